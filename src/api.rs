@@ -1,0 +1,129 @@
+//! Games and moves as the library's users see them, with no bitboards in sight.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::board::{Side, Wide, Word, with_word};
+use crate::config::Variant;
+use crate::engine::{self, Engine, MAX_PERFT_DEPTH, MoveList};
+use crate::error::{Error, Result};
+use crate::game::{History, Outcome};
+use crate::notation::{fen, move_text};
+
+/// A legal move. It displays in the notation that [`Game::play`] reads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Move {
+    pub(crate) inner: engine::Move<Wide>,
+    text: String,
+}
+
+impl Move {
+    /// How many enemy pieces the move removes, a huffed one included.
+    pub fn captures(&self) -> usize {
+        self.inner.taken.count() as usize
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.text)
+    }
+}
+
+/// A game under some variant's rules, with the history that its draw rules need.
+///
+/// ```
+/// let mut game = draughtslab::Variant::load("english")?.start()?;
+/// game.play("11-15")?;
+/// game.play("22-18")?;
+/// assert_eq!(game.moves()[0].to_string(), "15x22");
+/// # Ok::<(), draughtslab::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub(crate) engine: Arc<Engine<Wide>>,
+    pub(crate) history: History<Wide>,
+    pub(crate) legal: Vec<engine::Move<Wide>>,
+    outcome: Option<Outcome>,
+}
+
+impl Variant {
+    /// A game at the start position.
+    pub fn start(&self) -> Result<Game> {
+        let engine = Engine::new(&self.rules);
+        Game::resume(History::new(&engine, self.rules.start()), Arc::new(engine))
+    }
+
+    /// A game that starts from a FEN such as `W:W31,K32:B1-5`.
+    pub fn start_from(&self, fen: &str) -> Result<Game> {
+        let engine = Engine::new(&self.rules);
+        Game::resume(History::new(&engine, fen::parse(&self.rules, fen)?), Arc::new(engine))
+    }
+}
+
+impl Game {
+    pub(crate) fn resume(history: History<Wide>, engine: Arc<Engine<Wide>>) -> Result<Self> {
+        let mut legal = MoveList::default();
+        let outcome = history.options(&engine, &mut legal)?;
+        Ok(Self { engine, history, legal: legal.to_vec(), outcome })
+    }
+
+    /// The legal moves. There are none once the game is over.
+    pub fn moves(&self) -> Vec<Move> {
+        let named = |&inner| Move { inner, text: move_text::text(&self.engine, self.history.position(), &inner) };
+        self.legal.iter().map(named).collect()
+    }
+
+    /// Plays a [`Move`], or text such as `"32-28"`. A refused move changes nothing.
+    pub fn play(&mut self, mv: impl fmt::Display) -> Result<()> {
+        let mv = move_text::parse(&self.engine, self.history.position(), &self.legal, &mv.to_string())?;
+        let mut history = self.history.clone();
+        history.push(&self.engine, &mv);
+        *self = Self::resume(history, self.engine.clone())?;
+        Ok(())
+    }
+
+    /// The side to move.
+    pub fn turn(&self) -> Side {
+        self.history.position().turn
+    }
+
+    /// How many men `side` has.
+    pub fn men(&self, side: Side) -> usize {
+        let position = self.history.position();
+        (position.pieces(side) & !position.kings).count() as usize
+    }
+
+    /// How many kings `side` has.
+    pub fn kings(&self, side: Side) -> usize {
+        let position = self.history.position();
+        (position.pieces(side) & position.kings).count() as usize
+    }
+
+    /// The position as a FEN.
+    pub fn fen(&self) -> String {
+        fen::write(self.engine.geometry(), self.history.position())
+    }
+
+    /// The result, once the game is over.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// Counts the move sequences of `depth` plies from here, ignoring draw rules.
+    pub fn perft(&self, depth: u32) -> Result<u64> {
+        if depth == 0 { Ok(1) } else { Ok(self.divide(depth)?.iter().map(|(_, leaves)| leaves).sum()) }
+    }
+
+    /// [`Self::perft`] for each first move.
+    pub(crate) fn divide(&self, depth: u32) -> Result<Vec<(String, u64)>> {
+        if !(1..=MAX_PERFT_DEPTH).contains(&depth) {
+            return Err(Error::input(format!("the depth must be from 1 to {MAX_PERFT_DEPTH}, not {depth}")));
+        }
+        with_word!(self.engine.geometry(), W => {
+            let (engine, position) = (Engine::<W>::new(self.engine.rules()), self.history.position().cast());
+            let counts = engine::divide(&engine, &position, depth)?;
+            Ok(counts.iter().map(|(mv, leaves)| (move_text::text(&engine, &position, mv), *leaves)).collect())
+        })
+    }
+}

@@ -1,0 +1,18 @@
+//! TOML in: variants with their inheritance and overrides, and errors that point at a line.
+
+pub mod builtin;
+mod document;
+mod endgames;
+mod item;
+mod relevance;
+mod source;
+mod switch;
+mod variant;
+mod words;
+
+pub use document::{Document, Table};
+pub use item::Item;
+pub use relevance::{Difference, differences};
+pub use source::Source;
+pub use switch::{SWITCHES, Switch};
+pub use variant::{FORMAT, Variant, check_format};

@@ -1,0 +1,156 @@
+//! Move generation. The switches are compiled into masks once, and one generator serves them all.
+
+mod captures;
+mod chain;
+mod choices;
+mod generate;
+mod moves;
+mod perft;
+mod play;
+mod priority;
+mod route;
+mod side_rules;
+
+pub use moves::{Move, MoveList};
+pub use perft::{MAX_PERFT_DEPTH, divide};
+
+use crate::board::{DIRECTIONS, Geometry, Side, Square, Word};
+use crate::rules::{Goal, MidChain, Rules};
+use priority::Priority;
+
+/// A rule set in the form that move generation reads.
+#[derive(Debug)]
+pub struct Engine<W> {
+    rules: Rules,
+    board: W,
+    long_diagonals: W,
+    /// The size of one step along each pair of directions.
+    shifts: [u32; DIRECTIONS / 2],
+    /// Indexed by side.
+    men: [Mobility<W>; 2],
+    short_kings: Mobility<W>,
+    /// Indexed by side.
+    crowning_rows: [W; 2],
+    /// Indexed by square, then direction.
+    rays: Box<[[W; DIRECTIONS]; 256]>,
+    /// The kings that a man cannot take, as a mask: all squares or none.
+    shielded: W,
+    /// The kings that fly, as a mask: all squares or none.
+    flying: W,
+    priority: Priority,
+    eight_ways: bool,
+    /// Where a single jump by a man has further consequences. Indexed by side.
+    eventful_landings: [W; 2],
+    /// Whether any of the rules in `side_rules` is on.
+    has_side_rules: bool,
+}
+
+/// Where a piece that moves one square at a time has room to go.
+#[derive(Debug)]
+struct Mobility<W> {
+    /// For each direction, the squares from which it may step.
+    steps: [W; 4],
+    /// For each direction, the squares from which it may jump.
+    jumps: [W; DIRECTIONS],
+    /// For each square, the neighbours that it may jump over.
+    hurdles: Box<[W; 256]>,
+}
+
+impl<W: Word> Mobility<W> {
+    fn new(geometry: &Geometry, may_step: impl Fn(usize) -> bool, may_jump: impl Fn(usize) -> bool) -> Self {
+        let room = |square, direction, length| geometry.ray(square, direction).count() >= length;
+        let jumps: [W; DIRECTIONS] =
+            std::array::from_fn(|way| geometry.select(|from| may_jump(way) && room(from, way, 2)));
+        let hurdles = by_square(geometry, |from| {
+            W::of((0..DIRECTIONS).filter(|&way| jumps[way].has(from)).filter_map(|way| geometry.ray(from, way).next()))
+        });
+        let steps = std::array::from_fn(|way| geometry.select(|from| may_step(way) && room(from, way, 1)));
+        Self { steps, jumps, hurdles }
+    }
+}
+
+/// A table with a slot for every `Square`, so that looking one up needs no bounds check.
+fn by_square<T: Copy + Default>(geometry: &Geometry, entry: impl Fn(Square) -> T) -> Box<[T; 256]> {
+    let mut table = Box::new([T::default(); 256]);
+    for &square in geometry.squares() {
+        table[usize::from(square)] = entry(square);
+    }
+    table
+}
+
+impl<W: Word> Engine<W> {
+    /// Compiles `rules`, whose board must fit `W`.
+    pub fn new(rules: &Rules) -> Self {
+        let geometry = rules.geometry();
+        let eight_ways = rules.captures_eight_ways();
+        let captures_along = |way: usize| way < 4 || eight_ways;
+        let all_if = |condition: bool| if condition { !W::EMPTY } else { W::EMPTY };
+        let men = Side::BOTH.map(|side| {
+            let forward = |way| !geometry.is_backward(way, side);
+            Mobility::new(geometry, forward, |way| captures_along(way) && (forward(way) || rules.men.capture_backward))
+        });
+        let crowning_rows: [W; 2] = Side::BOTH.map(|side| geometry.back_row(!side));
+        let eventful = all_if(rules.crowning.pool || rules.crowning.mid_chain == MidChain::Continue);
+        Self {
+            rules: rules.clone(),
+            board: geometry.select(|_| true),
+            long_diagonals: geometry.long_diagonals(),
+            shifts: std::array::from_fn(|axis| geometry.stride(2 * axis) as u32),
+            men,
+            short_kings: Mobility::new(geometry, |_| true, captures_along),
+            crowning_rows,
+            rays: by_square(geometry, |from| std::array::from_fn(|way| W::of(geometry.ray(from, way)))),
+            shielded: all_if(!rules.men.capture_kings),
+            flying: all_if(rules.kings.flying),
+            priority: Priority::new(rules),
+            eight_ways,
+            eventful_landings: crowning_rows.map(|row| row & eventful),
+            has_side_rules: rules.captures_can_be_missed()
+                || rules.crowning.pool
+                || rules.kings.max_run > 0
+                || rules.goal == Goal::FirstKing,
+        }
+    }
+
+    #[inline(always)]
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    #[inline(always)]
+    pub fn geometry(&self) -> &Geometry {
+        self.rules.geometry()
+    }
+
+    #[inline(always)]
+    pub fn long_diagonals(&self) -> W {
+        self.long_diagonals
+    }
+
+    #[inline(always)]
+    pub fn crowning_row(&self, side: Side) -> W {
+        self.crowning_rows[side as usize]
+    }
+
+    /// `set` moved one step. The caller masks out squares that would leave the board.
+    #[inline(always)]
+    fn shifted(&self, set: W, direction: usize) -> W {
+        let shift = self.shifts[direction / 2];
+        if direction.is_multiple_of(2) { set.raised(shift) } else { set.lowered(shift) }
+    }
+
+    /// The free squares from `from` up to the first occupied one.
+    #[inline(always)]
+    fn reach(&self, from: Square, direction: usize, occupied: W) -> W {
+        let ray = self.rays[usize::from(from)][direction];
+        let blockers = ray & occupied;
+        ray & if direction.is_multiple_of(2) { blockers.below_lowest() } else { blockers.above_highest() }
+    }
+
+    /// The first member of `set` seen from `from`. There must be one.
+    #[inline(always)]
+    fn nearest(&self, from: Square, direction: usize, set: W) -> Square {
+        let seen = self.rays[usize::from(from)][direction] & set;
+        if direction.is_multiple_of(2) { seen.lowest() } else { seen.highest() }
+    }
+}

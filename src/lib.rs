@@ -1,0 +1,18 @@
+//! A laboratory for draughts rules.
+
+mod api;
+mod board;
+mod config;
+mod engine;
+mod error;
+mod game;
+mod notation;
+mod rng;
+mod rules;
+mod text;
+
+pub use api::{Game, Move};
+pub use board::Side;
+pub use config::Variant;
+pub use error::{Error, Result};
+pub use game::{Outcome, Termination};

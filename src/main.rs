@@ -1,0 +1,3 @@
+//! The `draughtslab` command.
+
+fn main() {}

@@ -1,0 +1,7 @@
+//! Squares, positions, moves and games as text.
+
+pub mod diagram;
+pub mod fen;
+pub mod move_text;
+pub mod pdn;
+pub mod square;

@@ -1,0 +1,5 @@
+//! Portable Draughts Notation.
+
+mod write;
+
+pub use write::Writer;

@@ -1,0 +1,108 @@
+//! The rule switches, and the checks that make a set of them playable.
+
+mod endgame;
+mod switches;
+
+pub use endgame::{EndgameRule, MAX_ENDGAME_RULES, Material};
+pub use switches::{Goal, Landing, MidChain, Preference, Removal, Switches};
+
+use crate::board::{Geometry, Position, Side, Wide, Word};
+use crate::error::Error;
+
+/// Switches that do not contradict each other, with the board and start position they give.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rules {
+    switches: Switches,
+    geometry: Geometry,
+    start: Position<Wide>,
+}
+
+/// Switches that cannot hold together.
+#[derive(Debug)]
+pub struct Contradiction {
+    /// The keys involved, so that the caller can point at the one set last.
+    pub keys: &'static [&'static str],
+    pub error: Error,
+}
+
+impl Rules {
+    /// Checks `switches`. `start` is the position that `board.start` describes, if it is set.
+    pub fn new(switches: Switches, start: Option<Position<Wide>>) -> Result<Self, Contradiction> {
+        let refuse =
+            |keys, message: &str, help: &str| Err(Contradiction { keys, error: Error::input(message).help(help) });
+        if switches.capture.huffing && !switches.capture.compulsory {
+            return refuse(
+                &["capture.huffing", "capture.compulsory"],
+                "huffing punishes a missed capture, but captures are not compulsory",
+                "set capture.compulsory = true, or capture.huffing = false",
+            );
+        }
+        let geometry = switches.geometry();
+        let start = match start {
+            Some(start) => start,
+            None => rows_of_men(&switches, &geometry)?,
+        };
+        if start.own.is_empty() || start.enemy.is_empty() {
+            return refuse(
+                &["board.start"],
+                "board.start leaves a side with no pieces",
+                "give each side at least one piece",
+            );
+        }
+        if switches.goal == Goal::FirstKing && start.kings.any() {
+            return refuse(
+                &["board.start", "win.goal"],
+                "the first king wins, but board.start already has a king",
+                "start with men only, or choose another win.goal",
+            );
+        }
+        if start.marks.any() && !switches.capture.huffing {
+            return refuse(
+                &["board.start", "capture.huffing"],
+                "board.start marks pieces for huffing, but huffing is off",
+                "remove the X field, or set capture.huffing = true",
+            );
+        }
+        Ok(Self { switches, geometry, start })
+    }
+
+    pub fn geometry(&self) -> &Geometry {
+        &self.geometry
+    }
+
+    pub fn start<W: Word>(&self) -> Position<W> {
+        self.start.cast()
+    }
+
+    pub fn switches(&self) -> &Switches {
+        &self.switches
+    }
+}
+
+impl std::ops::Deref for Rules {
+    type Target = Switches;
+
+    fn deref(&self) -> &Switches {
+        &self.switches
+    }
+}
+
+fn rows_of_men(switches: &Switches, geometry: &Geometry) -> Result<Position<Wide>, Contradiction> {
+    let (rows, skipped) = (switches.rows() as i32, switches.board.empty_back_rows as i32);
+    let room = (geometry.height - 1) / 2;
+    if rows + skipped > room {
+        let message = format!(
+            "{} rows a side do not fit on a board {} high: at least one row must stay empty",
+            rows + skipped,
+            geometry.height
+        );
+        let help = match skipped {
+            0 => format!("set board.rows to {room} or less, or use a taller board"),
+            _ => format!("keep board.rows plus board.empty_back_rows to {room} or less, or use a taller board"),
+        };
+        let keys = &["board.rows", "board.size", "board.empty_back_rows"];
+        return Err(Contradiction { keys, error: Error::input(message).help(help) });
+    }
+    let men = |side| geometry.select(|square| (skipped..skipped + rows).contains(&geometry.rank(square, side)));
+    Ok(Position::new(men(Side::White), men(Side::Black), Wide::EMPTY, switches.board.first))
+}

@@ -1,0 +1,72 @@
+//! Draw rules at their exact ply.
+
+use draughtslab::{Game, Side, Termination};
+
+use crate::variant;
+
+/// Plays `cycle` over and over. Returns how many plies the game lasted, and what ended it.
+fn shuffle(mut game: Game, cycle: &str) -> (usize, Termination) {
+    for (ply, mv) in cycle.split(' ').cycle().take(400).enumerate() {
+        if let Some(outcome) = game.outcome() {
+            return (ply, outcome.termination());
+        }
+        game.play(mv).unwrap();
+    }
+    panic!("the game did not end");
+}
+
+fn from(id: &str, overrides: &[&str], fen: &str) -> Game {
+    variant(id, overrides).start_from(fen).unwrap()
+}
+
+const NO_REPETITION: &[&str] = &["draw.repetitions=0"];
+
+#[test]
+fn the_lounge_draws_only_by_king_moves() {
+    let (fen, cycle) = ("B:WK32:BK1", "1-5 32-28 5-1 28-32");
+    assert_eq!(shuffle(from("english", &[], fen), cycle), (8, Termination::Repetition));
+    assert_eq!(shuffle(from("lounge-english", &[], fen), cycle), (80, Termination::KingMoves));
+    assert_eq!(shuffle(from("italian", &[], "B:WK29:BK4"), "4-8 29-25 8-4 25-29"), (12, Termination::Repetition));
+}
+
+#[test]
+fn international_endgames_last_16_moves_or_5() {
+    let cycle = "47-42 4-9 42-47 9-4";
+    assert_eq!(shuffle(from("international", NO_REPETITION, "W:WK47,49,50:BK4"), cycle), (32, Termination::Endgame));
+    assert_eq!(shuffle(from("international", NO_REPETITION, "W:WK47,50:BK4"), cycle), (10, Termination::Endgame));
+    assert_eq!(
+        shuffle(from("international", NO_REPETITION, "W:WK47,48,49,50:BK4"), cycle),
+        (50, Termination::KingMoves)
+    );
+}
+
+#[test]
+fn a_win_outranks_a_draw_on_the_same_ply() {
+    let mut game = from("english", &["draw.no_capture_moves=1"], "W:W25:B13,14");
+    game.play("25-21").unwrap();
+    game.play("13-17").unwrap();
+    let outcome = game.outcome().unwrap();
+    assert_eq!((outcome.winner(), outcome.termination()), (Some(Side::Black), Termination::Blocked));
+}
+
+#[test]
+fn russian_endgames_follow_the_idf() {
+    let untimed = &["draw.repetitions=0", "draw.king_moves=0"];
+    let plies = |fen, cycle| shuffle(from("russian", untimed, fen), cycle);
+    let off_the_diagonal = "g1-h2 a3-b4 h2-g1 b4-a3";
+    assert_eq!(plies("W:WKg1,Kb8,Kh4:BKa3", off_the_diagonal), (30, Termination::Endgame));
+    assert_eq!(plies("W:WKg1,h4:BKa3", off_the_diagonal), (10, Termination::Endgame));
+    assert_eq!(plies("W:WKg1,h4:BKa3,h8", off_the_diagonal), (60, Termination::Endgame));
+    assert_eq!(plies("W:WKg1,h4,c1:BKa3,h8,b8", off_the_diagonal), (120, Termination::Endgame));
+    assert_eq!(plies("W:WKg1,h4,a3:BKh8", "g1-h2 h8-g7 h2-g1 g7-h8"), (10, Termination::Endgame));
+}
+
+#[test]
+fn frisian_and_turkish_endgames_are_short() {
+    let cycle = "47-42 5-10 42-47 10-5";
+    assert_eq!(shuffle(from("frisian", &[], "W:WK47,K49:BK5"), cycle), (14, Termination::Endgame));
+    assert_eq!(shuffle(from("frisian", &[], "W:WK47:BK5"), cycle), (4, Termination::Endgame));
+    let mut game = from("turkish", &[], "W:Wd4:Bd5,h7");
+    game.play("d4xd6").unwrap();
+    assert_eq!(game.outcome().unwrap().termination(), Termination::Endgame);
+}

@@ -1,0 +1,17 @@
+//! The rules, tested through the public API.
+
+mod draws;
+mod properties;
+mod published;
+mod random_rules;
+mod reference;
+
+use draughtslab::Variant;
+
+/// A built-in variant with `KEY=VALUE` overrides.
+fn variant(id: &str, overrides: &[&str]) -> Variant {
+    let set = |variant: Variant, assignment: &&str| {
+        assignment.split_once('=').map_or(variant.clone(), |(key, value)| variant.set(key, value).unwrap())
+    };
+    overrides.iter().fold(Variant::load(id).unwrap(), set)
+}
