@@ -1,11 +1,13 @@
 //! A laboratory for draughts rules.
 
+mod agents;
 mod api;
 mod board;
 mod config;
 mod engine;
 mod error;
 mod game;
+mod interrupt;
 mod notation;
 mod rng;
 mod rules;

@@ -1,0 +1,225 @@
+//! One search: negamax with a transposition table, and quiescence on captures.
+
+use std::time::Instant;
+
+use super::AlphaBeta;
+use super::table::{Bound, Entry};
+use crate::board::Word;
+use crate::engine::{Engine, Move};
+use crate::game::{History, Outcome};
+use crate::interrupt;
+
+/// The score of a win on the board. A win in `n` plies scores `n` less.
+pub const WON: i32 = 30_000;
+const MAX_PLY: i32 = 120;
+/// No evaluation reaches this, and every known win does.
+const DECIDED: i32 = WON - 1000;
+const NODES_BETWEEN_CLOCK_CHECKS: u64 = 1024;
+
+pub struct Search<'a, W> {
+    agent: &'a mut AlphaBeta<W>,
+    engine: &'a Engine<W>,
+    history: &'a mut History<W>,
+    root_plies: usize,
+    nodes: u64,
+    /// The node count at which to look at the limits again.
+    checkpoint: u64,
+    deadline: Option<Instant>,
+    stopped: bool,
+}
+
+impl<'a, W: Word> Search<'a, W> {
+    pub fn new(
+        agent: &'a mut AlphaBeta<W>,
+        engine: &'a Engine<W>,
+        history: &'a mut History<W>,
+        deadline: Option<Instant>,
+    ) -> Self {
+        Self { agent, engine, root_plies: history.plies(), history, nodes: 0, checkpoint: 0, deadline, stopped: false }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    pub fn stopped(&self) -> bool {
+        self.stopped
+    }
+
+    /// Searches `moves` in `order`, and moves the best to the front. Returns its score, unless the
+    /// budget ran out during the first move.
+    pub fn root(&mut self, moves: &[Move<W>], order: &mut [usize], depth: i32) -> Option<i32> {
+        let mut best = None;
+        for tried in 0..order.len() {
+            let alpha = best.unwrap_or(-WON - 1);
+            let score = self.child(&moves[order[tried]], depth - 1, alpha, WON + 1);
+            if self.stopped {
+                break;
+            }
+            if score > alpha {
+                best = Some(score);
+                order[..=tried].rotate_right(1);
+            }
+        }
+        best
+    }
+
+    /// The score of `mv` for the side that plays it.
+    #[inline(always)]
+    fn child(&mut self, mv: &Move<W>, depth: i32, alpha: i32, beta: i32) -> i32 {
+        let plies = self.history.plies();
+        self.history.push(self.engine, mv);
+        let score = -self.node(depth, -beta, -alpha);
+        self.history.rewind(plies);
+        score
+    }
+
+    #[cold]
+    fn check_limits(&mut self) {
+        let budget = self.agent.limits.nodes.unwrap_or(u64::MAX);
+        self.checkpoint = budget.min(self.nodes + NODES_BETWEEN_CLOCK_CHECKS);
+        self.stopped |= self.nodes >= budget
+            || interrupt::requested()
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+    }
+
+    fn node(&mut self, depth: i32, alpha: i32, beta: i32) -> i32 {
+        if self.nodes >= self.checkpoint {
+            self.check_limits();
+        }
+        if self.stopped {
+            return 0;
+        }
+        self.nodes += 1;
+        let ply = (self.history.plies() - self.root_plies) as i32;
+        if depth <= 0 && self.engine.is_calm(self.history.position()) {
+            return if self.is_drawn() { 0 } else { self.evaluate() };
+        }
+        let start = self.agent.moves.len();
+        self.engine.generate(self.history.position(), &mut self.agent.moves);
+        self.stopped |= self.agent.moves.overflowed();
+        let score = if self.agent.moves.len() == start {
+            let position = self.history.position();
+            let won = Outcome::without_moves(self.engine.rules(), position).winner() == Some(position.turn);
+            if won { WON - ply } else { ply - WON }
+        } else if self.is_drawn() {
+            0
+        } else if ply >= MAX_PLY {
+            self.evaluate()
+        } else if depth <= 0 {
+            self.quiesce(start, alpha, beta)
+        } else {
+            self.expand(start, depth, ply, alpha, beta)
+        };
+        self.agent.moves.truncate(start);
+        score
+    }
+
+    #[inline(always)]
+    fn evaluate(&self) -> i32 {
+        self.agent.evaluator.score(self.engine, self.history.position()).clamp(1 - DECIDED, DECIDED - 1)
+    }
+
+    /// Whether a rule draws the game here, or the search has gone round in a circle. A circle can
+    /// be kept up until some rule draws it, even where repetition does not.
+    #[inline(always)]
+    fn is_drawn(&self) -> bool {
+        let rules = self.engine.rules();
+        let mut times = 1;
+        for ply in self.history.occurrences() {
+            times += 1;
+            if ply >= self.root_plies || times == rules.draw.repetitions {
+                return true;
+            }
+        }
+        self.history.counters().expired(rules).is_some()
+    }
+
+    /// Plays out the captures and huffs among the moves from `start`.
+    #[inline(always)]
+    fn quiesce(&mut self, start: usize, mut alpha: i32, beta: i32) -> i32 {
+        let end = self.agent.moves.len();
+        let may_stand = self.agent.moves[start..].iter().any(|mv| (mv.taken | mv.marks).is_empty());
+        let mut best = if may_stand { self.evaluate() } else { -WON };
+        for index in start..end {
+            alpha = alpha.max(best);
+            if alpha >= beta {
+                break;
+            }
+            let mv = self.agent.moves[index];
+            if mv.taken.any() && mv.marks.is_empty() {
+                best = best.max(self.child(&mv, 0, alpha, beta));
+            }
+        }
+        best
+    }
+
+    /// The table key of the position. Near a draw by counting, the count is part of the position.
+    #[inline(always)]
+    fn key(&self, depth: i32) -> u64 {
+        /// How far past the nominal depth a stored line may reach.
+        const MARGIN: u32 = 12;
+        let left = self.history.counters().plies_left(self.engine.rules());
+        let key = self.history.position().key();
+        if left <= depth as u32 + MARGIN { u64::from(left).hashed(key) } else { key }
+    }
+
+    /// Searches the moves from `start` to `depth`.
+    #[inline(always)]
+    fn expand(&mut self, start: usize, depth: i32, ply: i32, alpha: i32, beta: i32) -> i32 {
+        let count = self.agent.moves.len() - start;
+        if count == 1 {
+            // A forced move is no choice, so it costs no depth.
+            let only = self.agent.moves[start];
+            return self.child(&only, depth, alpha, beta);
+        }
+        let key = self.key(depth);
+        let stored = self.agent.table.get(key);
+        if let Some(entry) = stored.filter(|entry| i32::from(entry.depth) >= depth) {
+            let score = moved_by(entry.score.into(), -ply);
+            match entry.bound {
+                Bound::Exact => return score,
+                Bound::Lower if score >= beta => return score,
+                Bound::Upper if score <= alpha => return score,
+                _ => {}
+            }
+        }
+        let handle = self.agent.ordering.push(&self.agent.moves[start..], stored.map(|entry| entry.best.into()));
+        let (mut best, mut best_place) = (-WON - 1, 0);
+        for tried in 0..count {
+            let place = self.agent.ordering.next(handle, tried);
+            let mv = self.agent.moves[start + place];
+            let score = self.child(&mv, depth - 1, alpha.max(best), beta);
+            if self.stopped {
+                break;
+            }
+            if tried == 0 || score > best.max(alpha) {
+                best_place = place;
+            }
+            best = best.max(score);
+            if best >= beta {
+                self.agent.ordering.reward(handle, tried + 1, &self.agent.moves[start..], depth);
+                break;
+            }
+        }
+        self.agent.ordering.pop(handle);
+        if !self.stopped {
+            let bound = if best >= beta {
+                Bound::Lower
+            } else if best > alpha {
+                Bound::Exact
+            } else {
+                Bound::Upper
+            };
+            let entry = Entry { score: moved_by(best, ply) as i16, depth: depth as u8, bound, best: best_place as u8 };
+            self.agent.table.put(key, entry);
+        }
+        best
+    }
+}
+
+/// Counts a win's distance from `plies` further down the tree, since the table outlives the root.
+#[inline(always)]
+fn moved_by(score: i32, plies: i32) -> i32 {
+    if score.abs() >= DECIDED { score + score.signum() * plies } else { score }
+}

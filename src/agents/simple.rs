@@ -1,0 +1,45 @@
+//! The two agents that do not look ahead.
+
+use super::{MAN, Player, evaluation};
+use crate::board::Word;
+use crate::engine::{Engine, Move};
+use crate::error::Result;
+use crate::game::History;
+use crate::rng::Rng;
+use crate::rules::Goal;
+
+/// Plays any legal move.
+pub struct Random(pub Rng);
+
+impl<W: Word> Player<W> for Random {
+    fn choose(&mut self, _: &Engine<W>, _: &mut History<W>, moves: &[Move<W>]) -> Result<usize> {
+        Ok(self.0.below(moves.len()))
+    }
+}
+
+/// Plays the move that gains the most material at once, or that sheds it under giveaway rules.
+pub struct Greedy {
+    king: i32,
+    rng: Rng,
+}
+
+impl Greedy {
+    pub fn new<W: Word>(engine: &Engine<W>, rng: Rng) -> Self {
+        Self { king: evaluation::king_value(engine.rules()), rng }
+    }
+}
+
+impl<W: Word> Player<W> for Greedy {
+    fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize> {
+        let gain = |mv: &Move<W>| {
+            let next = engine.play(history.position(), mv);
+            let worth =
+                |pieces: W| MAN * pieces.count() as i32 + (self.king - MAN) * (pieces & next.kings).count() as i32;
+            let huff_risk = if next.marks.any() { MAN } else { 0 };
+            let balance = worth(next.enemy) - worth(next.own) - huff_risk;
+            if engine.rules().goal == Goal::Giveaway { -balance } else { balance }
+        };
+        let ranked = moves.iter().enumerate().map(|(index, mv)| (gain(mv), self.rng.bits(), index));
+        Ok(ranked.max().map_or(0, |(_, _, index)| index))
+    }
+}

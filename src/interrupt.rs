@@ -1,0 +1,16 @@
+//! The process-wide request to stop, which long work polls.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+
+/// Asks all work to stop. Returns whether it had been asked already.
+#[cfg(feature = "cli")]
+pub fn request() -> bool {
+    REQUESTED.swap(true, Ordering::Relaxed)
+}
+
+#[inline]
+pub fn requested() -> bool {
+    REQUESTED.load(Ordering::Relaxed)
+}
