@@ -6,12 +6,14 @@ mod board;
 mod config;
 mod engine;
 mod error;
+mod files;
 mod game;
 mod interrupt;
 mod notation;
 mod rng;
 mod rules;
 mod text;
+mod tournament;
 
 pub use api::{Game, Move};
 pub use board::Side;

@@ -1,0 +1,64 @@
+//! Writes files so that a reader sees the old one or the new one, never a part.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+
+/// A file that takes the place of `path` on `commit`, and vanishes if dropped before.
+pub struct Replacement {
+    path: PathBuf,
+    draft: PathBuf,
+    writer: BufWriter<File>,
+}
+
+impl Replacement {
+    pub fn create(path: &Path) -> Result<Self> {
+        // The name is fixed so that the next attempt reuses whatever a killed one left behind.
+        let draft = path.with_added_extension("part");
+        let file = File::create(&draft).map_err(|cause| Error::io("write", path, cause))?;
+        Ok(Self { path: path.to_owned(), draft, writer: BufWriter::with_capacity(1 << 18, file) })
+    }
+
+    pub fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        self.writer.write_all(bytes).map_err(|cause| self.error(cause))
+    }
+
+    pub fn commit(mut self) -> Result<()> {
+        self.writer.flush().and_then(|()| fs::rename(&self.draft, &self.path)).map_err(|cause| self.error(cause))
+    }
+
+    /// As [`Self::commit`], for a file that could not be made again after a power cut.
+    pub fn commit_durably(mut self) -> Result<()> {
+        self.writer.flush().and_then(|()| self.writer.get_ref().sync_data()).map_err(|cause| self.error(cause))?;
+        self.commit()
+    }
+
+    fn error(&self, cause: io::Error) -> Error {
+        Error::io("write", &self.path, cause)
+    }
+}
+
+impl Drop for Replacement {
+    fn drop(&mut self) {
+        // After a commit there is nothing to remove, and after a failure the first error is the one to report.
+        let _ = fs::remove_file(&self.draft);
+    }
+}
+
+pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    let mut file = Replacement::create(path)?;
+    file.append(content.as_ref())?;
+    file.commit()
+}
+
+pub fn replace_durably(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    let mut file = Replacement::create(path)?;
+    file.append(content.as_ref())?;
+    file.commit_durably()
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|cause| Error::io("create the folder", path, cause))
+}

@@ -1,0 +1,90 @@
+//! Plays one game: a pure function of the plan and the game's number.
+
+use std::borrow::Cow;
+
+use super::fixtures::Fixture;
+use super::openings::{self, Opening};
+use super::{Plan, Record, Winner};
+use crate::board::{Word, with_word};
+use crate::engine::{Engine, MoveList};
+use crate::error::Result;
+use crate::game::{History, Outcome, Termination};
+use crate::interrupt;
+use crate::notation::{fen, move_text};
+use crate::rng::Seed;
+use crate::text::counted;
+
+/// One variant, compiled for the word that fits its board, with its openings.
+pub trait Arena: Sync {
+    /// Plays game number `game`. Returns nothing if it was interrupted.
+    fn play<'a>(&self, plan: &'a Plan, game: u64, fixture: &Fixture) -> Result<Option<Record<'a>>>;
+}
+
+struct Compiled<W> {
+    engine: Engine<W>,
+    openings: Vec<Opening<W>>,
+}
+
+/// Prepares `variant` with up to `wanted` openings. Returns a warning too, if they fall short.
+pub fn prepare(plan: &Plan, variant: usize, wanted: u64) -> Result<(Box<dyn Arena + Send>, Option<String>)> {
+    let variant = &plan.variants[variant];
+    with_word!(variant.rules.geometry(), W => {
+        let engine = Engine::<W>::new(&variant.rules);
+        let seed = Seed(plan.seed).named("openings").named(&variant.id);
+        let openings = openings::generate(&engine, plan.opening_plies, wanted as usize, seed)?;
+        let plies = openings[0].moves.len();
+        let shortfall = ((openings.len() as u64) < wanted || plies < plan.opening_plies as usize).then(|| {
+            let advice = if plies < plan.opening_plies as usize { "no longer line is even" } else { "raise opening_plies for more" };
+            let found = counted(openings.len() as u64, "even opening");
+            format!("{} has {found} of {plies} plies, for {}: {advice}", variant.id, counted(wanted, "pair"))
+        });
+        Ok((Box::new(Compiled { engine, openings }), shortfall))
+    })
+}
+
+impl<W: Word> Arena for Compiled<W> {
+    fn play<'a>(&self, plan: &'a Plan, game: u64, fixture: &Fixture) -> Result<Option<Record<'a>>> {
+        let engine = &self.engine;
+        let number = fixture.opening % self.openings.len() as u64;
+        let opening = &self.openings[number as usize];
+        let agents = fixture.seats().map(|agent| &plan.agents[agent]);
+        let mut players = [0, 1].map(|seat| agents[seat].player(engine, fixture.seed.with(seat as u64)));
+        let (mut history, mut legal) = (History::new(engine, opening.start), MoveList::default());
+        let mut text = String::with_capacity(1024);
+        let outcome = loop {
+            let ply = history.plies();
+            let mv = match opening.moves.get(ply) {
+                Some(&mv) => mv,
+                None => match history.options(engine, &mut legal)? {
+                    Some(outcome) => break outcome,
+                    None if ply >= plan.max_plies as usize => break Outcome::drawn(Termination::PlyCap),
+                    None => legal[players[ply % 2].choose(engine, &mut history, &legal)?],
+                },
+            };
+            if interrupt::requested() {
+                return Ok(None);
+            }
+            move_text::write(engine, history.position(), &mv, &mut text);
+            text.push(' ');
+            history.push(engine, &mv);
+        };
+        text.pop();
+        Ok(Some(Record {
+            game,
+            variant: Cow::from(&plan.variants[fixture.variant].id),
+            pair: fixture.pair,
+            first: Cow::from(&agents[0].name),
+            second: Cow::from(&agents[1].name),
+            winner: outcome
+                .winner()
+                .map_or(Winner::Draw, |side| if side == opening.start.turn { Winner::First } else { Winner::Second }),
+            termination: outcome.termination(),
+            plies: history.plies() as u32,
+            opening: number + 1,
+            opening_plies: opening.moves.len() as u32,
+            fen: (opening.start != engine.rules().start()).then(|| fen::write(engine.geometry(), &opening.start)),
+            moves: text.into(),
+            check: 0,
+        }))
+    }
+}

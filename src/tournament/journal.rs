@@ -1,0 +1,223 @@
+//! `games.jsonl`: games are appended as they end, and put in order when the run does.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::{Record, Winner};
+use crate::error::{Error, Location, Result};
+use crate::files::Replacement;
+use crate::text::shortened;
+
+/// Longer than any game's line, so that a file of rubbish cannot fill the memory.
+const MAX_LINE_BYTES: u64 = 1 << 24;
+/// A power cut loses at most this much work. A killed process loses none.
+const SYNC_INTERVAL: Duration = Duration::from_secs(30);
+/// About how much of the journal a reader holds at once.
+const BATCH_BYTES: usize = 1 << 22;
+
+/// Where a game's line is.
+#[derive(Clone, Copy)]
+struct Slot {
+    offset: u64,
+    length: u32,
+    winner: Winner,
+}
+
+pub struct Journal {
+    path: PathBuf,
+    /// Opened on the first append, so that a read-only folder can still be read.
+    writer: Option<(File, Instant)>,
+    /// By game number, from 1.
+    slots: Vec<Option<Slot>>,
+    /// The end of the last whole line.
+    end: u64,
+    fingerprint: u64,
+}
+
+impl Journal {
+    /// Reads the journal, if there is one, of the run with this `fingerprint` and `last_game`.
+    /// A torn last line is left out; any other damage is an error.
+    pub fn open(path: &Path, fingerprint: u64, last_game: u64) -> Result<Self> {
+        let mut journal = Self { path: path.to_owned(), writer: None, slots: Vec::new(), end: 0, fingerprint };
+        let mut reader = match File::open(path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(journal),
+            file => BufReader::with_capacity(1 << 18, file.map_err(|cause| Error::io("read", path, cause))?),
+        };
+        let mut line = Vec::new();
+        for number in 1.. {
+            line.clear();
+            (&mut reader)
+                .take(MAX_LINE_BYTES)
+                .read_until(b'\n', &mut line)
+                .map_err(|cause| Error::io("read", path, cause))?;
+            if !line.ends_with(b"\n") && (line.len() as u64) < MAX_LINE_BYTES {
+                break;
+            }
+            journal.admit(&line, last_game).map_err(|error| {
+                let text = shortened(String::from_utf8_lossy(&line).trim_end(), 100);
+                let location = Location { origin: path.display().to_string(), line: Some((number, text)) };
+                error
+                    .context("the journal is damaged")
+                    .at(location)
+                    .help("delete that line; running the same command then plays its game again")
+            })?;
+        }
+        Ok(journal)
+    }
+
+    fn admit(&mut self, line: &[u8], last_game: u64) -> Result<()> {
+        if line.trim_ascii().is_empty() {
+            self.end += line.len() as u64;
+            return Ok(());
+        }
+        let record = parse(line)?;
+        if record.check != record.checksum(self.fingerprint) || !(1..=last_game).contains(&record.game) {
+            return Err(Error::input(format!("game {} has been altered, or comes from another run", record.game)));
+        }
+        match self.line(record.game)? {
+            None => self.index(record.game, record.winner, line.len()),
+            Some(earlier) if parse(&earlier)? == record => self.end += line.len() as u64,
+            Some(_) => return Err(Error::input(format!("game {} is there twice, with different moves", record.game))),
+        }
+        Ok(())
+    }
+
+    fn index(&mut self, game: u64, winner: Winner, length: usize) {
+        if self.slots.len() < game as usize {
+            self.slots.resize(game as usize, None);
+        }
+        self.slots[game as usize - 1] = Some(Slot { offset: self.end, length: length as u32, winner });
+        self.end += length as u64;
+    }
+
+    fn slot(&self, game: u64) -> Option<Slot> {
+        *self.slots.get(game as usize - 1)?
+    }
+
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    /// The result of game number `game`, if it has been played.
+    pub fn winner(&self, game: u64) -> Option<Winner> {
+        self.slot(game).map(|slot| slot.winner)
+    }
+
+    pub fn games(&self) -> u64 {
+        self.slots.iter().flatten().count() as u64
+    }
+
+    /// The stored line of game number `game`, if it has been played.
+    pub fn line(&self, game: u64) -> Result<Option<Vec<u8>>> {
+        let Some(slot) = self.slot(game) else { return Ok(None) };
+        let mut line = vec![0; slot.length as usize];
+        File::open(&self.path)
+            .and_then(|mut file| file.seek(SeekFrom::Start(slot.offset)).and_then(|_| file.read_exact(&mut line)))
+            .map_err(|cause| Error::io("read", &self.path, cause))?;
+        Ok(Some(line))
+    }
+
+    /// Appends a line made by [`encode`], in one write.
+    pub fn append(&mut self, game: u64, winner: Winner, line: &[u8]) -> Result<()> {
+        if let Err(cause) = self.write(line) {
+            // Part of the line may be there. Opening the file again cuts it off.
+            self.writer = None;
+            return Err(
+                Error::io("write", &self.path, cause).help("the games so far are safe: the same command resumes")
+            );
+        }
+        self.index(game, winner, line.len());
+        Ok(())
+    }
+
+    fn write(&mut self, line: &[u8]) -> io::Result<()> {
+        let (file, synced) = match &mut self.writer {
+            Some(writer) => writer,
+            None => {
+                let mut file = OpenOptions::new().write(true).create(true).truncate(false).open(&self.path)?;
+                file.set_len(self.end)?;
+                file.seek(SeekFrom::End(0))?;
+                self.writer.insert((file, Instant::now()))
+            }
+        };
+        file.write_all(line)?;
+        if synced.elapsed() > SYNC_INTERVAL {
+            file.sync_data()?;
+            *synced = Instant::now();
+        }
+        Ok(())
+    }
+
+    /// Leaves out every game after number `last_game`.
+    pub fn forget_after(&mut self, last_game: u64) {
+        self.slots.truncate(last_game as usize);
+    }
+
+    /// Hands over the lines in game order, many at a time.
+    pub fn read_batches(&self, mut each: impl FnMut(&[&[u8]]) -> Result<()>) -> Result<()> {
+        let mut slots = self.slots.iter().flatten().peekable();
+        if slots.peek().is_none() {
+            return Ok(());
+        }
+        let failed = |cause| Error::io("read", &self.path, cause);
+        let mut file = File::open(&self.path).map_err(failed)?;
+        let (mut batch, mut bytes) = (Vec::new(), Vec::new());
+        while slots.peek().is_some() {
+            // Games end nearly in order, so one stretch of the file holds a long run of them.
+            let (mut start, mut end) = (u64::MAX, 0);
+            batch.clear();
+            while let Some(slot) = slots
+                .next_if(|slot| batch.is_empty() || end.max(slot.offset) - start.min(slot.offset) < BATCH_BYTES as u64)
+            {
+                (start, end) = (start.min(slot.offset), end.max(slot.offset + u64::from(slot.length)));
+                batch.push(slot);
+            }
+            bytes.resize((end - start) as usize, 0);
+            file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut bytes)).map_err(failed)?;
+            let lines: Vec<&[u8]> =
+                batch.iter().map(|slot| &bytes[(slot.offset - start) as usize..][..slot.length as usize]).collect();
+            each(&lines)?;
+        }
+        Ok(())
+    }
+
+    /// Rewrites the file in game order with nothing else in it, unless it is so already.
+    pub fn sort(&mut self) -> Result<()> {
+        let in_order = self
+            .slots
+            .iter()
+            .flatten()
+            .try_fold(0, |end, slot| (slot.offset == end).then(|| end + u64::from(slot.length)));
+        if in_order.is_some() && in_order == self.path.metadata().ok().map(|file| file.len()) {
+            return Ok(());
+        }
+        let mut sorted = Replacement::create(&self.path)?;
+        self.read_batches(|lines| lines.iter().try_for_each(|line| sorted.append(line)))?;
+        self.writer = None;
+        sorted.commit_durably()?;
+        self.end = 0;
+        for slot in self.slots.iter_mut().flatten() {
+            slot.offset = self.end;
+            self.end += u64::from(slot.length);
+        }
+        Ok(())
+    }
+}
+
+pub fn parse(line: &[u8]) -> Result<Record<'_>> {
+    let text = std::str::from_utf8(line).map_err(|_| Error::input("a line is not text"))?;
+    serde_json::from_str(text)
+        .map_err(|cause| Error::input(format!("a line is not a game record (at column {})", cause.column())))
+}
+
+/// Replaces `line` with the journal's line for `record`, which gets its checksum.
+pub fn encode(record: &mut Record, fingerprint: u64, line: &mut Vec<u8>) -> Result<()> {
+    record.check = record.checksum(fingerprint);
+    line.clear();
+    serde_json::to_writer(&mut *line, record)
+        .map_err(|cause| Error::failure(format!("cannot encode a game: {cause}")))?;
+    line.push(b'\n');
+    Ok(())
+}

@@ -1,0 +1,19 @@
+//! Plans, openings, the parallel runner and its journal.
+
+mod agent_file;
+mod arena;
+mod fixtures;
+mod folder;
+mod journal;
+mod openings;
+mod plan;
+mod plan_file;
+mod record;
+mod runner;
+
+pub use fixtures::{Fixtures, Matchup, Shard, Unit};
+pub use folder::Folder;
+pub use plan::{Length, Plan, Schedule};
+pub use plan_file::TOURNAMENTS;
+pub use record::{Record, Winner};
+pub use runner::{Observer, play};

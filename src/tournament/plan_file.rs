@@ -1,0 +1,174 @@
+//! A plan in TOML: a user's tournament file, or the `run.toml` that a run keeps.
+
+use std::path::Path;
+
+use super::plan::{MAX_AGENTS, MAX_GAMES, MAX_VARIANTS};
+use super::{Length, Plan, Schedule, agent_file};
+use crate::agents::AgentSpec;
+use crate::config::builtin::{Catalogue, embedded};
+use crate::config::{Document, Item, Source, Table, Variant, check_format};
+use crate::error::{Error, Result};
+use crate::game::MAX_PLIES;
+use crate::text::Named;
+
+pub const TOURNAMENTS: Catalogue = Catalogue(embedded!("tournaments": "house-rules"));
+
+const KEYS: [&str; 12] = [
+    "format",
+    "name",
+    "description",
+    "seed",
+    "variants",
+    "schedule",
+    "games",
+    "best_of",
+    "series",
+    "opening_plies",
+    "max_plies",
+    "agents",
+];
+
+impl Plan {
+    pub const DEFAULT_MAX_PLIES: u32 = 1000;
+    /// TOML has no larger integer.
+    pub const MAX_SEED: u64 = i64::MAX as u64;
+
+    /// Loads a tournament file or a built-in tournament. Returns its id too.
+    pub fn load(reference: &str) -> Result<(String, Self)> {
+        let path = Path::new(reference);
+        let (id, source) = match TOURNAMENTS.find(reference).filter(|_| !path.is_file()) {
+            Some((id, text)) => (id.to_owned(), Source::text(format!("built-in {id}"), text)),
+            None if !path.exists() && path.extension().is_none() => {
+                let error = Error::input(format!("`{reference}` is neither a built-in tournament nor a file"));
+                return Err(error.help(crate::text::suggestion(reference, &TOURNAMENTS.ids())));
+            }
+            None => (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), Source::read(path)?),
+        };
+        let plan = Self::read(&Document::parse(&source)?.root()?, &id, path.parent().unwrap_or(path), &[])?;
+        Ok((id, plan))
+    }
+
+    /// Whether a TOML file is a tournament rather than a variant.
+    pub fn is_described_by(table: &Table) -> bool {
+        KEYS[3..].iter().any(|key| table.get(key).is_some())
+    }
+
+    /// Reads a plan whose paths start from `folder`. The keys in `also_known` are the caller's.
+    pub(super) fn read(table: &Table, id: &str, folder: &Path, also_known: &[&str]) -> Result<Self> {
+        check_format(table)?;
+        table.allow(&[&KEYS, also_known].concat(), &[])?;
+        table.read("description", Item::text)?;
+        let schedule = table.read("schedule", Item::choice)?.unwrap_or(Schedule::RoundRobin);
+        let plan = Self {
+            name: table.read("name", Item::text)?.unwrap_or(id).to_owned(),
+            seed: table.read("seed", |item| item.integer(0..=Self::MAX_SEED))?.unwrap_or(1),
+            agents: read_agents(table.require("agents", "an [[agents]] table with a name and a kind")?, schedule)?,
+            variants: read_variants(
+                table.require("variants", "variants = [\"international\"] above the first table")?,
+                folder,
+            )?,
+            schedule,
+            length: read_length(table)?,
+            opening_plies: table.read("opening_plies", |item| item.integer(0..=100))?.unwrap_or(4),
+            max_plies: table.read("max_plies", |item| item.integer(1..=MAX_PLIES))?.unwrap_or(Self::DEFAULT_MAX_PLIES),
+        };
+        if let Some(item) = table.get("max_plies").filter(|_| plan.max_plies <= plan.opening_plies) {
+            return Err(item
+                .error("`max_plies` ends every game within its opening")
+                .help("make it larger than opening_plies"));
+        }
+        let size = table.get("games").or(table.get("series"));
+        plan.check_size().map_err(|error| size.into_iter().fold(error, |error, item| error.at(item.location())))?;
+        Ok(plan)
+    }
+
+    /// The whole plan, with every variant spelt out.
+    pub(super) fn to_table(&self) -> toml::Table {
+        let mut table = toml::Table::new();
+        let mut put = |key: &str, value: toml::Value| table.insert(key.to_owned(), value);
+        let whole = |number: u64| toml::Value::from(number as i64);
+        put("name", self.name.as_str().into());
+        put("seed", whole(self.seed));
+        put("schedule", self.schedule.name().into());
+        match self.length {
+            Length::Pairs(pairs) => put("games", whole(2 * pairs)),
+            Length::Series { count, best_of } => put("best_of", whole(best_of)).or(put("series", whole(count))),
+        };
+        put("opening_plies", self.opening_plies.into());
+        put("max_plies", self.max_plies.into());
+        put("agents", self.agents.iter().map(agent_file::write).collect::<Vec<_>>().into());
+        let spelt_out = |variant: &Variant| {
+            [("id".to_owned(), variant.id.as_str().into())].into_iter().chain(variant.to_table()).collect()
+        };
+        put("variants", self.variants.iter().map(spelt_out).collect::<Vec<toml::Table>>().into());
+        table
+    }
+}
+
+fn read_length(table: &Table) -> Result<Length> {
+    match (table.get("games"), table.get("best_of"), table.get("series")) {
+        (Some(_), Some(best_of), _) => {
+            Err(best_of.error("`best_of` takes the place of `games`, but both are set").help("remove one of them"))
+        }
+        (_, None, Some(series)) => {
+            Err(series.error("`series` counts series, but `best_of` is not set").help("add best_of = 5"))
+        }
+        (None, Some(best_of), series) => Ok(Length::Series {
+            best_of: best_of.integer(1..=9999)?,
+            count: series.map_or(Ok(1), |item| item.integer(1..=MAX_GAMES))?,
+        }),
+        (Some(games), ..) => {
+            Length::from_games(games.integer(2..=MAX_GAMES)?).map_err(|error| error.at(games.location()))
+        }
+        (None, ..) => Ok(Length::Pairs(100)),
+    }
+}
+
+/// Reads between 1 and `limit` entries whose names, as `name` gives them, all differ.
+fn read_distinct<T>(
+    list: &Item,
+    limit: usize,
+    read: impl Fn(&Item) -> Result<T>,
+    name: impl Fn(&T) -> &str,
+    help: &str,
+) -> Result<Vec<T>> {
+    let (items, key) = (list.list()?, list.key());
+    if !(1..=limit).contains(&items.len()) {
+        return Err(list.error(format!("`{key}` has {} entries", items.len())).help(format!("give from 1 to {limit}")));
+    }
+    let mut entries: Vec<T> = Vec::new();
+    for item in &items {
+        let entry = read(item)?;
+        if entries.iter().any(|earlier| name(earlier) == name(&entry)) {
+            let place = item.table().ok().and_then(|table| table.get("name").cloned()).unwrap_or_else(|| item.clone());
+            return Err(place.error(format!("two {key} are named `{}`", name(&entry))).help(help));
+        }
+        entries.push(entry);
+    }
+    Ok(entries)
+}
+
+fn read_variants(list: &Item, folder: &Path) -> Result<Vec<Variant>> {
+    let read = |item: &Item| match item.is_table() {
+        true => Variant::from_table(&item.table()?, folder),
+        false => Variant::resolve(item.text()?, folder, &[]).map_err(|error| error.at(item.location())),
+    };
+    read_distinct(
+        list,
+        MAX_VARIANTS,
+        read,
+        |variant| &variant.id,
+        "a variant's id is its file's stem: list it once, or rename one file",
+    )
+}
+
+fn read_agents(list: &Item, schedule: Schedule) -> Result<Vec<AgentSpec>> {
+    let read = |item: &Item| agent_file::read(&item.table()?, &KEYS);
+    let agents = read_distinct(list, MAX_AGENTS, read, |agent| &agent.name, "give each agent a name of its own")?;
+    if agents.len() < 2 && schedule != Schedule::SelfPlay {
+        return Err(list
+            .error(format!("a {schedule} needs two agents or more"))
+            .help("add an agent, or set schedule = \"self-play\""));
+    }
+    Ok(agents)
+}

@@ -1,0 +1,155 @@
+//! Plays the games that a folder lacks, on every thread of the current rayon pool.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+
+use super::arena::{self, Arena};
+use super::fixtures::Unit;
+use super::journal::{self, Journal};
+use super::{Fixtures, Folder, Length, Plan, Shard};
+use crate::error::Result;
+use crate::interrupt;
+
+/// Hears how a run is going.
+pub trait Observer: Sync {
+    /// Play is about to start, with `done` of `total` games behind it.
+    fn started(&self, _done: u64, _total: u64) {}
+    /// `games` more games have been played, or found needless.
+    fn advanced(&self, _games: u64) {}
+    fn warned(&self, _warning: &str) {}
+}
+
+/// An observer that hears nothing.
+impl Observer for () {}
+
+/// Plays until the run is complete or interrupted.
+pub fn play(folder: &mut Folder, observer: &dyn Observer) -> Result<()> {
+    let (plan, shard) = (&folder.manifest.plan, folder.manifest.shard);
+    let fixtures = plan.fixtures();
+    let (done, total) = progress(plan, &fixtures, &folder.journal, shard);
+    if done < total {
+        let arenas = prepare_arenas(plan, &fixtures, observer)?;
+        observer.started(done, total);
+        let run = Run {
+            plan,
+            fixtures: &fixtures,
+            shard,
+            arenas,
+            fingerprint: folder.journal.fingerprint(),
+            journal: Mutex::new(&mut folder.journal),
+            next_unit: AtomicU64::new(0),
+            failed: AtomicBool::new(false),
+            observer,
+        };
+        // Threads draw units from one counter, so none idles while games of uneven length remain.
+        rayon::broadcast(|_| run.work().inspect_err(|_| run.failed.store(true, Ordering::Relaxed)))
+            .into_iter()
+            .collect::<Result<()>>()?;
+    }
+    if interrupt::requested() { Ok(()) } else { folder.journal.sort() }
+}
+
+impl Folder {
+    /// The games that are played or needless, and all that this folder's share of the plan may have.
+    pub fn progress(&self) -> (u64, u64) {
+        progress(self.plan(), &self.plan().fixtures(), &self.journal, self.manifest.shard)
+    }
+}
+
+fn progress(plan: &Plan, fixtures: &Fixtures, journal: &Journal, shard: Option<Shard>) -> (u64, u64) {
+    let units = (0..fixtures.units())
+        .map(|index| fixtures.unit(index))
+        .filter(|&unit| shard.is_none_or(|shard| shard.owns(fixtures, unit)));
+    let size = plan.length.unit_games();
+    units.fold((0, 0), |(done, total), unit| (done + size - outstanding(plan, fixtures, journal, unit).1, total + size))
+}
+
+/// The next game that `unit` needs, and how many it may need at most.
+pub(super) fn outstanding(plan: &Plan, fixtures: &Fixtures, journal: &Journal, unit: Unit) -> (Option<u64>, u64) {
+    let games = fixtures.games(unit);
+    let mut unplayed = games.clone().filter(|&game| journal.winner(game).is_none());
+    let Some(next) = unplayed.next() else { return (None, 0) };
+    if let Length::Series { .. } = plan.length {
+        let half_points =
+            |game| journal.winner(game).map_or(0, |winner| winner.half_points(fixtures.game(plan, game).first));
+        let lead = (games.start..next).map(half_points).sum::<u64>().abs_diff(next - games.start);
+        if lead > games.end - next {
+            return (None, 0);
+        }
+    }
+    (Some(next), 1 + unplayed.count() as u64)
+}
+
+fn prepare_arenas(plan: &Plan, fixtures: &Fixtures, observer: &dyn Observer) -> Result<Vec<Box<dyn Arena + Send>>> {
+    let prepare = |variant: usize| {
+        let wanted = fixtures
+            .matchups
+            .iter()
+            .filter(|matchup| matchup.variant == variant)
+            .map(|matchup| fixtures.openings(matchup))
+            .max();
+        arena::prepare(plan, variant, wanted.unwrap_or(1)).map_err(|error| error.context(&plan.variants[variant].id))
+    };
+    let prepared: Vec<_> = (0..plan.variants.len()).into_par_iter().map(prepare).collect::<Result<_>>()?;
+    let (arenas, shortfalls): (Vec<_>, Vec<_>) = prepared.into_iter().unzip();
+    if !interrupt::requested() {
+        shortfalls.iter().flatten().for_each(|warning| observer.warned(warning));
+    }
+    Ok(arenas)
+}
+
+struct Run<'a> {
+    plan: &'a Plan,
+    fixtures: &'a Fixtures,
+    shard: Option<Shard>,
+    arenas: Vec<Box<dyn Arena + Send>>,
+    fingerprint: u64,
+    journal: Mutex<&'a mut Journal>,
+    next_unit: AtomicU64,
+    failed: AtomicBool,
+    observer: &'a dyn Observer,
+}
+
+impl<'a> Run<'a> {
+    fn journal(&self) -> MutexGuard<'_, &'a mut Journal> {
+        self.journal.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work(&self) -> Result<()> {
+        let (units, mut line) = (self.fixtures.units(), Vec::new());
+        while !interrupt::requested() && !self.failed.load(Ordering::Relaxed) {
+            let index = self.next_unit.fetch_add(1, Ordering::Relaxed);
+            if index >= units {
+                break;
+            }
+            let unit = self.fixtures.unit(index);
+            if self.shard.is_none_or(|shard| shard.owns(self.fixtures, unit)) {
+                self.play_unit(unit, &mut line)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn play_unit(&self, unit: Unit, line: &mut Vec<u8>) -> Result<()> {
+        let (mut next, mut left) = outstanding(self.plan, self.fixtures, &self.journal(), unit);
+        while let Some(game) = next {
+            let fixture = self.fixtures.game(self.plan, game);
+            let played = self.arenas[fixture.variant].play(self.plan, game, &fixture);
+            let in_game = |error: crate::Error| {
+                error.context(format!("game {game} of {}", self.plan.variants[fixture.variant].id))
+            };
+            let Some(mut record) = played.map_err(in_game)? else { break };
+            journal::encode(&mut record, self.fingerprint, line)?;
+            let before = left;
+            (next, left) = {
+                let mut journal = self.journal();
+                journal.append(game, record.winner, line)?;
+                outstanding(self.plan, self.fixtures, &journal, unit)
+            };
+            self.observer.advanced(before - left);
+        }
+        Ok(())
+    }
+}
