@@ -1,8 +1,12 @@
 //! A laboratory for draughts rules.
 
 mod agents;
+mod analysis;
 mod api;
 mod board;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod config;
 mod engine;
 mod error;
@@ -10,8 +14,10 @@ mod files;
 mod game;
 mod interrupt;
 mod notation;
+mod report;
 mod rng;
 mod rules;
+mod stats;
 mod text;
 mod tournament;
 

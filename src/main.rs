@@ -1,3 +1,5 @@
 //! The `draughtslab` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    draughtslab::cli::main()
+}

@@ -1,0 +1,46 @@
+//! `draughtslab check`
+
+use std::path::Path;
+
+use super::{Output, Status};
+use crate::config::builtin::VARIANTS;
+use crate::config::{Document, Source, Variant};
+use crate::error::Result;
+use crate::text::counted;
+use crate::tournament::{Plan, TOURNAMENTS};
+
+/// Validate variant and tournament files
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  draughtslab check variants/*.toml tournaments/*.toml")]
+pub struct Args {
+    /// The files to check
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<String>,
+}
+
+impl Args {
+    pub fn run(self, out: &Output) -> Result<Status> {
+        let mut status = Status::Done;
+        for file in &self.files {
+            match check(file) {
+                Ok(what) => out.wrapped("", &format!("{file}: ok, {what}")),
+                Err(error) => {
+                    out.error(&error);
+                    status = Status::BadInput;
+                }
+            }
+        }
+        Ok(status)
+    }
+}
+
+fn check(file: &str) -> Result<String> {
+    let is_tournament = TOURNAMENTS.find(file).is_some()
+        || (VARIANTS.find(file).is_none()
+            && Plan::is_described_by(&Document::parse(&Source::read(Path::new(file))?)?.root()?));
+    if !is_tournament {
+        return Variant::load(file).map(|_| "a variant".into());
+    }
+    let (_, plan) = Plan::load(file)?;
+    Ok(format!("a tournament of up to {}", counted(plan.fixtures().last_game(), "game")))
+}

@@ -1,0 +1,45 @@
+//! `draughtslab diff`
+
+use super::options::Overrides;
+use super::{Output, Status};
+use crate::config::{Variant, differences};
+use crate::error::Result;
+
+/// Say how the rules of two variants differ
+#[derive(clap::Args)]
+#[command(after_help = "--set changes B.\n\nExample:\n  draughtslab diff international nigerian")]
+pub struct Args {
+    /// A built-in variant, or the path of a variant file
+    a: String,
+    /// Another
+    b: String,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+impl Args {
+    pub fn run(self, out: &Output) -> Result<Status> {
+        let (a, b) = (Variant::load(&self.a)?, self.overrides.load(&self.b)?);
+        let changes = differences(&a.rules, &b.rules);
+        if changes.is_empty() {
+            out.wrapped("", &format!("{} and {} have the same rules.", a.id, b.id));
+        }
+        let b_label = if a.id == b.id { format!("{} (changed)", b.id) } else { b.id.clone() };
+        for (index, change) in changes.iter().enumerate() {
+            let switch = change.switch;
+            if index > 0 {
+                out.line("");
+            }
+            let values = [&a, &b].map(|variant| (switch.value)(&variant.rules).to_string());
+            let short = values.iter().all(|value| value.len() <= 30);
+            out.wrapped(
+                "",
+                &if short { format!("{}: {} → {}", switch.key, values[0], values[1]) } else { switch.key.to_owned() },
+            );
+            out.wrapped("  ", &format!("{}: {}", a.id, switch.words(&a.rules)));
+            out.wrapped("  ", &format!("{b_label}: {}", switch.words(&b.rules)));
+            change.inert.iter().for_each(|reason| out.wrapped("  ", &format!("This cannot matter: {reason}.")));
+        }
+        Ok(Status::Done)
+    }
+}

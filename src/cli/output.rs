@@ -1,0 +1,94 @@
+//! Results go to standard output, and everything else to standard error. Neither can panic.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::error::{Error, Result};
+use crate::report::{Block, Digest};
+use crate::text::printable;
+
+const WIDTH: usize = 100;
+
+pub struct Output {
+    quiet: bool,
+    /// The first failure to write a result.
+    failure: OnceLock<io::Error>,
+}
+
+impl Output {
+    pub fn new(quiet: bool) -> Self {
+        Self { quiet, failure: OnceLock::new() }
+    }
+
+    /// Prints text that is safe for a terminal already.
+    pub fn line(&self, text: impl Display) {
+        // A reader that has left, as `head` does, has all that it wanted.
+        if let Err(cause) = writeln!(io::stdout(), "{text}")
+            && cause.kind() != io::ErrorKind::BrokenPipe
+        {
+            let _ = self.failure.set(cause);
+        }
+    }
+
+    /// Prints any text, wrapped, with `bullet` before its first line.
+    pub fn wrapped(&self, bullet: &str, text: &str) {
+        let indent = " ".repeat(bullet.chars().count());
+        let options =
+            textwrap::Options::new(WIDTH).initial_indent(bullet).subsequent_indent(&indent).break_words(false);
+        self.line(textwrap::fill(&printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation)));
+    }
+
+    pub fn digest(&self, digest: &Digest) {
+        for block in &digest.blocks {
+            match block {
+                Block::Heading(text) => self.line(printable(text)),
+                Block::Paragraph(text) => {
+                    self.wrapped("", text);
+                    self.line("");
+                }
+                Block::Table(table) => self.line(format_args!("{table}\n")),
+            }
+        }
+        digest.warnings.iter().for_each(|warning| self.warn(warning));
+        self.line(format_args!("Report: {}", printable(&digest.page.to_string_lossy())));
+    }
+
+    pub fn note(&self, text: &str) {
+        if !self.quiet {
+            let _ = writeln!(io::stderr(), "{}", printable(text));
+        }
+    }
+
+    pub fn warn(&self, text: &str) {
+        self.note(&format!("warning: {text}"));
+    }
+
+    pub fn error(&self, error: &Error) {
+        let _ = writeln!(io::stderr(), "error: {error}");
+    }
+
+    /// A bar that counts `things`. It shows only on a terminal, and only once [`Self::show`] is called.
+    pub fn progress(&self, things: &str) -> ProgressBar {
+        let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {things}, {{elapsed}} gone, ETA {{eta}}");
+        ProgressBar::hidden()
+            .with_style(ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar()))
+    }
+
+    pub fn show(&self, bar: &ProgressBar, done: u64, total: u64) {
+        bar.set_length(total);
+        bar.set_position(done);
+        bar.reset_eta();
+        if !self.quiet {
+            bar.set_draw_target(ProgressDrawTarget::stderr());
+            bar.enable_steady_tick(Duration::from_millis(250));
+        }
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        self.failure.get().map_or(Ok(()), |cause| Err(Error::failure(format!("cannot write the output: {cause}"))))
+    }
+}

@@ -1,0 +1,32 @@
+//! `draughtslab run`
+
+use super::options::Overrides;
+use super::session::Session;
+use super::{Output, Status};
+use crate::error::Result;
+use crate::tournament::Plan;
+
+/// Play a tournament, and write its tables, charts and page
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  draughtslab run house-rules\n  draughtslab run my-tournament.toml --games 1000 --out reports/long"
+)]
+pub struct Args {
+    /// A tournament file, or the name of a built-in tournament
+    tournament: String,
+    #[command(flatten)]
+    session: Session,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+impl Args {
+    pub fn run(self, out: &Output) -> Result<Status> {
+        let (id, mut plan) = Plan::load(&self.tournament)?;
+        for variant in &mut plan.variants {
+            *variant =
+                variant.with_overrides(&self.overrides.assignments).map_err(|error| error.context(variant.id()))?;
+        }
+        self.session.run(out, &id, plan)
+    }
+}

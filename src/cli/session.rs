@@ -1,0 +1,116 @@
+//! What every command that plays games does: take a folder, play with a progress bar, and report.
+
+use std::path::{Path, PathBuf};
+
+use indicatif::ProgressBar;
+
+use super::Status;
+use super::options::Jobs;
+use super::output::Output;
+use crate::error::Result;
+use crate::text::{counted, grouped};
+use crate::tournament::{self, Folder, Length, Observer, Plan, Shard};
+use crate::{interrupt, report};
+
+#[derive(clap::Args)]
+pub struct Session {
+    /// The folder for the games and the report [default: one under reports/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The seed of the openings and of every random choice
+    #[arg(long, value_name = "S", value_parser = clap::value_parser!(u64).range(..=Plan::MAX_SEED))]
+    seed: Option<u64>,
+    /// Games for each pairing in each variant, an even number; raise it to extend a run
+    #[arg(long, value_name = "N")]
+    games: Option<u64>,
+    /// Play only share I of N, to be joined by `merge`
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Delete the run that the folder holds, and start again
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
+impl Session {
+    /// Plays `plan`, as the flags amend it, into `reports/<id>` unless they name a folder.
+    pub fn run(&self, out: &Output, id: &str, mut plan: Plan) -> Result<Status> {
+        plan.seed = self.seed.unwrap_or(plan.seed);
+        if let Some(games) = self.games {
+            plan.length = Length::from_games(games).map_err(|error| error.context("--games"))?;
+        }
+        let share = self.shard.map(|shard| format!("-{}-of-{}", shard.index, shard.count)).unwrap_or_default();
+        let path = self.out.clone().unwrap_or_else(|| Path::new("reports").join(folder_name(id) + &share));
+        self.jobs.start()?;
+        catch_interrupts();
+        complete(out, Folder::prepare(&path, plan, self.shard, self.force)?)
+    }
+}
+
+/// `id` as one harmless component of a path.
+fn folder_name(id: &str) -> String {
+    let harmless = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c };
+    let name: String = id.chars().map(harmless).collect();
+    let name = name[..name.floor_char_boundary(180)].trim_matches(['.', ' ']);
+    if name.is_empty() { "run".into() } else { name.into() }
+}
+
+/// The first Ctrl-C stops the work in good order, and a second one stops it at once.
+pub fn catch_interrupts() {
+    // Without a handler the signal kills the process, which loses no finished game either.
+    let _ = ctrlc::set_handler(|| {
+        if interrupt::request() {
+            std::process::exit(Status::Interrupted as i32);
+        }
+    });
+}
+
+/// Plays what `folder` lacks, and reports.
+pub fn complete(out: &Output, mut folder: Folder) -> Result<Status> {
+    if play(out, &mut folder)? == Status::Interrupted {
+        return Ok(Status::Interrupted);
+    }
+    out.digest(&report::write(&folder)?);
+    Ok(Status::Done)
+}
+
+fn play(out: &Output, folder: &mut Folder) -> Result<Status> {
+    if folder.games() > 0 {
+        out.note(&format!("{} already has {}.", folder.path.display(), counted(folder.games(), "game")));
+    }
+    let progress = Progress { out, bar: out.progress("games") };
+    let played = tournament::play(folder, &progress);
+    progress.bar.finish_and_clear();
+    played?;
+    if !interrupt::requested() {
+        return Ok(Status::Done);
+    }
+    let (done, total) = folder.progress();
+    let (finished, path) = (counted(folder.games(), "game"), folder.path.display());
+    out.wrapped(
+        "",
+        &format!("Interrupted with {finished} finished and {} to go. The same command resumes.", grouped(total - done)),
+    );
+    out.wrapped("", &format!("To see the results so far: draughtslab report {path}"));
+    Ok(Status::Interrupted)
+}
+
+struct Progress<'a> {
+    out: &'a Output,
+    bar: ProgressBar,
+}
+
+impl Observer for Progress<'_> {
+    fn started(&self, done: u64, total: u64) {
+        self.out.show(&self.bar, done, total);
+    }
+
+    fn advanced(&self, games: u64) {
+        self.bar.inc(games);
+    }
+
+    fn warned(&self, warning: &str) {
+        self.bar.suspend(|| self.out.warn(warning));
+    }
+}

@@ -1,0 +1,72 @@
+//! Charts. Each kind lays itself out as shapes, for any width, and plotters paints the shapes.
+
+mod axis;
+mod bars;
+mod canvas;
+mod font;
+mod heat;
+mod intervals;
+mod lines;
+mod paint;
+pub mod palette;
+
+pub use axis::Axis;
+pub use bars::Bars;
+pub use heat::{Cell, Heat, Panel};
+pub use intervals::{Group, Interval, Intervals};
+pub use lines::{Line, Lines};
+
+use crate::error::Result;
+use canvas::{Canvas, Text};
+
+/// The width of the saved charts, and of those on a page.
+pub const WIDE: i32 = 800;
+/// The width of a chart on a phone.
+pub const NARROW: i32 = 370;
+/// A chart stops adding rows at this height, since the CSV files hold everything.
+const MAX_HEIGHT: i32 = 8000;
+
+/// The body of a chart.
+pub trait Plot: Send + Sync {
+    fn draw(&self, canvas: &mut Canvas);
+}
+
+pub struct Chart {
+    /// The stem of its files. Never a name that a user chose.
+    pub file: String,
+    pub title: String,
+    caption: String,
+    plot: Box<dyn Plot>,
+}
+
+impl Chart {
+    pub fn new(
+        file: impl Into<String>,
+        title: impl Into<String>,
+        caption: impl Into<String>,
+        plot: impl Plot + 'static,
+    ) -> Self {
+        Self { file: file.into(), title: title.into(), caption: caption.into(), plot: Box::new(plot) }
+    }
+
+    fn lay_out(&self, width: i32) -> Canvas {
+        let mut canvas = Canvas::new(width);
+        canvas.paragraph(&self.title, Text::TITLE);
+        canvas.paragraph(&self.caption, Text::NOTE);
+        canvas.advance(10);
+        self.plot.draw(&mut canvas);
+        if canvas.is_full() {
+            canvas.paragraph("Cut short here: the CSV files have every row.", Text::NOTE);
+        }
+        canvas.advance(10);
+        canvas
+    }
+
+    pub fn svg(&self, width: i32) -> Result<String> {
+        paint::svg(&self.lay_out(width))
+    }
+
+    pub fn png(&self) -> Result<Vec<u8>> {
+        paint::png(&self.lay_out(WIDE))
+    }
+}

@@ -1,0 +1,31 @@
+//! Colours that colour-blind readers can tell apart, from Okabe and Ito's set.
+
+pub use plotters::style::RGBColor as Colour;
+
+pub const BLUE: Colour = Colour(0x00, 0x72, 0xb2);
+pub const SKY: Colour = Colour(0x56, 0xb4, 0xe9);
+pub const ORANGE: Colour = Colour(0xe6, 0x9f, 0x00);
+pub const VERMILION: Colour = Colour(0xd5, 0x5e, 0x00);
+pub const GREEN: Colour = Colour(0x00, 0x9e, 0x73);
+pub const PURPLE: Colour = Colour(0xcc, 0x79, 0xa7);
+pub const YELLOW: Colour = Colour(0xf0, 0xe4, 0x42);
+pub const INK: Colour = Colour(0x1f, 0x23, 0x28);
+pub const MUTED: Colour = Colour(0x57, 0x60, 0x6a);
+pub const GREY: Colour = Colour(0xc9, 0xce, 0xd4);
+pub const GRID: Colour = Colour(0xe6, 0xea, 0xee);
+pub const WHITE: Colour = Colour(0xff, 0xff, 0xff);
+
+/// Colours for series, in order of use.
+pub const SERIES: [Colour; 7] = [BLUE, ORANGE, GREEN, PURPLE, INK, SKY, VERMILION];
+
+/// White at 0, blue at 1 and vermilion at -1.
+pub fn shade(strength: f64) -> Colour {
+    let Colour(red, green, blue) = if strength < 0.0 { VERMILION } else { BLUE };
+    let mix = |channel: u8| (245.0 + (f64::from(channel) - 245.0) * strength.abs().min(1.0)).round() as u8;
+    Colour(mix(red), mix(green), mix(blue))
+}
+
+/// The colour of text that can be read on `background`.
+pub fn legible_on(Colour(red, green, blue): Colour) -> Colour {
+    if 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue) < 125_000 { WHITE } else { INK }
+}

@@ -1,0 +1,23 @@
+//! Figures as readers see them.
+
+use crate::stats::Estimate;
+use crate::text::fixed;
+
+pub fn percent(share: f64) -> String {
+    format!("{}%", fixed(100.0 * share, 1))
+}
+
+pub fn signed(value: f64, decimals: usize) -> String {
+    let text = fixed(value, decimals);
+    if text.starts_with('-') || text.bytes().all(|b| matches!(b, b'0' | b'.')) { text } else { format!("+{text}") }
+}
+
+/// "12.5% (10.1 to 15.3)".
+pub fn percent_with_interval(share: Estimate) -> String {
+    format!("{} ({} to {})", percent(share.value), fixed(100.0 * share.low, 1), fixed(100.0 * share.high, 1))
+}
+
+/// The value and both ends of its interval, for a CSV file.
+pub fn columns(estimate: Estimate, decimals: usize) -> [String; 3] {
+    [estimate.value, estimate.low, estimate.high].map(|value| fixed(value, decimals))
+}

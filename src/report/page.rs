@@ -1,0 +1,123 @@
+//! `report.html`: one file that needs no network, and the charts that are saved beside it.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::Table;
+use super::chart::{Chart, NARROW, WIDE};
+use crate::error::Result;
+use crate::files;
+use crate::text::printable;
+
+pub fn escaped(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+enum Part {
+    Markup(String),
+    Figure(Chart),
+}
+
+/// Every method takes plain text and escapes it.
+pub struct Page {
+    title: String,
+    parts: Vec<Part>,
+}
+
+impl Page {
+    pub fn new(title: &str) -> Self {
+        Self { title: escaped(title), parts: Vec::new() }
+    }
+
+    pub(super) fn markup(&mut self, markup: String) {
+        self.parts.push(Part::Markup(markup));
+    }
+
+    pub fn heading(&mut self, text: &str) {
+        self.markup(format!("<h2>{}</h2>", escaped(text)));
+    }
+
+    pub fn subheading(&mut self, text: &str) {
+        self.markup(format!("<h3>{}</h3>", escaped(text)));
+    }
+
+    pub fn paragraph(&mut self, text: &str) {
+        self.markup(format!("<p>{}</p>", escaped(text)));
+    }
+
+    pub fn note(&mut self, text: &str) {
+        self.markup(format!("<p class=\"note\">{}</p>", escaped(text)));
+    }
+
+    pub fn warnings(&mut self, warnings: &[String]) {
+        warnings.iter().for_each(|text| self.markup(format!("<p class=\"warning\">{}</p>", escaped(text))));
+    }
+
+    pub fn list(&mut self, items: impl IntoIterator<Item = String>) {
+        let items: String = items.into_iter().map(|item| format!("<li>{}</li>", escaped(&item))).collect();
+        self.markup(format!("<ul>{items}</ul>"));
+    }
+
+    pub fn table(&mut self, table: &Table) {
+        let row = |tag: &str, cells: &[String]| {
+            let cell = |(text, &numeric): (&String, &bool)| match (escaped(text), numeric) {
+                // A phone puts an interval under its figure.
+                (text, true) => match text.split_once(" (") {
+                    Some((figure, range)) => {
+                        format!("<{tag} class=\"figure\">{figure} <small>({range}</small></{tag}>")
+                    }
+                    None => format!("<{tag} class=\"figure\">{text}</{tag}>"),
+                },
+                (text, false) => format!("<{tag}>{text}</{tag}>"),
+            };
+            format!("<tr>{}</tr>\n", cells.iter().zip(&table.numeric).map(cell).collect::<String>())
+        };
+        let body: String = table.rows.iter().map(|cells| row("td", cells)).collect();
+        self.markup(format!(
+            "<div class=\"scroll\"><table><thead>{}</thead><tbody>{body}</tbody></table></div>",
+            row("th", &table.headings)
+        ));
+    }
+
+    /// Puts what `fill` adds behind a line that opens it.
+    pub fn folded(&mut self, summary: &str, fill: impl FnOnce(&mut Self)) {
+        self.markup(format!("<details><summary>{}</summary>", escaped(summary)));
+        fill(self);
+        self.markup("</details>".into());
+    }
+
+    pub fn figure(&mut self, chart: Chart) {
+        self.parts.push(Part::Figure(chart));
+    }
+
+    /// Writes the page and its charts into `folder`, and returns the page's path.
+    pub fn write(self, folder: &Path) -> Result<PathBuf> {
+        let charts = folder.join("charts");
+        files::create_folder(&charts)?;
+        let render = |part: &Part| match part {
+            Part::Markup(markup) => Ok(markup.clone()),
+            Part::Figure(chart) => {
+                let wide = chart.svg(WIDE)?;
+                files::replace(&charts.join(format!("{}.svg", chart.file)), &wide)?;
+                files::replace(&charts.join(format!("{}.png", chart.file)), chart.png()?)?;
+                // A phone gets a layout of its own, since shrinking the wide one makes its text too small.
+                let (label, narrow) = (escaped(&chart.title), chart.svg(NARROW)?);
+                Ok(format!(
+                    "<figure aria-label=\"{label}\"><div class=\"wide\">{wide}</div><div class=\"narrow\">{narrow}</div></figure>"
+                ))
+            }
+        };
+        let body = self.parts.par_iter().map(render).collect::<Result<Vec<String>>>()?.join("\n");
+        let (title, style) = (self.title, include_str!("page.css"));
+        let html = format!(
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <title>{title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<h1>{title}</h1>\n{body}\n\
+             <footer>Made by draughtslab {} from run.toml and games.jsonl.</footer>\n</body>\n</html>\n",
+            env!("CARGO_PKG_VERSION")
+        );
+        let path = folder.join("report.html");
+        files::replace(&path, html).map(|()| path)
+    }
+}

@@ -1,0 +1,166 @@
+//! The charts of a tournament.
+
+use super::{RunReport, Section};
+use crate::analysis::VariantSummary;
+use crate::game::Termination;
+use crate::report::chart::palette::{self, Colour};
+use crate::report::chart::{Axis, Bars, Cell, Chart, Group, Heat, Interval, Intervals, Line, Lines, Panel};
+use crate::report::format::signed;
+use crate::text::Named;
+
+/// Games under a name: a variant, or a variant at one strength.
+pub type Labelled<'a> = (String, &'a VariantSummary);
+
+impl RunReport<'_> {
+    pub(super) fn labelled(&self) -> Vec<Labelled<'_>> {
+        self.sections.iter().map(|section| (section.variant.id.clone(), section.games)).collect()
+    }
+
+    pub(super) fn ratings_chart(&self) -> Chart {
+        let group = |section: &Section| Group {
+            title: section.variant.id.clone(),
+            axis: None,
+            rows: (section.league.standings.iter())
+                .map(|standing| Interval {
+                    label: self.agent(standing.agent).into(),
+                    value: standing.rating.elo,
+                    ends: [standing.rating.low, standing.rating.high],
+                    core: None,
+                    figure: signed(standing.rating.elo, 0),
+                    colour: palette::BLUE,
+                })
+                .collect(),
+        };
+        let axis = Some(Axis::new("Elo, against the mean of the pool", "", &[]));
+        let plot = Intervals {
+            groups: self.sections.iter().map(group).collect(),
+            axis,
+            reference: Some(0.0),
+            legend: Vec::new(),
+        };
+        Chart::new("ratings", "Ratings", "Each dot is a rating, and its line is the 95% interval.", plot)
+    }
+
+    pub(super) fn head_to_head_chart(&self) -> Chart {
+        let panel = |section: &Section| {
+            let agents: Vec<usize> = section.league.standings.iter().map(|standing| standing.agent).collect();
+            let cell = |agent: usize, opponent: usize| {
+                let points = |agents| {
+                    section
+                        .pairings
+                        .iter()
+                        .find(|pairing| pairing.matchup.agents == agents)
+                        .map(|pairing| pairing.points.mean())
+                };
+                let score = points([agent, opponent]).or(points([opponent, agent]).map(|score| 1.0 - score))?;
+                Some(Cell { figure: format!("{:.0}%", 100.0 * score), strength: 2.0 * score - 1.0 })
+            };
+            let row = |&agent: &usize| {
+                (self.agent(agent).into(), agents.iter().map(|&opponent| cell(agent, opponent)).collect())
+            };
+            Panel {
+                title: section.variant.id.clone(),
+                columns: agents.iter().map(|&agent| self.agent(agent).into()).collect(),
+                rows: agents.iter().map(row).collect(),
+            }
+        };
+        let key = [("0%", -1.0), ("25%", -0.5), ("50%", 0.0), ("75%", 0.5), ("100%", 1.0)]
+            .map(|(name, strength)| (name.into(), strength));
+        let plot = Heat {
+            row_axis: "Agent".into(),
+            column_axis: "Opponent".into(),
+            panels: self.sections.iter().map(panel).collect(),
+            key: key.into(),
+        };
+        Chart::new(
+            "head-to-head",
+            "Head to head",
+            "The score of each row's agent against each column's. A draw counts half.",
+            plot,
+        )
+    }
+}
+
+fn bars(rows: &[Labelled], categories: Vec<(String, Colour)>, counts: impl Fn(&VariantSummary) -> Vec<u64>) -> Bars {
+    Bars { categories, bars: rows.iter().map(|(name, games)| (name.clone(), counts(games))).collect() }
+}
+
+pub fn outcomes(rows: &[Labelled]) -> Chart {
+    let categories = [
+        ("First player won", palette::BLUE),
+        ("Drawn by rule", palette::GREY),
+        ("Hit the ply cap", palette::INK),
+        ("Second player won", palette::ORANGE),
+    ];
+    let plot = bars(rows, categories.map(|(name, colour)| (name.into(), colour)).into(), |games| {
+        vec![games.wins[0], games.rule_draws(), games.ended_by(Termination::PlyCap), games.wins[1]]
+    });
+    Chart::new("outcomes", "Outcomes by variant", "Who won, by seat.", plot)
+}
+
+pub fn terminations(rows: &[Labelled]) -> Chart {
+    let category = |termination: &Termination| {
+        let (name, colour) = match termination {
+            Termination::Captured => ("Won: no pieces left", palette::BLUE),
+            Termination::Blocked => ("Won: no move left", palette::SKY),
+            Termination::FirstKing => ("Won: first king", palette::GREEN),
+            Termination::Repetition => ("Drawn: repetition", palette::VERMILION),
+            Termination::Endgame => ("Drawn: endgame rule", palette::YELLOW),
+            Termination::KingMoves => ("Drawn: king moves", palette::PURPLE),
+            Termination::NoCapture => ("Drawn: no capture", palette::GREY),
+            Termination::PlyCap => ("Hit the ply cap", palette::INK),
+        };
+        (name.to_owned(), colour)
+    };
+    let plot = bars(rows, Termination::ALL.iter().map(category).collect(), |games| {
+        Termination::ALL.iter().map(|&termination| games.ended_by(termination)).collect()
+    });
+    Chart::new("terminations", "How games end", "The rule that ended each game.", plot)
+}
+
+pub fn lengths(rows: &[Labelled]) -> Chart {
+    let row = |(name, games): &Labelled| {
+        let [shortest, short, median, long, longest] =
+            [0.05, 0.25, 0.5, 0.75, 0.95].map(|share| games.length_quantile(share) as f64);
+        Interval {
+            label: name.clone(),
+            value: median,
+            ends: [shortest, longest],
+            core: Some([short, long]),
+            figure: median.to_string(),
+            colour: palette::INK,
+        }
+    };
+    let groups = vec![Group { title: String::new(), rows: rows.iter().map(row).collect(), axis: None }];
+    let plot = Intervals {
+        groups,
+        axis: Some(Axis::new("Plies (a move by one side)", "", &[0.0])),
+        reference: None,
+        legend: Vec::new(),
+    };
+    Chart::new(
+        "lengths",
+        "Game lengths",
+        "The dot and the figure are the median. The box holds half of the games, and the line nine in ten.",
+        plot,
+    )
+}
+
+pub fn pieces(rows: &[Labelled]) -> Chart {
+    let line = |(name, games): &Labelled| Line {
+        name: name.clone(),
+        points: (0..).map(f64::from).zip(games.pieces_over_time()).collect(),
+        intervals: Vec::new(),
+    };
+    let plot = Lines {
+        x: Axis::new("Ply", "", &[0.0]),
+        y: Axis::new("Pieces, both sides together", "", &[0.0]),
+        lines: rows.iter().map(line).collect(),
+    };
+    Chart::new(
+        "pieces",
+        "Pieces on the board",
+        "The mean over the games still going. A line stops once nine games in ten have ended.",
+        plot,
+    )
+}

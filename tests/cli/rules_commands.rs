@@ -1,0 +1,65 @@
+//! `variants`, `show`, `diff`, `check`, `moves` and `perft`.
+
+use crate::sandbox::{Sandbox, contains_all};
+
+#[test]
+fn every_file_in_the_repository_is_built_in_and_valid() {
+    let sandbox = Sandbox::new();
+    let listing = sandbox.ok("variants");
+    for folder in ["variants", "tournaments"] {
+        for file in std::fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap() {
+            let path = file.unwrap().path();
+            let id = path.file_stem().unwrap().to_str().unwrap();
+            contains_all(&sandbox.ok(&format!("check {id}")), &["ok"]);
+            assert_eq!(listing.lines().any(|line| line.starts_with(&format!("{id} "))), folder == "variants", "{id}");
+        }
+    }
+}
+
+#[test]
+fn show_gives_words_or_a_file_that_stands_alone() {
+    let sandbox = Sandbox::new();
+    contains_all(&sandbox.ok("show nigerian"), &["men cannot capture backward", "46", "25 moves each"]);
+    sandbox.write("copy.toml", sandbox.ok("show russian --set board.size=[10,8] --toml"));
+    contains_all(&sandbox.ok("diff copy.toml spantsiretti"), &["the same rules"]);
+}
+
+#[test]
+fn diff_names_every_switch_that_differs() {
+    let text = Sandbox::new().ok("diff international nigerian");
+    let keys: Vec<&str> = text
+        .lines()
+        .filter(|line| !line.starts_with(' '))
+        .filter_map(|line| line.split(':').next())
+        .filter(|key| !key.is_empty())
+        .collect();
+    assert_eq!(
+        keys,
+        [
+            "board.long_diagonal",
+            "men.capture_backward",
+            "kings.landing",
+            "capture.maximum",
+            "draw.repetitions",
+            "draw.endgames"
+        ]
+    );
+    assert_eq!(text.matches("cannot matter").count(), 1);
+}
+
+#[test]
+fn a_file_extends_another_by_a_path_from_itself() {
+    let sandbox = Sandbox::with("rules/child.toml", "extends = '../base/parent.toml'\n[capture]\nmaximum = false");
+    sandbox.write("base/parent.toml", "[board]\nsize = 8\nfirst = 'black'");
+    contains_all(&sandbox.ok("diff rules/child.toml american-pool"), &["the same rules"]);
+}
+
+#[test]
+fn moves_and_perft_have_forms_for_scripts() {
+    let sandbox = Sandbox::new();
+    let json = sandbox.ok("moves english --set crowning.mid_chain=continue --fen W:W11:B6,7 --json");
+    assert_eq!(json.trim(), r#"[{"move":"11x2x9","fen":"B:WK9:B"}]"#);
+    assert_eq!(sandbox.ok("perft international 5 --jobs 1"), "27117\n");
+    let divided = sandbox.ok("perft english 3 --divide");
+    assert_eq!((divided.lines().count(), divided.lines().last()), (8, Some("302")));
+}
