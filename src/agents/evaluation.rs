@@ -113,8 +113,7 @@ impl<W: Word> Evaluator<W> {
 
     /// The player with more choice can force the other to capture, so pieces are an asset until the end.
     fn giveaway_score(&self, engine: &Engine<W>, position: &Position<W>, material: i32) -> i32 {
-        let passed = Position { own: position.enemy, enemy: position.own, turn: !position.turn, ..*position };
-        material / 4 + 4 * (engine.mobility(position) as i32 - engine.mobility(&passed) as i32)
+        material / 4 + 4 * (engine.mobility(position) as i32 - engine.mobility(&position.passed()) as i32)
     }
 }
 

@@ -1,7 +1,11 @@
 //! Records in, tables out.
 
+mod features;
+mod measures;
 mod pairing;
+mod replay;
 mod standings;
+pub mod study;
 mod summary;
 mod variant_summary;
 

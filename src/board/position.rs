@@ -86,6 +86,12 @@ impl<W: Word> Position<W> {
         Self { enemy: self.enemy & rest, kings: self.kings & rest, marks: W::EMPTY, ..*self }
     }
 
+    /// The same pieces with the other side to move.
+    #[inline(always)]
+    pub fn passed(&self) -> Self {
+        Self::new(self.pieces(Side::White), self.pieces(Side::Black), self.kings, !self.turn)
+    }
+
     /// Whether a repetition rule counts the two as one position: what a FEN shows is the same.
     #[inline(always)]
     pub fn repeats(&self, other: &Self) -> bool {

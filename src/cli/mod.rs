@@ -1,6 +1,7 @@
 //! The command line: one file a command, and the only user of clap, indicatif and the terminal.
 
 mod check;
+mod compare;
 mod diff;
 mod moves;
 mod options;
@@ -10,6 +11,7 @@ mod report;
 mod run;
 mod session;
 mod show;
+mod sweep;
 mod variants;
 
 use std::process::ExitCode;
@@ -32,6 +34,7 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
+  draughtslab compare nigerian --attribute
   draughtslab run house-rules
   draughtslab show nigerian
   draughtslab moves english --set kings.flying=true
@@ -41,6 +44,8 @@ Exit status: 0 done, 1 the work failed, 2 bad input or usage, 130 interrupted.";
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Compare(compare::Args),
+    Sweep(sweep::Args),
     Report(report::Args),
     Variants(variants::Args),
     Show(show::Args),
@@ -63,6 +68,8 @@ impl Command {
     fn run(self, out: &Output) -> Result<Status> {
         match self {
             Self::Run(args) => args.run(out),
+            Self::Compare(args) => args.run(out),
+            Self::Sweep(args) => args.run(out),
             Self::Report(args) => args.run(out),
             Self::Variants(args) => args.run(out),
             Self::Show(args) => args.run(out),

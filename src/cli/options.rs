@@ -5,6 +5,26 @@ use std::path::Path;
 use crate::api::Game;
 use crate::config::Variant;
 use crate::error::{Error, Result};
+use crate::text::{Named, suggestion};
+use crate::tournament::study::Study;
+
+/// Parses a flag whose values are those of a named enum.
+pub fn named<T: Named>(text: &str) -> std::result::Result<T, String> {
+    T::from_name(text).ok_or_else(|| suggestion(text, &T::names()))
+}
+
+#[derive(clap::Args)]
+pub struct Levels {
+    /// The strengths to play at, as budgets of nodes a move
+    #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = clap::value_parser!(u64).range(Study::LEVEL_RANGE))]
+    levels: Vec<u64>,
+}
+
+impl Levels {
+    pub fn or<'a>(&'a self, usual: &'a [u64]) -> &'a [u64] {
+        if self.levels.is_empty() { usual } else { &self.levels }
+    }
+}
 
 #[derive(clap::Args)]
 pub struct Overrides {
@@ -14,6 +34,11 @@ pub struct Overrides {
 }
 
 impl Overrides {
+    /// The overrides as the end of a folder's name.
+    pub fn suffix(&self) -> String {
+        self.assignments.iter().map(|assignment| format!("-{assignment}")).collect()
+    }
+
     pub fn load(&self, reference: &str) -> Result<Variant> {
         Variant::resolve(reference, Path::new(""), &self.assignments)
     }

@@ -50,6 +50,10 @@ impl Output {
                     self.wrapped("", text);
                     self.line("");
                 }
+                Block::List(items) => {
+                    items.iter().for_each(|item| self.wrapped("- ", item));
+                    self.line("");
+                }
                 Block::Table(table) => self.line(format_args!("{table}\n")),
             }
         }

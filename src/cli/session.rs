@@ -20,7 +20,7 @@ pub struct Session {
     /// The seed of the openings and of every random choice
     #[arg(long, value_name = "S", value_parser = clap::value_parser!(u64).range(..=Plan::MAX_SEED))]
     seed: Option<u64>,
-    /// Games for each pairing in each variant, an even number; raise it to extend a run
+    /// Games for each pairing or level of each variant, an even number; raise it to extend a run
     #[arg(long, value_name = "N")]
     games: Option<u64>,
     /// Play only share I of N, to be joined by `merge`
@@ -71,7 +71,15 @@ pub fn complete(out: &Output, mut folder: Folder) -> Result<Status> {
     if play(out, &mut folder)? == Status::Interrupted {
         return Ok(Status::Interrupted);
     }
-    out.digest(&report::write(&folder)?);
+    let mut digest = report::write(&folder)?;
+    if let Some(plan) = digest.follow_up.take().filter(|_| folder.manifest.shard.is_none()) {
+        out.note("Checking the winner on fresh games.");
+        if play(out, &mut folder.prepare_confirmation(plan)?)? == Status::Interrupted {
+            return Ok(Status::Interrupted);
+        }
+        digest = report::write(&folder)?;
+    }
+    out.digest(&digest);
     Ok(Status::Done)
 }
 

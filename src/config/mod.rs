@@ -12,7 +12,7 @@ mod words;
 
 pub use document::{Document, Table};
 pub use item::Item;
-pub use relevance::{Difference, differences};
+pub use relevance::differences;
 pub use source::Source;
 pub use switch::{SWITCHES, Switch};
 pub use variant::{FORMAT, Variant, check_format};

@@ -82,9 +82,17 @@ impl Variant {
     }
 
     pub(crate) fn with_overrides(&self, overrides: &[String]) -> Result<Self> {
+        Ok(Self { rules: self.draft_with(overrides)?.finish()?.rules, ..self.clone() })
+    }
+
+    /// The switches after `overrides`, not checked against each other.
+    pub(crate) fn switches_with(&self, overrides: &[String]) -> Result<Switches> {
+        self.draft_with(overrides).map(|draft| draft.switches)
+    }
+
+    fn draft_with(&self, overrides: &[String]) -> Result<Draft> {
         let mut draft = Draft { switches: self.rules.switches().clone(), ..Draft::new(&self.id) };
-        draft.apply_overrides(overrides)?;
-        Ok(Self { rules: draft.finish()?.rules, ..self.clone() })
+        draft.apply_overrides(overrides).map(|()| draft)
     }
 
     pub(crate) fn from_switches(id: &str, switches: Switches) -> Result<Self> {

@@ -55,7 +55,7 @@ impl<W: Word> Engine<W> {
             }
             if has_men(next.enemy) && (position.own & position.kings & from).any() && mv.victims().is_empty() {
                 let so_far = if position.own_run.square == mv.from { position.own_run.length } else { 0 };
-                next.enemy_run = KingRun { square: mv.to, length: so_far + 1 };
+                next.enemy_run = KingRun { square: mv.to, length: so_far.saturating_add(1) };
             }
         }
     }

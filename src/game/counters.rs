@@ -104,10 +104,4 @@ impl Counters {
             .min(left(self.quiet_plies, switches.draw.no_capture_moves))
             .min(self.endgame_plies_left(switches).unwrap_or(u32::MAX))
     }
-
-    /// Plies in a row in which only kings moved and nothing was taken.
-    #[inline(always)]
-    pub fn king_plies(&self) -> u16 {
-        self.king_plies
-    }
 }

@@ -54,7 +54,12 @@ impl<W: Word> History<W> {
     /// Plays a legal move.
     #[inline(always)]
     pub fn push(&mut self, engine: &Engine<W>, mv: &Move<W>) {
-        let position = engine.play(&self.now.position, mv);
+        self.follow(engine, mv, engine.play(&self.now.position, mv));
+    }
+
+    /// Records that `mv` led to `position`, as it may have under other rules.
+    #[inline(always)]
+    pub fn follow(&mut self, engine: &Engine<W>, mv: &Move<W>, position: Position<W>) {
         let counters = self.now.counters.after(engine, &self.now.position, mv, &position);
         self.past.push(self.now);
         self.now = State { position, counters };

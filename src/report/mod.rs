@@ -5,15 +5,20 @@ mod csv_file;
 mod format;
 mod page;
 mod run;
+mod study;
 mod table;
 
 pub use table::Table;
 
 use std::path::PathBuf;
 
+use crate::analysis::study::Collector;
 use crate::error::Result;
 use crate::text::grouped;
-use crate::tournament::Folder;
+use crate::tournament::{Folder, Plan};
+use page::Page;
+use run::RunReport;
+use study::StudyReport;
 
 /// What a report has to say in the terminal.
 #[derive(Default)]
@@ -21,30 +26,52 @@ pub struct Digest {
     pub blocks: Vec<Block>,
     pub warnings: Vec<String>,
     pub page: PathBuf,
+    /// Fresh games that a sweep's report still lacks.
+    pub follow_up: Option<Plan>,
 }
 
 pub enum Block {
     Heading(String),
     Paragraph(String),
+    List(Vec<String>),
     Table(Table),
 }
 
 /// Makes every table and chart of a folder from its plan and journal.
 pub fn write(folder: &Folder) -> Result<Digest> {
-    let summary = run::write_games(folder, |_| Ok(()))?;
-    let mut warnings = summary.warnings(folder.plan());
-    let (done, total) = folder.progress();
-    if done < total {
-        warnings.insert(
-            0,
-            format!("This run is incomplete: {} of its games are still to be played.", grouped(total - done)),
-        );
-    }
-    if let Some(shard) = folder.manifest.shard {
-        warnings.insert(0, format!("This is only share {shard} of the run."));
-    }
-    let run = run::RunReport::new(folder.plan(), &summary);
+    let plan = folder.plan();
+    let mut collector = plan.study.as_ref().map(|study| Collector::new(plan, study));
+    let summary =
+        run::write_games(folder, |records| collector.as_mut().map_or(Ok(()), |collector| collector.add(records)))?;
+    let mut digest = Digest { warnings: shortfalls(folder), ..Digest::default() };
+    let mut page = Page::new(&plan.name);
+    page.warnings(&digest.warnings);
+    let run = RunReport::new(plan, &summary);
     run.write_tables(&folder.path)?;
-    let (page, blocks) = (run.page(&warnings), run.digest());
-    Ok(Digest { blocks, warnings, page: page.write(&folder.path)? })
+    let cautions = summary.warnings(plan);
+    if let (Some(study), Some(collector)) = (&plan.study, collector) {
+        StudyReport { plan, study, summary: &summary, findings: &collector.finish(&summary) }.write(
+            folder,
+            &mut page,
+            &mut digest,
+        )?;
+        page.warnings(&cautions);
+    } else {
+        let test = folder.sequential().map(|test| run.test_result(&test));
+        test.iter().for_each(|result| page.paragraph(result));
+        run.fill(&mut page, &cautions);
+        digest.blocks = run.digest();
+        digest.blocks.extend(test.map(Block::Paragraph));
+    }
+    digest.warnings.extend(cautions);
+    Ok(Digest { page: page.write(&folder.path)?, ..digest })
+}
+
+/// Why a folder holds less than its whole run.
+fn shortfalls(folder: &Folder) -> Vec<String> {
+    let (done, total) = folder.progress();
+    let share = folder.manifest.shard.map(|shard| format!("This is only share {shard} of the run."));
+    let rest = (done < total)
+        .then(|| format!("This run is incomplete: {} of its games are still to be played.", grouped(total - done)));
+    share.into_iter().chain(rest).collect()
 }

@@ -59,6 +59,14 @@ impl Page {
         self.markup(format!("<ul>{items}</ul>"));
     }
 
+    /// Questions in bold, each followed by its answer.
+    pub fn answers(&mut self, answers: &[(&str, String)]) {
+        let item = |(question, answer): &(&str, String)| {
+            format!("<li><strong>{}</strong> {}</li>", escaped(question), escaped(answer))
+        };
+        self.markup(format!("<ul class=\"answers\">{}</ul>", answers.iter().map(item).collect::<String>()));
+    }
+
     pub fn table(&mut self, table: &Table) {
         let row = |tag: &str, cells: &[String]| {
             let cell = |(text, &numeric): (&String, &bool)| match (escaped(text), numeric) {

@@ -1,11 +1,15 @@
 //! Statistics: numbers in, numbers out. Nothing here returns NaN or infinity.
 
 pub mod elo;
+pub mod exchange_rate;
 mod matrix;
 #[cfg(test)]
 mod published;
 pub mod ratings;
 mod sample;
+pub mod shapley;
+pub mod sprt;
+pub mod verdict;
 
 pub use sample::{Estimate, Sample};
 

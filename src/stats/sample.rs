@@ -20,6 +20,18 @@ impl Estimate {
         Self { value, low: value - reach, high: value + reach, error, freedom }
     }
 
+    /// A weighted sum of independent estimates, with Satterthwaite's degrees of freedom.
+    pub fn sum(terms: impl IntoIterator<Item = (f64, Self)>) -> Self {
+        let (mut value, mut variance, mut spread) = (0.0, 0.0, 0.0);
+        for (weight, term) in terms {
+            let part = (weight * term.error).powi(2);
+            value += weight * term.value;
+            variance += part;
+            spread += part * part / term.freedom.max(1.0);
+        }
+        Self::new(value, variance.sqrt(), if spread > 0.0 { variance * variance / spread } else { 1.0 })
+    }
+
     /// The same estimate with its interval cut to the values that are possible.
     pub fn within(self, lowest: f64, highest: f64) -> Self {
         Self { low: self.low.max(lowest).min(self.value), high: self.high.min(highest).max(self.value), ..self }
@@ -97,7 +109,9 @@ impl Sample {
         let freedom = self.evidence() - 1.0;
         // One cluster says nothing about the spread, so it is taken to be as large as the mean.
         let error = if freedom < 1.0 { self.mean().max(1.0) } else { (self.variance() / freedom).sqrt() };
-        Estimate::new(self.mean(), error, freedom).within(0.0, f64::MAX)
+        // Even if nothing varied, one more unit in the total could not have been ruled out.
+        let grain = 1.0 / (self.evidence() * self.cluster_size());
+        Estimate::new(self.mean(), error.hypot(grain), freedom).within(0.0, f64::MAX)
     }
 
     /// The mean of a quantity from 0 to 1. The interval is that of the sample with one pair

@@ -14,6 +14,8 @@ use crate::files;
 use crate::rng::Seed;
 
 const MANIFEST: &str = "run.toml";
+/// The folder, within a sweep's, of the fresh games that check its winner.
+pub const CONFIRMATION: &str = "confirmation";
 const JOURNAL: &str = "games.jsonl";
 /// A plan may hold a book of openings, so it can be larger than a file that people write.
 const MAX_MANIFEST_BYTES: u64 = 1 << 28;
@@ -90,6 +92,10 @@ impl Folder {
 
     pub(super) fn prepare_for(path: &Path, mut manifest: Manifest, overwrite: bool) -> Result<Self> {
         manifest.plan.check_size()?;
+        if manifest.shard.is_some() && manifest.plan.sprt.is_some() {
+            return Err(Error::input("a run with [sprt] cannot be shared out, since it stops by its results in order")
+                .help("drop --shard, or [sprt]"));
+        }
         if path.is_file() {
             return Err(
                 Error::input(format!("{} is a file, not a folder", path.display())).help("choose another --out")
@@ -133,11 +139,26 @@ impl Folder {
 
     fn with_journal(path: &Path, manifest: Manifest, lock: Option<File>) -> Result<Self> {
         let journal = Journal::open(&path.join(JOURNAL), manifest.fingerprint, manifest.plan.fixtures().last_game())?;
-        Ok(Self { path: path.to_owned(), manifest, journal, _lock: lock })
+        let mut folder = Self { path: path.to_owned(), manifest, journal, _lock: lock };
+        folder.drop_games_past_verdict();
+        Ok(folder)
     }
 
     pub fn plan(&self) -> &Plan {
         &self.manifest.plan
+    }
+
+    /// Opens the folder for a sweep's fresh games. Those of a former winner are replaced.
+    pub fn prepare_confirmation(&self, plan: Plan) -> Result<Self> {
+        let (path, manifest) = (self.path.join(CONFIRMATION), Manifest::new(plan, None));
+        let outdated = Manifest::read(&path).is_ok_and(|stored| stored.mismatch(&manifest).is_some());
+        Self::prepare_for(&path, manifest, outdated)
+    }
+
+    /// Whether this folder holds every game of `plan`.
+    pub fn holds_all_of(&self, plan: &Plan) -> bool {
+        let (done, total) = self.progress();
+        done == total && self.plan().to_table() == plan.to_table()
     }
 
     /// How many games are finished.
@@ -153,7 +174,7 @@ impl Folder {
 }
 
 /// Everything that a run of any kind writes, beside its plan.
-const OUTPUTS: [&str; 9] = [
+const OUTPUTS: [&str; 16] = [
     JOURNAL,
     "games.csv",
     "games.pdn",
@@ -161,6 +182,13 @@ const OUTPUTS: [&str; 9] = [
     "pairings.csv",
     "variants.csv",
     "series.csv",
+    "metrics.csv",
+    "differences.csv",
+    "attribution.csv",
+    "interactions.csv",
+    "switches.csv",
+    "sweep.csv",
+    CONFIRMATION,
     "report.html",
     "charts",
 ];

@@ -23,6 +23,8 @@ struct Slot {
     offset: u64,
     length: u32,
     winner: Winner,
+    /// A digest of the moves.
+    line_of_play: u32,
 }
 
 pub struct Journal {
@@ -77,18 +79,19 @@ impl Journal {
             return Err(Error::input(format!("game {} has been altered, or comes from another run", record.game)));
         }
         match self.line(record.game)? {
-            None => self.index(record.game, record.winner, line.len()),
+            None => self.index(&record, line.len()),
             Some(earlier) if parse(&earlier)? == record => self.end += line.len() as u64,
             Some(_) => return Err(Error::input(format!("game {} is there twice, with different moves", record.game))),
         }
         Ok(())
     }
 
-    fn index(&mut self, game: u64, winner: Winner, length: usize) {
+    fn index(&mut self, record: &Record, length: usize) {
+        let (game, winner, line_of_play) = (record.game, record.winner, record.line_of_play().0 as u32);
         if self.slots.len() < game as usize {
             self.slots.resize(game as usize, None);
         }
-        self.slots[game as usize - 1] = Some(Slot { offset: self.end, length: length as u32, winner });
+        self.slots[game as usize - 1] = Some(Slot { offset: self.end, length: length as u32, winner, line_of_play });
         self.end += length as u64;
     }
 
@@ -103,6 +106,11 @@ impl Journal {
     /// The result of game number `game`, if it has been played.
     pub fn winner(&self, game: u64) -> Option<Winner> {
         self.slot(game).map(|slot| slot.winner)
+    }
+
+    /// The same for two games with the same moves.
+    pub fn line_of_play(&self, game: u64) -> Option<u32> {
+        self.slot(game).map(|slot| slot.line_of_play)
     }
 
     pub fn games(&self) -> u64 {
@@ -120,7 +128,7 @@ impl Journal {
     }
 
     /// Appends a line made by [`encode`], in one write.
-    pub fn append(&mut self, game: u64, winner: Winner, line: &[u8]) -> Result<()> {
+    pub fn append(&mut self, record: &Record, line: &[u8]) -> Result<()> {
         if let Err(cause) = self.write(line) {
             // Part of the line may be there. Opening the file again cuts it off.
             self.writer = None;
@@ -128,7 +136,7 @@ impl Journal {
                 Error::io("write", &self.path, cause).help("the games so far are safe: the same command resumes")
             );
         }
-        self.index(game, winner, line.len());
+        self.index(record, line.len());
         Ok(())
     }
 

@@ -10,10 +10,13 @@ mod plan;
 mod plan_file;
 mod record;
 mod runner;
+mod sequential;
+pub mod study;
 
 pub use fixtures::{Fixtures, Matchup, Shard, Unit};
-pub use folder::Folder;
+pub use folder::{CONFIRMATION, Folder};
 pub use plan::{Length, Plan, Schedule};
 pub use plan_file::TOURNAMENTS;
 pub use record::{Record, Winner};
 pub use runner::{Observer, play};
+pub use sequential::Sequential;

@@ -1,9 +1,11 @@
 //! Everything that decides which games are played, and how.
 
+use super::study::Study;
 use super::{Fixtures, Matchup};
 use crate::agents::AgentSpec;
 use crate::config::Variant;
 use crate::error::{Error, Result};
+use crate::stats::sprt::Sprt;
 use crate::text::{grouped, named_enum};
 
 pub const MAX_AGENTS: usize = 100;
@@ -72,10 +74,17 @@ pub struct Plan {
     pub length: Length,
     pub opening_plies: u32,
     pub max_plies: u32,
+    /// A test that stops the run once it has a verdict.
+    pub sprt: Option<Sprt>,
+    /// A comparison of the variants, which replaces the schedule.
+    pub study: Option<Study>,
 }
 
 impl Plan {
     pub fn matchups(&self) -> Vec<Matchup> {
+        if let Some(study) = &self.study {
+            return study.matchups(self.variants.len());
+        }
         let agents = self.agents.len();
         let pairings: Vec<[usize; 2]> = match self.schedule {
             Schedule::RoundRobin => (0..agents).flat_map(|a| (a + 1..agents).map(move |b| [a, b])).collect(),

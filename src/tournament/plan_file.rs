@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::plan::{MAX_AGENTS, MAX_GAMES, MAX_VARIANTS};
-use super::{Length, Plan, Schedule, agent_file};
+use super::study::{self, Study};
+use super::{Length, Plan, Schedule, agent_file, sequential};
 use crate::agents::AgentSpec;
 use crate::config::builtin::{Catalogue, embedded};
 use crate::config::{Document, Item, Source, Table, Variant, check_format};
@@ -11,9 +12,11 @@ use crate::error::{Error, Result};
 use crate::game::MAX_PLIES;
 use crate::text::Named;
 
-pub const TOURNAMENTS: Catalogue = Catalogue(embedded!("tournaments": "house-rules"));
+pub const TOURNAMENTS: Catalogue = Catalogue(
+    embedded!("tournaments": "house-rules", "flying-kings", "pool", "huffing", "advice", "best-of-3", "best-of-5"),
+);
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 14] = [
     "format",
     "name",
     "description",
@@ -26,6 +29,8 @@ const KEYS: [&str; 12] = [
     "opening_plies",
     "max_plies",
     "agents",
+    "sprt",
+    "compare",
 ];
 
 impl Plan {
@@ -59,19 +64,43 @@ impl Plan {
         table.allow(&[&KEYS, also_known].concat(), &[])?;
         table.read("description", Item::text)?;
         let schedule = table.read("schedule", Item::choice)?.unwrap_or(Schedule::RoundRobin);
-        let plan = Self {
+        let study = table.get("compare");
+        let agents = match study {
+            None => read_agents(table.require("agents", "an [[agents]] table with a name and a kind")?, schedule)?,
+            Some(_) => Vec::new(),
+        };
+        let usual_opening = if study.is_some() { Study::OPENING_PLIES } else { 4 };
+        let mut plan = Self {
             name: table.read("name", Item::text)?.unwrap_or(id).to_owned(),
             seed: table.read("seed", |item| item.integer(0..=Self::MAX_SEED))?.unwrap_or(1),
-            agents: read_agents(table.require("agents", "an [[agents]] table with a name and a kind")?, schedule)?,
+            agents,
             variants: read_variants(
                 table.require("variants", "variants = [\"international\"] above the first table")?,
                 folder,
             )?,
             schedule,
             length: read_length(table)?,
-            opening_plies: table.read("opening_plies", |item| item.integer(0..=100))?.unwrap_or(4),
+            opening_plies: table.read("opening_plies", |item| item.integer(0..=100))?.unwrap_or(usual_opening),
             max_plies: table.read("max_plies", |item| item.integer(1..=MAX_PLIES))?.unwrap_or(Self::DEFAULT_MAX_PLIES),
+            sprt: table.read("sprt", sequential::read)?,
+            study: None,
         };
+        if let Some(study) = study {
+            if let Some(item) = ["agents", "schedule", "best_of", "sprt"].iter().find_map(|key| table.get(key)) {
+                return Err(item
+                    .error(format!("`{}` cannot be used with [compare], which arranges its own games", item.key()))
+                    .help("remove one of the two"));
+            }
+            plan = study::read(study, plan)?;
+        }
+        if let Some(item) = table
+            .get("sprt")
+            .filter(|_| plan.agents.len() != 2 || plan.matchups().len() != 1 || table.get("best_of").is_some())
+        {
+            return Err(item
+                .error("[sprt] tests two agents in one variant, by pairs of games")
+                .help("keep two agents and one variant, and use `games` as the cap"));
+        }
         if let Some(item) = table.get("max_plies").filter(|_| plan.max_plies <= plan.opening_plies) {
             return Err(item
                 .error("`max_plies` ends every game within its opening")
@@ -89,14 +118,20 @@ impl Plan {
         let whole = |number: u64| toml::Value::from(number as i64);
         put("name", self.name.as_str().into());
         put("seed", whole(self.seed));
-        put("schedule", self.schedule.name().into());
         match self.length {
             Length::Pairs(pairs) => put("games", whole(2 * pairs)),
             Length::Series { count, best_of } => put("best_of", whole(best_of)).or(put("series", whole(count))),
         };
         put("opening_plies", self.opening_plies.into());
         put("max_plies", self.max_plies.into());
-        put("agents", self.agents.iter().map(agent_file::write).collect::<Vec<_>>().into());
+        if let Some(sprt) = &self.sprt {
+            put("sprt", sequential::write(sprt).into());
+        }
+        match &self.study {
+            Some(study) => put("compare", study::write(study).into()),
+            None => put("schedule", self.schedule.name().into())
+                .or(put("agents", self.agents.iter().map(agent_file::write).collect::<Vec<_>>().into())),
+        };
         let spelt_out = |variant: &Variant| {
             [("id".to_owned(), variant.id.as_str().into())].into_iter().chain(variant.to_table()).collect()
         };

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::arena::{self, Arena};
 use super::fixtures::Unit;
 use super::journal::{self, Journal};
-use super::{Fixtures, Folder, Length, Plan, Shard};
+use super::{Fixtures, Folder, Length, Plan, Sequential, Shard};
 use crate::error::Result;
 use crate::interrupt;
 
@@ -26,44 +26,45 @@ impl Observer for () {}
 
 /// Plays until the run is complete or interrupted.
 pub fn play(folder: &mut Folder, observer: &dyn Observer) -> Result<()> {
-    let (plan, shard) = (&folder.manifest.plan, folder.manifest.shard);
-    let fixtures = plan.fixtures();
-    let (done, total) = progress(plan, &fixtures, &folder.journal, shard);
+    let (done, total) = folder.progress();
     if done < total {
+        let (plan, fixtures) = (&folder.manifest.plan, folder.plan().fixtures());
         let arenas = prepare_arenas(plan, &fixtures, observer)?;
         observer.started(done, total);
         let run = Run {
             plan,
             fixtures: &fixtures,
-            shard,
+            shard: folder.manifest.shard,
             arenas,
             fingerprint: folder.journal.fingerprint(),
+            test: folder.sequential().map(Mutex::new),
             journal: Mutex::new(&mut folder.journal),
             next_unit: AtomicU64::new(0),
-            failed: AtomicBool::new(false),
+            halted: AtomicBool::new(false),
             observer,
         };
         // Threads draw units from one counter, so none idles while games of uneven length remain.
-        rayon::broadcast(|_| run.work().inspect_err(|_| run.failed.store(true, Ordering::Relaxed)))
+        rayon::broadcast(|_| run.work().inspect_err(|_| run.halted.store(true, Ordering::Relaxed)))
             .into_iter()
             .collect::<Result<()>>()?;
     }
+    folder.drop_games_past_verdict();
     if interrupt::requested() { Ok(()) } else { folder.journal.sort() }
 }
 
 impl Folder {
     /// The games that are played or needless, and all that this folder's share of the plan may have.
     pub fn progress(&self) -> (u64, u64) {
-        progress(self.plan(), &self.plan().fixtures(), &self.journal, self.manifest.shard)
+        let (plan, fixtures) = (self.plan(), self.plan().fixtures());
+        if self.sequential().is_some_and(|test| test.verdict().is_some()) {
+            return (self.games(), self.games());
+        }
+        let ours = |unit: &Unit| self.manifest.shard.is_none_or(|shard| shard.owns(&fixtures, *unit));
+        let size = plan.length.unit_games();
+        (0..fixtures.units()).map(|index| fixtures.unit(index)).filter(ours).fold((0, 0), |(done, total), unit| {
+            (done + size - outstanding(plan, &fixtures, &self.journal, unit).1, total + size)
+        })
     }
-}
-
-fn progress(plan: &Plan, fixtures: &Fixtures, journal: &Journal, shard: Option<Shard>) -> (u64, u64) {
-    let units = (0..fixtures.units())
-        .map(|index| fixtures.unit(index))
-        .filter(|&unit| shard.is_none_or(|shard| shard.owns(fixtures, unit)));
-    let size = plan.length.unit_games();
-    units.fold((0, 0), |(done, total), unit| (done + size - outstanding(plan, fixtures, journal, unit).1, total + size))
 }
 
 /// The next game that `unit` needs, and how many it may need at most.
@@ -108,7 +109,9 @@ struct Run<'a> {
     fingerprint: u64,
     journal: Mutex<&'a mut Journal>,
     next_unit: AtomicU64,
-    failed: AtomicBool,
+    test: Option<Mutex<Sequential>>,
+    /// Set on an error or a verdict.
+    halted: AtomicBool,
     observer: &'a dyn Observer,
 }
 
@@ -119,7 +122,7 @@ impl<'a> Run<'a> {
 
     fn work(&self) -> Result<()> {
         let (units, mut line) = (self.fixtures.units(), Vec::new());
-        while !interrupt::requested() && !self.failed.load(Ordering::Relaxed) {
+        while !interrupt::requested() && !self.halted.load(Ordering::Relaxed) {
             let index = self.next_unit.fetch_add(1, Ordering::Relaxed);
             if index >= units {
                 break;
@@ -145,7 +148,12 @@ impl<'a> Run<'a> {
             let before = left;
             (next, left) = {
                 let mut journal = self.journal();
-                journal.append(game, record.winner, line)?;
+                journal.append(&record, line)?;
+                if let Some(test) = &self.test {
+                    let mut test = test.lock().unwrap_or_else(PoisonError::into_inner);
+                    test.catch_up(self.plan, self.fixtures, &journal);
+                    self.halted.fetch_or(test.verdict().is_some(), Ordering::Relaxed);
+                }
                 outstanding(self.plan, self.fixtures, &journal, unit)
             };
             self.observer.advanced(before - left);

@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod bad_input;
+mod laboratory;
 mod rules_commands;
 mod sandbox;
 mod strength;

@@ -13,7 +13,7 @@ use crate::analysis::{League, PairingSummary, Summary, VariantSummary, league};
 use crate::config::{Variant, differences};
 use crate::rules::Switches;
 use crate::text::{counted, listed};
-use crate::tournament::{Length, Plan, Schedule};
+use crate::tournament::{Length, Plan, Schedule, Sequential};
 
 pub struct RunReport<'a> {
     plan: &'a Plan,
@@ -90,9 +90,29 @@ impl<'a> RunReport<'a> {
         blocks
     }
 
-    pub fn page(&self, warnings: &[String]) -> Page {
+    /// Where a sequential test stands, in words.
+    pub fn test_result(&self, test: &Sequential) -> String {
+        let ([elo0, elo1], [lower, upper]) = (test.sprt.elo, test.sprt.bounds());
+        let lead = format!("{}'s lead over {}", self.agent(0), self.agent(1));
+        let verdict = match test.verdict() {
+            Some(0) => format!("H0 accepted: {lead} is nearer {elo0} Elo than {elo1}, or less"),
+            Some(_) => format!("H1 accepted: {lead} is nearer {elo1} Elo than {elo0}, or more"),
+            None => "no verdict yet; raise `games` to go on".into(),
+        };
+        format!(
+            "SPRT, {} model, bounds [{elo0}, {elo1}], alpha {}, beta {}: LLR {:.2} ({lower:.2}, {upper:.2}) after {}, pentanomial {:?}. {verdict}. \
+             A run that stops by its results overstates the Elo difference somewhat.",
+            test.sprt.model,
+            test.sprt.alpha,
+            test.sprt.beta,
+            test.llr,
+            counted(test.pairs, "pair"),
+            test.counts.map(|count| count as u64)
+        )
+    }
+
+    pub fn fill(&self, page: &mut Page, warnings: &[String]) {
         let plan = self.plan;
-        let mut page = Page::new(&plan.name);
         page.paragraph(&format!(
             "A {} of {} in {}: {}, seed {}. The figures describe these agents, not perfect play. Ranges are 95% intervals.",
             plan.schedule.to_string().replace('-', " "),
@@ -130,7 +150,6 @@ impl<'a> RunReport<'a> {
         for variant in &plan.variants {
             page.folded(&format!("{}: {}", variant.id, variant.name), |page| describe_rules(page, variant));
         }
-        page
     }
 }
 

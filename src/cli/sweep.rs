@@ -1,0 +1,54 @@
+//! `draughtslab sweep`
+
+use super::options::{Levels, VariantArg, named};
+use super::session::Session;
+use super::{Output, Status};
+use crate::config::Variant;
+use crate::error::{Error, Result};
+use crate::tournament::study::{Best, Metric, Sweep, Unit};
+
+const LEVELS: [u64; 1] = [800];
+const PAIRS: u64 = 300;
+
+/// Measure a grid of switch values, rank it, and confirm the winner on fresh games
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  draughtslab sweep english --vary board.size=6,8,10 --vary kings.flying=true,false
+  draughtslab sweep nigerian --vary draw.king_moves=10,25,50 --metric plies")]
+pub struct Args {
+    #[command(flatten)]
+    variant: VariantArg,
+    /// A switch and the values to try; may be repeated
+    #[arg(long, required = true, value_name = "KEY=A,B")]
+    vary: Vec<String>,
+    /// What to rank by, at the strongest level
+    #[arg(long, default_value = "draw_rate", value_parser = named::<Metric>)]
+    metric: Metric,
+    /// lowest, highest, or even (nearest to 50%) [default: what suits the metric]
+    #[arg(long, value_parser = named::<Best>)]
+    best: Option<Best>,
+    /// The baseline of differences.csv [default: VARIANT itself]
+    #[arg(long, value_name = "VARIANT")]
+    against: Option<String>,
+    #[command(flatten)]
+    levels: Levels,
+    #[command(flatten)]
+    session: Session,
+}
+
+impl Args {
+    pub fn run(self, out: &Output) -> Result<Status> {
+        if self.best == Some(Best::Even) && self.metric.unit() != Unit::Share {
+            return Err(Error::input(format!("{} is not a share, so it cannot be even", self.metric))
+                .help("use --best lowest or highest"));
+        }
+        let base = self.variant.load()?;
+        let baseline = self.against.as_deref().map_or(Ok(base.clone()), Variant::load)?;
+        let sweep = Sweep::new(&self.vary, self.metric, self.best.unwrap_or(Best::usual_for(self.metric)))?;
+        let keys: Vec<&str> = sweep.axes.iter().map(|(key, _)| key.as_str()).collect();
+        let id = format!("{}-sweep-{}", base.id, keys.join("-"));
+        let (plan, skipped) = sweep.plan(&base, baseline, self.levels.or(&LEVELS), PAIRS)?;
+        skipped.iter().for_each(|reason| out.warn(reason));
+        self.session.run(out, &id, plan)
+    }
+}

@@ -1,0 +1,105 @@
+//! Metrics in the words and units that a draughts player would use.
+
+use crate::report::format::signed;
+use crate::stats::Estimate;
+use crate::text::fixed;
+use crate::tournament::study::{Metric, Unit};
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A metric's title and its definition.
+pub fn terms(metric: Metric) -> (&'static str, &'static str) {
+    match metric {
+        Metric::DrawRate => ("Draws", "The share of games that a rule drew."),
+        Metric::FirstScore => {
+            ("First player's score", "The points of whoever moves first, with a draw as a half. 50% is fair.")
+        }
+        Metric::Plies => ("Length", "Plies in a game. A ply is a move by one side."),
+        Metric::Skill => {
+            ("Reward for thinking", "The Elo rating that a player gains over one that thinks half as long.")
+        }
+        Metric::Branching => ("Moves to choose from", "The legal moves in an average position."),
+        Metric::KingValue => ("A king's worth", "How many men raise the chance of winning as much as one king does."),
+        Metric::ForcedShare => ("Forced moves", "The share of turns with only one legal move."),
+        Metric::LeadChanges => {
+            ("Lead changes", "How often the lead in material changes sides, with a king as two men.")
+        }
+        Metric::ComebackRate => ("Comebacks", "The share of games won by a side that had been behind in material."),
+        Metric::FirstKingPly => ("First king", "The ply at which the first king appears, in the games that have one."),
+        Metric::EndgamePlies => ("Endgame length", "The plies played after the first king appears."),
+        Metric::PiecesAt40 => {
+            ("Pieces at ply 40", "The pieces on the board after 40 plies, or at the end of a shorter game.")
+        }
+        Metric::PiecesAt80 => {
+            ("Pieces at ply 80", "The pieces on the board after 80 plies, or at the end of a shorter game.")
+        }
+        Metric::DrawRepetition => ("Draws by repetition", "The share of games drawn by draw.repetitions."),
+        Metric::DrawEndgame => ("Draws by an endgame rule", "The share of games drawn by draw.endgames."),
+        Metric::DrawKingMoves => ("Draws by king moves", "The share of games drawn by draw.king_moves."),
+        Metric::DrawNoCapture => ("Draws for want of a capture", "The share of games drawn by draw.no_capture_moves."),
+        Metric::PlyCapRate => ("Games cut off", "The share of games stopped at the safety cap, which no rule drew."),
+    }
+}
+
+/// How a metric's values are shown.
+pub struct Shown {
+    pub factor: f64,
+    decimals: usize,
+    /// Follows a value directly.
+    pub sign: &'static str,
+    /// Names the unit of a value, and of a difference.
+    pub units: [&'static str; 2],
+}
+
+impl Shown {
+    pub fn of(metric: Metric) -> Self {
+        let plain = |decimals, unit| Self { factor: 1.0, decimals, sign: "", units: [unit; 2] };
+        match metric.unit() {
+            Unit::Share => Self { factor: 100.0, decimals: 1, sign: "%", units: ["%", "percentage points"] },
+            Unit::Plies => plain(1, "plies"),
+            Unit::Elo => plain(0, "Elo"),
+            Unit::Moves => plain(2, "moves"),
+            Unit::Men => plain(2, "men"),
+            Unit::Pieces => plain(1, "pieces"),
+            Unit::PerGame => plain(2, "a game"),
+        }
+    }
+
+    pub fn bare(&self, value: f64) -> String {
+        fixed(self.factor * value, self.decimals)
+    }
+
+    pub fn value(&self, value: f64) -> String {
+        self.bare(value) + self.sign
+    }
+
+    /// A value in a sentence, with a decimal less.
+    pub fn rough(&self, value: f64) -> String {
+        fixed(self.factor * value, self.decimals.saturating_sub(1)) + self.sign
+    }
+
+    pub fn change(&self, value: f64) -> String {
+        signed(self.factor * value, self.decimals)
+    }
+
+    pub fn value_with_interval(&self, estimate: Estimate) -> String {
+        format!("{} ({} to {})", self.value(estimate.value), self.bare(estimate.low), self.bare(estimate.high))
+    }
+
+    pub fn change_with_interval(&self, estimate: Estimate) -> String {
+        format!("{} ({} to {})", self.change(estimate.value), self.change(estimate.low), self.change(estimate.high))
+    }
+}
+
+/// A metric's title, with its unit unless its values carry that themselves.
+pub fn titled(metric: Metric) -> String {
+    match Shown::of(metric) {
+        Shown { sign: "", units: [unit, _], .. } if !matches!(metric.unit(), Unit::Moves | Unit::Pieces) => {
+            format!("{}, {unit}", terms(metric).0)
+        }
+        _ => terms(metric).0.to_owned(),
+    }
+}
