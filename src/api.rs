@@ -7,6 +7,7 @@ use crate::board::{Side, Wide, Word, with_word};
 use crate::config::Variant;
 use crate::engine::{self, Engine, MAX_PERFT_DEPTH, MoveList};
 use crate::error::{Error, Result};
+use crate::explain;
 use crate::game::{History, Outcome};
 use crate::notation::{fen, move_text};
 
@@ -63,9 +64,8 @@ impl Variant {
 
 impl Game {
     pub(crate) fn resume(history: History<Wide>, engine: Arc<Engine<Wide>>) -> Result<Self> {
-        let mut legal = MoveList::default();
-        let outcome = history.options(&engine, &mut legal)?;
-        Ok(Self { engine, history, legal: legal.to_vec(), outcome })
+        let mut game = Self { engine, history, legal: Vec::new(), outcome: None };
+        game.refresh().map(|()| game)
     }
 
     /// The legal moves. There are none once the game is over.
@@ -76,10 +76,31 @@ impl Game {
 
     /// Plays a [`Move`], or text such as `"32-28"`. A refused move changes nothing.
     pub fn play(&mut self, mv: impl fmt::Display) -> Result<()> {
-        let mv = move_text::parse(&self.engine, self.history.position(), &self.legal, &mv.to_string())?;
-        let mut history = self.history.clone();
-        history.push(&self.engine, &mv);
-        *self = Self::resume(history, self.engine.clone())?;
+        self.push(&self.read(&mv.to_string())?)
+    }
+
+    /// The legal move that `text` names.
+    pub(crate) fn read(&self, text: &str) -> Result<engine::Move<Wide>> {
+        explain::parse(&self.engine, self.history.position(), &self.legal, text)
+    }
+
+    pub(crate) fn push(&mut self, mv: &engine::Move<Wide>) -> Result<()> {
+        let plies = self.history.plies();
+        self.history.push(&self.engine, mv);
+        self.refresh().inspect_err(|_| self.history.rewind(plies))
+    }
+
+    /// Takes back moves until `plies` are left.
+    #[cfg(feature = "cli")]
+    pub(crate) fn rewind(&mut self, plies: usize) -> Result<()> {
+        self.history.rewind(plies);
+        self.refresh()
+    }
+
+    fn refresh(&mut self) -> Result<()> {
+        let mut legal = MoveList::default();
+        self.outcome = self.history.options(&self.engine, &mut legal)?;
+        self.legal = std::mem::take(&mut legal);
         Ok(())
     }
 

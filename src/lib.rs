@@ -3,6 +3,7 @@
 mod agents;
 mod analysis;
 mod api;
+mod archive;
 mod board;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -10,6 +11,7 @@ pub mod cli;
 mod config;
 mod engine;
 mod error;
+mod explain;
 mod files;
 mod game;
 mod interrupt;

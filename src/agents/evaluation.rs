@@ -111,9 +111,9 @@ impl<W: Word> Evaluator<W> {
         score
     }
 
-    /// The player with more choice can force the other to capture, so pieces are an asset until the end.
+    /// Pieces are there to be lost, and the player with more choice can force the other to take them.
     fn giveaway_score(&self, engine: &Engine<W>, position: &Position<W>, material: i32) -> i32 {
-        material / 4 + 4 * (engine.mobility(position) as i32 - engine.mobility(&position.passed()) as i32)
+        -material / 4 + 4 * (engine.mobility(position) as i32 - engine.mobility(&position.passed()) as i32)
     }
 }
 

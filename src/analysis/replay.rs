@@ -20,10 +20,7 @@ pub fn replay<W: Word>(
     };
     let (mut history, mut legal) = (History::new(engine, start), MoveList::default());
     for text in record.moves.split_ascii_whitespace() {
-        legal.clear();
-        engine.generate(history.position(), &mut legal);
-        legal.check()?;
-        let mv = move_text::parse(engine, history.position(), &legal, text)
+        let mv = move_text::parse_stored(engine, history.position(), &mut legal, text)
             .map_err(|error| error.context(format!("game {}", record.game)))?;
         visit(&history, &legal, &mv)?;
         history.push(engine, &mv);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{PairingSummary, Series, VariantSummary};
-use crate::board::{Wide, Word};
+use crate::board::Wide;
 use crate::error::Result;
 use crate::game::Termination;
 use crate::notation::fen;
@@ -101,7 +101,7 @@ impl<'a> Summariser<'a> {
         }
         let rules = &self.plan.variants[fixture.variant].rules;
         let start = record.fen.as_ref().map_or(Ok(rules.start::<Wide>()), |text| fen::parse(rules, text))?;
-        variant.add(record, start.occupied().count());
+        variant.add(record, &start, rules.goal);
         Ok(())
     }
 

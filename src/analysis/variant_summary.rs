@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::highlights::Highlights;
+use crate::board::{Position, Wide, Word};
 use crate::game::Termination;
+use crate::rules::Goal;
 use crate::stats::Sample;
 use crate::tournament::{Record, Winner};
 
@@ -16,6 +19,7 @@ pub struct VariantSummary {
     pub draw_rate: Sample,
     pub first_score: Sample,
     pub plies: Sample,
+    pub highlights: Highlights,
     /// Games by their length in plies.
     lengths: Vec<u64>,
     /// By ply, the change in the pieces on the boards of all the games still going.
@@ -25,8 +29,8 @@ pub struct VariantSummary {
 }
 
 impl VariantSummary {
-    /// Adds a game that began with `pieces` on the board to the current cluster.
-    pub fn add(&mut self, record: &Record, pieces: u32) {
+    /// Adds a game that began from `start` to the current cluster.
+    pub fn add(&mut self, record: &Record, start: &Position<Wide>, goal: Goal) {
         self.games += 1;
         *self.terminations.entry(record.termination).or_default() += 1;
         if record.winner != Winner::Draw {
@@ -38,12 +42,18 @@ impl VariantSummary {
             self.piece_changes.resize(plies + 2, 0);
         }
         self.lengths[plies] += 1;
-        let mut left = i64::from(pieces);
+        let mut left = i64::from(start.occupied().count());
         self.piece_changes[0] += left;
+        // The first player's lead in pieces, and the least and most that it was once an exchange had ended.
+        let mut lead = start.own.count() as i32 - start.enemy.count() as i32;
+        let (mut least, mut most, mut sign) = (0, 0, 1);
         for (change, lost) in self.piece_changes[1..=plies].iter_mut().zip(record.losses()) {
             *change -= i64::from(lost);
             left -= i64::from(lost);
+            let settled = if lost == 0 { lead } else { 0 };
+            (least, most, lead, sign) = (least.min(settled), most.max(settled), lead + sign * lost, -sign);
         }
+        self.highlights.add(record, if goal == Goal::Giveaway { [most, -least] } else { [-least, most] });
         self.piece_changes[plies + 1] -= left;
         let game = [
             1.0,

@@ -102,10 +102,6 @@ impl Geometry {
         self.numbers[usize::from(square)]
     }
 
-    pub fn numbered(&self, number: usize) -> Option<Square> {
-        self.squares.get(number.checked_sub(1)?).copied()
-    }
-
     /// Rows between `square` and the back row of `side`.
     pub fn rank(&self, square: Square, side: Side) -> i32 {
         let (_, row) = self.cell(square);

@@ -41,6 +41,6 @@ fn check(file: &str) -> Result<String> {
     if !is_tournament {
         return Variant::load(file).map(|_| "a variant".into());
     }
-    let (_, plan) = Plan::load(file)?;
+    let (_, plan) = Plan::load(file, &[])?;
     Ok(format!("a tournament of up to {}", counted(plan.fixtures().last_game(), "game")))
 }

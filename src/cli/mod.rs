@@ -1,5 +1,6 @@
 //! The command line: one file a command, and the only user of clap, indicatif and the terminal.
 
+mod agent_options;
 mod check;
 mod compare;
 mod diff;
@@ -7,6 +8,8 @@ mod moves;
 mod options;
 mod output;
 mod perft;
+mod play;
+mod replay;
 mod report;
 mod run;
 mod session;
@@ -53,6 +56,8 @@ enum Command {
     Check(check::Args),
     Moves(moves::Args),
     Perft(perft::Args),
+    Replay(replay::Args),
+    Play(play::Args),
 }
 
 /// How a command ended, other than with an error that is still to be shown.
@@ -76,6 +81,8 @@ impl Command {
             Self::Diff(args) => args.run(out),
             Self::Check(args) => args.run(out),
             Self::Moves(args) => args.run(out),
+            Self::Replay(args) => args.run(out),
+            Self::Play(args) => args.run(out),
             Self::Perft(args) => args.run(out),
         }
     }

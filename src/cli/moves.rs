@@ -4,15 +4,22 @@ use serde_json::json;
 
 use super::options::{Fen, VariantArg};
 use super::{Output, Status};
+use crate::board::{Wide, Word};
+use crate::engine::MoveList;
 use crate::error::Result;
-use crate::notation::{fen, move_text};
+use crate::notation::{diagram, fen, move_text};
 
-/// List the legal moves of a position
+/// Draw a position and list its legal moves, or say why a move is illegal
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  draughtslab moves nigerian --fen W:WK50:B24,39 --json")]
+#[command(after_help = "Examples:
+  draughtslab moves international 32-28 19-23 37-32
+  draughtslab moves nigerian --fen W:WK50:B24,39 --json")]
 pub struct Args {
     #[command(flatten)]
     variant: VariantArg,
+    /// Moves to play first
+    #[arg(value_name = "MOVE")]
+    moves: Vec<String>,
     #[command(flatten)]
     fen: Fen,
     /// Print each move with the position after it, as JSON
@@ -22,16 +29,37 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &Output) -> Result<Status> {
-        let game = self.fen.game(&self.variant.load()?)?;
-        let (engine, position) = (&*game.engine, game.history.position());
+        let mut game = self.fen.game(&self.variant.load()?)?;
+        let words = self
+            .moves
+            .iter()
+            .flat_map(|moves| moves.split([' ', ',']))
+            .filter(|word| !word.is_empty() && !word.ends_with('.'));
+        for (ply, text) in (1..).zip(words) {
+            game.play(text).map_err(|error| error.context(format!("ply {ply}")))?;
+        }
+        // Like perft, this lists the moves of a position even if a draw rule has ended the game.
+        let (engine, position, mut legal) = (&*game.engine, game.history.position(), MoveList::default());
+        engine.generate(position, &mut legal);
         let text = |mv| move_text::text(engine, position, mv);
         if self.json {
             let entry =
                 |mv| json!({ "move": text(mv), "fen": fen::write(engine.geometry(), &engine.play(position, mv)) });
-            out.line(game.legal.iter().map(entry).collect::<serde_json::Value>());
-        } else {
-            game.legal.iter().for_each(|mv| out.line(text(mv)));
+            out.line(legal.iter().map(entry).collect::<serde_json::Value>());
+            return Ok(Status::Done);
         }
+        let movable = Wide::of(legal.iter().filter(|mv| !mv.is_huff_alone()).map(|mv| mv.from));
+        out.line(format_args!(
+            "{}\n{}\n\n{}",
+            diagram::draw(engine.geometry(), position, movable),
+            diagram::legend(position, movable),
+            game.fen()
+        ));
+        out.line(
+            game.outcome()
+                .map_or(format!("{} to move:", game.turn().title()), |outcome| format!("The game is over: {outcome}.")),
+        );
+        legal.iter().for_each(|mv| out.line(text(mv)));
         Ok(Status::Done)
     }
 }

@@ -34,6 +34,12 @@ impl Output {
         }
     }
 
+    /// Prints text that an answer will follow on the same line.
+    pub fn prompt(&self, text: &str) {
+        // If this fails, so will the next line, which is then reported.
+        let _ = write!(io::stdout(), "{text}").and_then(|()| io::stdout().flush());
+    }
+
     /// Prints any text, wrapped, with `bullet` before its first line.
     pub fn wrapped(&self, bullet: &str, text: &str) {
         let indent = " ".repeat(bullet.chars().count());

@@ -22,11 +22,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &Output) -> Result<Status> {
-        let (id, mut plan) = Plan::load(&self.tournament)?;
-        for variant in &mut plan.variants {
-            *variant =
-                variant.with_overrides(&self.overrides.assignments).map_err(|error| error.context(variant.id()))?;
-        }
-        self.session.run(out, &id, plan)
+        let (id, plan) = Plan::load(&self.tournament, &self.overrides.assignments)?;
+        self.session.run(out, &(id + &self.overrides.suffix()), plan)
     }
 }

@@ -49,7 +49,7 @@ impl Session {
 }
 
 /// `id` as one harmless component of a path.
-fn folder_name(id: &str) -> String {
+pub fn folder_name(id: &str) -> String {
     let harmless = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c };
     let name: String = id.chars().map(harmless).collect();
     let name = name[..name.floor_char_boundary(180)].trim_matches(['.', ' ']);

@@ -44,7 +44,7 @@ impl Args {
         out.line(format_args!(
             "\n{}\n{}",
             diagram::draw(rules.geometry(), &rules.start(), Wide::EMPTY),
-            diagram::LEGEND
+            diagram::legend(&rules.start(), Wide::EMPTY)
         ));
         for (title, tables) in SECTIONS {
             out.line(format_args!("\n{title}"));

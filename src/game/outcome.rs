@@ -24,6 +24,25 @@ named_enum! {
         NoCapture = "no-capture",
         /// Stopped at a tournament's `max_plies`, and scored as a draw.
         PlyCap = "ply-cap",
+        /// A recorded game was won before its end.
+        Resigned = "resigned",
+        /// A recorded game was drawn before any rule drew it.
+        Agreed = "agreed",
+        /// An outside engine played an illegal move.
+        IllegalMove = "illegal-move",
+        /// An outside engine exited, or dropped its connection.
+        Crash = "crash",
+        /// A player overstepped its clock, or hung.
+        Time = "time",
+        /// An outside engine wrote far more than any game needs.
+        Flood = "flood",
+    }
+}
+
+impl Termination {
+    /// Whether the loser broke down, rather than being outplayed.
+    pub(crate) fn is_forfeit(self) -> bool {
+        matches!(self, Self::IllegalMove | Self::Crash | Self::Time | Self::Flood)
     }
 }
 
@@ -60,5 +79,14 @@ impl Outcome {
             _ => (!position.turn, stuck),
         };
         Self { winner: Some(winner), termination }
+    }
+}
+
+impl std::fmt::Display for Outcome {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.winner {
+            Some(side) => write!(f, "{} wins ({})", side.title(), self.termination),
+            None => write!(f, "a draw ({})", self.termination),
+        }
     }
 }

@@ -1,30 +1,29 @@
 //! The board as text, with its square numbers beside it.
 
 use super::square::file_letter;
-use crate::board::{Geometry, Position, Side, Square, Word};
+use crate::board::{Geometry, Position, Square, Word};
 
-pub const LEGEND: &str = "w, b: men   W, B: kings";
+/// What the signs in a drawing of `position` mean.
+pub fn legend<W: Word>(position: &Position<W>, movable: W) -> String {
+    let signs = [
+        (true, "w, b: men"),
+        (true, "W, B: kings"),
+        (movable.any(), "[ ]: can move"),
+        (position.marks.any(), "*: can be huffed"),
+    ];
+    signs.iter().filter(|(used, _)| *used).map(|(_, sign)| *sign).collect::<Vec<_>>().join("   ")
+}
+
+pub fn letter<W: Word>(position: &Position<W>, square: Square) -> char {
+    position
+        .piece_at(square)
+        .map_or('.', |(side, is_king)| [['w', 'W'], ['b', 'B']][side as usize][usize::from(is_king)])
+}
 
 /// Draws `position`, with the pieces in `movable` in brackets and those open to a huff starred.
 pub fn draw<W: Word>(geometry: &Geometry, position: &Position<W>, movable: W) -> String {
     let piece = |square: Square| {
-        let letter = match position.piece_at(square) {
-            None => '.',
-            Some((Side::White, is_king)) => {
-                if is_king {
-                    'W'
-                } else {
-                    'w'
-                }
-            }
-            Some((Side::Black, is_king)) => {
-                if is_king {
-                    'B'
-                } else {
-                    'b'
-                }
-            }
-        };
+        let letter = letter(position, square);
         match (movable.has(square), position.marks.has(square)) {
             (true, _) => format!("[{letter}]"),
             (_, true) => format!(" {letter}*"),

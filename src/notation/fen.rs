@@ -1,6 +1,6 @@
 //! Positions as FEN: `B:W17,K30:B1,18:X17`.
 
-use super::square;
+use super::square::Numbering;
 use crate::board::{Geometry, Position, Side, Square, Wide, Word};
 use crate::error::{Error, Result};
 use crate::rules::Rules;
@@ -20,7 +20,12 @@ pub fn write<W: Word>(geometry: &Geometry, position: &Position<W>) -> String {
 
 /// Reads a position that can stand under `rules`.
 pub fn parse(rules: &Rules, text: &str) -> Result<Position<Wide>> {
-    let position = parse_on(rules.geometry(), text, rules.start::<Wide>().turn)?;
+    parse_numbered(rules, Numbering::default(), text, rules.start::<Wide>().turn)
+}
+
+/// As [`parse`], with another numbering. `unknown_turn` moves if the FEN gives the side as `?`.
+pub fn parse_numbered(rules: &Rules, numbering: Numbering, text: &str, unknown_turn: Side) -> Result<Position<Wide>> {
+    let position = read(rules.geometry(), numbering, text, unknown_turn).map_err(|error| error.context("bad FEN"))?;
     if position.marks.any() && !rules.capture.huffing {
         return Err(
             Error::input("bad FEN: it marks pieces for huffing, but capture.huffing is off").help("remove the X field")
@@ -31,10 +36,10 @@ pub fn parse(rules: &Rules, text: &str) -> Result<Position<Wide>> {
 
 /// Reads a position on a board. `unknown_turn` moves if the FEN gives the side as `?`.
 pub fn parse_on(geometry: &Geometry, text: &str, unknown_turn: Side) -> Result<Position<Wide>> {
-    read(geometry, text, unknown_turn).map_err(|error| error.context("bad FEN"))
+    read(geometry, Numbering::default(), text, unknown_turn).map_err(|error| error.context("bad FEN"))
 }
 
-fn read(geometry: &Geometry, text: &str, unknown_turn: Side) -> Result<Position<Wide>> {
+fn read(geometry: &Geometry, numbering: Numbering, text: &str, unknown_turn: Side) -> Result<Position<Wide>> {
     let malformed = |message: String| Error::input(message).help(EXAMPLE);
     let compact: String = text.chars().filter(|c| !c.is_whitespace()).collect();
     let mut fields = compact.trim_matches('"').trim_end_matches('.').split(':');
@@ -59,7 +64,7 @@ fn read(geometry: &Geometry, text: &str, unknown_turn: Side) -> Result<Position<
         let mut set = Wide::EMPTY;
         let is_marks = letter.eq_ignore_ascii_case("x");
         for item in list.split(',').filter(|item| !item.is_empty()) {
-            let (squares, is_king) = item_squares(geometry, item)?;
+            let (squares, is_king) = item_squares(geometry, numbering, item)?;
             let repeated = squares & if is_marks { set } else { occupied };
             if repeated.any() {
                 let at =
@@ -84,18 +89,21 @@ fn read(geometry: &Geometry, text: &str, unknown_turn: Side) -> Result<Position<
 }
 
 /// The squares of `K12`, `31-50` or `Kf8`, and whether they hold kings.
-fn item_squares(geometry: &Geometry, item: &str) -> Result<(Wide, bool)> {
+fn item_squares(geometry: &Geometry, numbering: Numbering, item: &str) -> Result<(Wide, bool)> {
     // On a board of eleven files or more, a small `k3` is a square and not a king.
     let names_a_file =
         |rest: &&str| item.starts_with('k') && geometry.width > 10 && rest.starts_with(|c: char| c.is_ascii_digit());
     let king = item.strip_prefix(['K', 'k']).filter(|rest| !names_a_file(rest));
     let squares = king.unwrap_or(item);
     let (first, last) = squares.split_once('-').unwrap_or((squares, squares));
-    let (first, last) = (square::parse(geometry, first)?, square::parse(geometry, last)?);
+    let order = numbering.order(geometry);
+    let place =
+        |name| numbering.parse(geometry, name).map(|square| order.iter().take_while(|&&other| other != square).count());
+    let (first, last) = (place(first)?, place(last)?);
     if first > last {
         return Err(Error::input(format!("the range {squares} runs backward")).help("put the lower number first"));
     }
-    Ok((geometry.select(|square| (first..=last).contains(&square)), king.is_some()))
+    Ok((Wide::of(order[first..=last].iter().copied()), king.is_some()))
 }
 
 fn check(geometry: &Geometry, position: &Position<Wide>) -> Result<()> {

@@ -1,8 +1,8 @@
 //! Moves as text: `32-28`, `4x27x38x15`, `^17/18-22`, `7-2@4`.
 
-use super::square;
+use super::square::{self, Numbering};
 use crate::board::{DIRECTIONS, Geometry, Position, Square, Word};
-use crate::engine::{Engine, Move};
+use crate::engine::{Engine, Move, MoveList};
 use crate::error::{Error, Result};
 use crate::text::{listed, shortened};
 
@@ -58,13 +58,17 @@ pub struct Written {
 }
 
 impl Written {
-    pub fn parse(geometry: &Geometry, text: &str) -> Result<Self> {
-        Self::parse_with(text, |name| square::parse(geometry, name))
-    }
-
-    /// Reads a move whose square names `square` resolves.
-    pub fn parse_with(text: &str, square: impl Fn(&str) -> Result<Square>) -> Result<Self> {
-        let square = |name: &str| square(name.trim());
+    pub fn parse(geometry: &Geometry, numbering: Numbering, text: &str) -> Result<Self> {
+        let square = |name: &str| numbering.parse(geometry, name.trim());
+        // PDN lets algebraic squares stand with nothing between them: c3d4.
+        if let [b'a'..=b'p', b'1'..=b'9', b'a'..=b'p', b'1'..=b'9'] = text.as_bytes() {
+            return Ok(Self {
+                huffed: None,
+                path: vec![square(&text[..2])?, square(&text[2..])?],
+                is_capture: false,
+                returned: None,
+            });
+        }
         let (huffed, rest) = match text.trim().strip_prefix('^') {
             Some(huff) => {
                 let (huffed, rest) = huff.split_once('/').unwrap_or((huff, ""));
@@ -131,20 +135,21 @@ impl Written {
     }
 }
 
-const CAPTURE_SIGNS: [char; 4] = ['x', 'X', ':', '×'];
+const CAPTURE_SIGNS: [char; 5] = ['x', 'X', ':', '×', '\u{445}'];
 const STEP_SIGNS: [char; 3] = ['-', '–', '—'];
 
-/// The one move among `legal` that `text` names.
-pub fn parse<W: Word>(engine: &Engine<W>, position: &Position<W>, legal: &[Move<W>], text: &str) -> Result<Move<W>> {
-    let shown = || shortened(text.trim(), 60);
-    match Written::parse(engine.geometry(), text)?.candidates(engine, position, legal)[..] {
+/// Reads a move that this program wrote, and leaves the legal moves in `legal`.
+pub fn parse_stored<W: Word>(
+    engine: &Engine<W>,
+    position: &Position<W>,
+    legal: &mut MoveList<W>,
+    text: &str,
+) -> Result<Move<W>> {
+    legal.clear();
+    engine.generate(position, legal);
+    legal.check()?;
+    match Written::parse(engine.geometry(), Numbering::default(), text)?.candidates(engine, position, legal)[..] {
         [only] => Ok(only),
-        [] if legal.is_empty() => Err(Error::input(format!("{} is illegal: the game is over", shown()))),
-        [] => {
-            Err(Error::input(format!("{} is illegal", shown())).help(format!("play {}", few(engine, position, legal))))
-        }
-        ref several => {
-            Err(Error::input(format!("{} is ambiguous: it could be {}", shown(), few(engine, position, several))))
-        }
+        _ => Err(Error::input(format!("the stored move {} is not legal under the stored rules", shortened(text, 60)))),
     }
 }

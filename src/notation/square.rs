@@ -1,32 +1,72 @@
 //! Square names: numbers from Black's back row, or algebraic names from White's left corner.
 
+use std::borrow::Cow;
+
 use crate::board::{Geometry, Square};
 use crate::error::{Error, Result};
 use crate::text::shortened;
 
-pub fn parse(geometry: &Geometry, text: &str) -> Result<Square> {
-    let shown = || shortened(text, 20);
-    let is_number = |digits: &str| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
-    if is_number(text) {
-        return text.parse().ok().and_then(|number| geometry.numbered(number)).ok_or_else(|| {
-            Error::input(format!("square {} is off the board", shown()))
-                .help(format!("squares run from 1 to {}", geometry.squares().len()))
-        });
+/// Where the squares are counted from. Other programs' files may start in any corner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Numbering {
+    /// Whether numbers run from the right, and from the bottom.
+    pub numbers_flipped: [bool; 2],
+    /// Whether files run from the right, and ranks from the top.
+    pub names_flipped: [bool; 2],
+}
+
+fn flipped(geometry: &Geometry, (column, row): (i32, i32), [across, down]: [bool; 2]) -> (i32, i32) {
+    (if across { geometry.width - 1 - column } else { column }, if down { geometry.height - 1 - row } else { row })
+}
+
+impl Numbering {
+    /// The playing squares in the order of their numbers.
+    pub fn order(self, geometry: &Geometry) -> Cow<'_, [Square]> {
+        let mut squares = Cow::from(geometry.squares());
+        if self.numbers_flipped != [false; 2] {
+            squares.to_mut().sort_by_key(|&square| {
+                let (column, row) = flipped(geometry, geometry.cell(square), self.numbers_flipped);
+                (row, column)
+            });
+        }
+        squares
     }
-    let Some((file, rank)) = text
-        .split_at_checked(1)
-        .filter(|(file, rank)| file.bytes().all(|b| b.is_ascii_alphabetic()) && is_number(rank))
-    else {
-        return Err(Error::input(format!("`{}` is not a square", shown()))
-            .help("write a number such as 32, or a name such as c3"));
-    };
-    let column = i32::from(file.as_bytes()[0].to_ascii_lowercase() - b'a');
-    let row = geometry.height - rank.parse::<u8>().map_or(0, i32::from);
-    geometry.square_at(column, row).ok_or_else(|| {
-        let on_board = column < geometry.width && (0..geometry.height).contains(&row);
-        let fault = if on_board { "not a playing square" } else { "off the board" };
-        Error::input(format!("square {} is {fault}", shown())).help("`draughtslab show VARIANT` draws the board")
-    })
+
+    pub fn parse(self, geometry: &Geometry, text: &str) -> Result<Square> {
+        let shown = || shortened(text, 20);
+        let is_number = |digits: &str| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
+        if is_number(text) {
+            let numbered = |number: usize| self.order(geometry).get(number.checked_sub(1)?).copied();
+            return text.parse().ok().and_then(numbered).ok_or_else(|| {
+                Error::input(format!("square {} is off the board", shown()))
+                    .help(format!("squares run from 1 to {}", geometry.squares().len()))
+            });
+        }
+        let mut letters = text.chars();
+        let file = match letters.next().map(|letter| letter.to_ascii_lowercase()) {
+            // Russian records are often typed with the Cyrillic letters that look the same.
+            Some('\u{430}') => Some('a'),
+            Some('\u{441}') => Some('c'),
+            Some('\u{435}') => Some('e'),
+            letter => letter.filter(char::is_ascii_lowercase),
+        };
+        let Some(file) = file.filter(|_| is_number(letters.as_str())) else {
+            return Err(Error::input(format!("`{}` is not a square", shown()))
+                .help("write a number such as 32, or a name such as c3"));
+        };
+        let cell = (file as i32 - 'a' as i32, geometry.height - letters.as_str().parse::<u8>().map_or(0, i32::from));
+        let (column, row) = flipped(geometry, cell, self.names_flipped);
+        geometry.square_at(column, row).ok_or_else(|| {
+            let on_board = (0..geometry.width).contains(&column) && (0..geometry.height).contains(&row);
+            let fault = if on_board { "not a playing square" } else { "off the board" };
+            Error::input(format!("square {} is {fault}", shown())).help("`draughtslab show VARIANT` draws the board")
+        })
+    }
+}
+
+pub fn algebraic(geometry: &Geometry, square: Square) -> String {
+    let (column, row) = geometry.cell(square);
+    format!("{}{}", file_letter(column), geometry.height - row)
 }
 
 pub fn file_letter(column: i32) -> char {

@@ -4,10 +4,13 @@ mod chart;
 mod csv_file;
 mod format;
 mod page;
+mod recorded;
 mod run;
 mod study;
 mod table;
+mod viewer;
 
+pub use recorded::RecordedReport;
 pub use table::Table;
 
 use std::path::PathBuf;
@@ -59,7 +62,7 @@ pub fn write(folder: &Folder) -> Result<Digest> {
     } else {
         let test = folder.sequential().map(|test| run.test_result(&test));
         test.iter().for_each(|result| page.paragraph(result));
-        run.fill(&mut page, &cautions);
+        run.fill(&mut page, &cautions)?;
         digest.blocks = run.digest();
         digest.blocks.extend(test.map(Block::Paragraph));
     }

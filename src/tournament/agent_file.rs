@@ -18,7 +18,7 @@ fn own_keys(kind: Kind) -> &'static [&'static str] {
 }
 
 /// Reads one entry. `outer` are the keys that belong at the top of the file.
-pub fn read(table: &Table, outer: &[&str]) -> Result<AgentSpec> {
+pub fn read(table: &Table, _folder: &std::path::Path, outer: &[&str]) -> Result<AgentSpec> {
     let every_key: Vec<&str> =
         COMMON_KEYS.iter().chain(Kind::ALL.iter().flat_map(|&kind| own_keys(kind))).copied().collect();
     table.allow(&every_key, outer)?;

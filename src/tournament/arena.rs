@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::fixtures::Fixture;
 use super::openings::{self, Opening};
-use super::{Plan, Record, Winner};
+use super::{Plan, Record, Winner, book};
 use crate::board::{Word, with_word};
 use crate::engine::{Engine, MoveList};
 use crate::error::Result;
@@ -27,19 +27,33 @@ struct Compiled<W> {
 
 /// Prepares `variant` with up to `wanted` openings. Returns a warning too, if they fall short.
 pub fn prepare(plan: &Plan, variant: usize, wanted: u64) -> Result<(Box<dyn Arena + Send>, Option<String>)> {
-    let variant = &plan.variants[variant];
-    with_word!(variant.rules.geometry(), W => {
-        let engine = Engine::<W>::new(&variant.rules);
-        let seed = Seed(plan.seed).named("openings").named(&variant.id);
-        let openings = openings::generate(&engine, plan.opening_plies, wanted as usize, seed)?;
-        let plies = openings[0].moves.len();
-        let shortfall = ((openings.len() as u64) < wanted || plies < plan.opening_plies as usize).then(|| {
-            let advice = if plies < plan.opening_plies as usize { "no longer line is even" } else { "raise opening_plies for more" };
-            let found = counted(openings.len() as u64, "even opening");
-            format!("{} has {found} of {plies} plies, for {}: {advice}", variant.id, counted(wanted, "pair"))
-        });
-        Ok((Box::new(Compiled { engine, openings }), shortfall))
-    })
+    with_word!(plan.variants[variant].rules.geometry(), W => compile::<W>(plan, variant, wanted))
+}
+
+fn compile<W: Word>(plan: &Plan, index: usize, wanted: u64) -> Result<(Box<dyn Arena + Send>, Option<String>)> {
+    let (variant, book) = (&plan.variants[index], plan.books.get(index));
+    let engine = Engine::<W>::new(&variant.rules);
+    let openings = match book {
+        Some(book) => {
+            book.iter().take(wanted as usize).map(|line| book::parse(&engine, line)).collect::<Result<_>>()?
+        }
+        None => openings::generate(
+            &engine,
+            plan.opening_plies,
+            wanted as usize,
+            Seed(plan.seed).named("openings").named(&variant.id),
+        )?,
+    };
+    let (plies, found) = (openings[0].moves.len(), counted(openings.len() as u64, "opening"));
+    let shortfall = match book {
+        None if plies < plan.opening_plies as usize => Some(format!("has no even opening longer than {plies} plies")),
+        _ if openings.len() as u64 == wanted => None,
+        None => {
+            Some(format!("has {found} for {}, so they repeat: raise opening_plies for more", counted(wanted, "pair")))
+        }
+        Some(_) => Some(format!("has {found} for {}, so they repeat", counted(wanted, "pair"))),
+    };
+    Ok((Box::new(Compiled { engine, openings }), shortfall.map(|shortfall| format!("{} {shortfall}", variant.id))))
 }
 
 impl<W: Word> Arena for Compiled<W> {
@@ -75,9 +89,7 @@ impl<W: Word> Arena for Compiled<W> {
             pair: fixture.pair,
             first: Cow::from(&agents[0].name),
             second: Cow::from(&agents[1].name),
-            winner: outcome
-                .winner()
-                .map_or(Winner::Draw, |side| if side == opening.start.turn { Winner::First } else { Winner::Second }),
+            winner: Winner::by_colour(outcome.winner(), opening.start.turn),
             termination: outcome.termination(),
             plies: history.plies() as u32,
             opening: number + 1,

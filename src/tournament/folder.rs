@@ -47,7 +47,7 @@ impl Manifest {
         let table = document.root()?;
         let number = |key| table.require(key, "the line that the run wrote")?.integer(0..=Plan::MAX_SEED);
         Ok(Self {
-            plan: Plan::read(&table, "run", folder, &["agents_version", "fingerprint", "shard"])?,
+            plan: Plan::read(&table, "run", folder, &[], &["agents_version", "fingerprint", "shard"])?,
             shard: table.read("shard", |item| item.text()?.parse().map_err(|message: String| item.error(message)))?,
             agents_version: number("agents_version")? as u32,
             fingerprint: number("fingerprint")?,

@@ -1,7 +1,8 @@
 //! Plans, openings, the parallel runner and its journal.
 
-mod agent_file;
+pub mod agent_file;
 mod arena;
+mod book;
 mod fixtures;
 mod folder;
 mod journal;

@@ -27,6 +27,14 @@ pub struct Opening<W> {
     pub moves: Vec<Move<W>>,
 }
 
+impl<W: Word> Opening<W> {
+    pub fn played(&self, engine: &Engine<W>) -> History<W> {
+        let mut history = History::new(engine, self.start);
+        self.moves.iter().for_each(|mv| history.push(engine, mv));
+        history
+    }
+}
+
 /// Up to `wanted` openings of `plies` plies, and at least one. A longer list starts with a shorter
 /// one. Where no line of that length will do, they are shorter, down to the start position itself.
 pub fn generate<W: Word>(engine: &Engine<W>, plies: u32, wanted: usize, seed: Seed) -> Result<Vec<Opening<W>>> {

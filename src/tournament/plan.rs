@@ -1,5 +1,6 @@
 //! Everything that decides which games are played, and how.
 
+use super::book::Book;
 use super::study::Study;
 use super::{Fixtures, Matchup};
 use crate::agents::AgentSpec;
@@ -73,6 +74,8 @@ pub struct Plan {
     pub schedule: Schedule,
     pub length: Length,
     pub opening_plies: u32,
+    /// For each variant, its openings. Empty if they are generated.
+    pub books: Vec<Book>,
     pub max_plies: u32,
     /// A test that stops the run once it has a verdict.
     pub sprt: Option<Sprt>,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::plan::{MAX_AGENTS, MAX_GAMES, MAX_VARIANTS};
 use super::study::{self, Study};
-use super::{Length, Plan, Schedule, agent_file, sequential};
+use super::{Length, Plan, Schedule, agent_file, book, sequential};
 use crate::agents::AgentSpec;
 use crate::config::builtin::{Catalogue, embedded};
 use crate::config::{Document, Item, Source, Table, Variant, check_format};
@@ -16,7 +16,7 @@ pub const TOURNAMENTS: Catalogue = Catalogue(
     embedded!("tournaments": "house-rules", "flying-kings", "pool", "huffing", "advice", "best-of-3", "best-of-5"),
 );
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "format",
     "name",
     "description",
@@ -27,6 +27,7 @@ const KEYS: [&str; 14] = [
     "best_of",
     "series",
     "opening_plies",
+    "openings",
     "max_plies",
     "agents",
     "sprt",
@@ -39,7 +40,8 @@ impl Plan {
     pub const MAX_SEED: u64 = i64::MAX as u64;
 
     /// Loads a tournament file or a built-in tournament. Returns its id too.
-    pub fn load(reference: &str) -> Result<(String, Self)> {
+    /// `overrides` apply to every variant.
+    pub fn load(reference: &str, overrides: &[String]) -> Result<(String, Self)> {
         let path = Path::new(reference);
         let (id, source) = match TOURNAMENTS.find(reference).filter(|_| !path.is_file()) {
             Some((id, text)) => (id.to_owned(), Source::text(format!("built-in {id}"), text)),
@@ -49,7 +51,7 @@ impl Plan {
             }
             None => (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), Source::read(path)?),
         };
-        let plan = Self::read(&Document::parse(&source)?.root()?, &id, path.parent().unwrap_or(path), &[])?;
+        let plan = Self::read(&Document::parse(&source)?.root()?, &id, path.parent().unwrap_or(path), overrides, &[])?;
         Ok((id, plan))
     }
 
@@ -59,14 +61,22 @@ impl Plan {
     }
 
     /// Reads a plan whose paths start from `folder`. The keys in `also_known` are the caller's.
-    pub(super) fn read(table: &Table, id: &str, folder: &Path, also_known: &[&str]) -> Result<Self> {
+    pub(super) fn read(
+        table: &Table,
+        id: &str,
+        folder: &Path,
+        overrides: &[String],
+        also_known: &[&str],
+    ) -> Result<Self> {
         check_format(table)?;
         table.allow(&[&KEYS, also_known].concat(), &[])?;
         table.read("description", Item::text)?;
         let schedule = table.read("schedule", Item::choice)?.unwrap_or(Schedule::RoundRobin);
         let study = table.get("compare");
         let agents = match study {
-            None => read_agents(table.require("agents", "an [[agents]] table with a name and a kind")?, schedule)?,
+            None => {
+                read_agents(table.require("agents", "an [[agents]] table with a name and a kind")?, folder, schedule)?
+            }
             Some(_) => Vec::new(),
         };
         let usual_opening = if study.is_some() { Study::OPENING_PLIES } else { 4 };
@@ -77,16 +87,27 @@ impl Plan {
             variants: read_variants(
                 table.require("variants", "variants = [\"international\"] above the first table")?,
                 folder,
+                overrides,
             )?,
             schedule,
             length: read_length(table)?,
             opening_plies: table.read("opening_plies", |item| item.integer(0..=100))?.unwrap_or(usual_opening),
             max_plies: table.read("max_plies", |item| item.integer(1..=MAX_PLIES))?.unwrap_or(Self::DEFAULT_MAX_PLIES),
             sprt: table.read("sprt", sequential::read)?,
+            books: Vec::new(),
             study: None,
         };
+        if let Some(item) = table.get("openings") {
+            plan.books =
+                read_books(item, folder, &plan.variants, table.get("opening_plies").map(|_| plan.opening_plies))?;
+            if table.get("games").or(table.get("best_of")).is_none() {
+                plan.length = Length::Pairs(plan.books.iter().map(Vec::len).max().unwrap_or(1) as u64);
+            }
+        }
         if let Some(study) = study {
-            if let Some(item) = ["agents", "schedule", "best_of", "sprt"].iter().find_map(|key| table.get(key)) {
+            if let Some(item) =
+                ["agents", "schedule", "best_of", "sprt", "openings"].iter().find_map(|key| table.get(key))
+            {
                 return Err(item
                     .error(format!("`{}` cannot be used with [compare], which arranges its own games", item.key()))
                     .help("remove one of the two"));
@@ -124,6 +145,9 @@ impl Plan {
         };
         put("opening_plies", self.opening_plies.into());
         put("max_plies", self.max_plies.into());
+        if !self.books.is_empty() {
+            put("openings", self.books.clone().into());
+        }
         if let Some(sprt) = &self.sprt {
             put("sprt", sequential::write(sprt).into());
         }
@@ -183,10 +207,22 @@ fn read_distinct<T>(
     Ok(entries)
 }
 
-fn read_variants(list: &Item, folder: &Path) -> Result<Vec<Variant>> {
+/// People name a file, or "all". `run.toml` has the lines themselves, so that it stands alone.
+fn read_books(item: &Item, folder: &Path, variants: &[Variant], plies: Option<u32>) -> Result<Vec<book::Book>> {
+    if !item.is_list() {
+        return variants.iter().map(|variant| book::load(item, folder, variant, plies)).collect();
+    }
+    let books = item.each(|book| book.each(|line| line.text().map(str::to_owned))).unwrap_or_default();
+    if books.len() != variants.len() || books.iter().any(Vec::is_empty) {
+        return Err(item.mismatch("the path of a PDN or FEN file, or \"all\"", "\"openings.pdn\""));
+    }
+    Ok(books)
+}
+
+fn read_variants(list: &Item, folder: &Path, overrides: &[String]) -> Result<Vec<Variant>> {
     let read = |item: &Item| match item.is_table() {
-        true => Variant::from_table(&item.table()?, folder),
-        false => Variant::resolve(item.text()?, folder, &[]).map_err(|error| error.at(item.location())),
+        true => Variant::from_table(&item.table()?, folder)?.with_overrides(overrides),
+        false => Variant::resolve(item.text()?, folder, overrides).map_err(|error| error.at(item.location())),
     };
     read_distinct(
         list,
@@ -197,8 +233,8 @@ fn read_variants(list: &Item, folder: &Path) -> Result<Vec<Variant>> {
     )
 }
 
-fn read_agents(list: &Item, schedule: Schedule) -> Result<Vec<AgentSpec>> {
-    let read = |item: &Item| agent_file::read(&item.table()?, &KEYS);
+fn read_agents(list: &Item, folder: &Path, schedule: Schedule) -> Result<Vec<AgentSpec>> {
+    let read = |item: &Item| agent_file::read(&item.table()?, folder, &KEYS);
     let agents = read_distinct(list, MAX_AGENTS, read, |agent| &agent.name, "give each agent a name of its own")?;
     if agents.len() < 2 && schedule != Schedule::SelfPlay {
         return Err(list

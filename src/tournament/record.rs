@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use crate::board::Side;
 use crate::game::Termination;
 use crate::rng::Seed;
 use crate::text::{Named, named_enum};
@@ -18,6 +19,11 @@ named_enum! {
 }
 
 impl Winner {
+    /// The result of a game in which `first` moved first.
+    pub fn by_colour(winner: Option<Side>, first: Side) -> Self {
+        winner.map_or(Self::Draw, |side| if side == first { Self::First } else { Self::Second })
+    }
+
     /// The score of `seat`, 0 or 1, in half points.
     pub fn half_points(self, seat: usize) -> u64 {
         match self {
@@ -55,6 +61,12 @@ pub struct Record<'a> {
 }
 
 impl Record<'_> {
+    pub fn to_static(&self) -> Record<'static> {
+        let [variant, first, second, moves] =
+            [&self.variant, &self.first, &self.second, &self.moves].map(|text| text.to_string().into());
+        Record { variant, first, second, moves, fen: self.fen.clone(), ..*self }
+    }
+
     /// Whether a rule drew the game, as opposed to the ply cap.
     pub fn is_rule_draw(&self) -> bool {
         self.winner == Winner::Draw && self.termination != Termination::PlyCap

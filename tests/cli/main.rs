@@ -4,6 +4,8 @@
 
 mod bad_input;
 mod laboratory;
+mod playing;
+mod records;
 mod rules_commands;
 mod sandbox;
 mod strength;

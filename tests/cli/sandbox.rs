@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 
 pub type Row = HashMap<String, String>;
 
@@ -54,6 +55,15 @@ impl Sandbox {
         let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert_eq!(actual.code(), Some(status), "{line}\n{stdout}\n{stderr}");
         (stdout, stderr)
+    }
+
+    /// Runs a command that reads `input` and must succeed.
+    pub fn fed(&self, line: &str, input: &str) -> String {
+        let mut child = self.command(line).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success());
+        String::from_utf8(output.stdout).unwrap()
     }
 
     pub fn ok(&self, line: &str) -> String {

@@ -40,3 +40,8 @@ fn two_english_kings_beat_one() {
     let winners: Vec<String> = sandbox.rows("out/games.csv").iter().map(|game| game["winner"].clone()).collect();
     assert_eq!(winners, ["first"; 10]);
 }
+
+#[test]
+fn alphabeta_understands_other_goals() {
+    assert_scores("'antidraughts', 'breakthrough'", 40, [COACH, RANDOM], 0.9);
+}

@@ -1,6 +1,7 @@
 //! The rules, tested through the public API.
 
 mod draws;
+mod notation;
 mod properties;
 mod published;
 mod random_rules;

@@ -37,6 +37,9 @@ fn follow(referee: &Referee, start: Board, begin: impl Fn() -> Game, choices: &[
         let game = game.get_or_insert_with(&begin);
         let context = format!("{}\n{}", referee.fen(&board), referee.rules.toml());
         assert_eq!(game.fen(), referee.fen(&board), "{context}");
+        if played.len() % 8 == 7 {
+            assert_eq!(referee.rules.variant().start_from(&game.fen()).unwrap().fen(), game.fen(), "{context}");
+        }
         let outcome = game
             .outcome()
             .map(|outcome| (outcome.winner().map(|side| side == Side::White), outcome.termination().to_string()));

@@ -81,6 +81,9 @@ impl RunReport<'_> {
     }
 }
 
+/// The charts that describe games, whoever played them.
+pub const ALL: [fn(&[Labelled]) -> Chart; 4] = [outcomes, terminations, lengths, pieces];
+
 fn bars(rows: &[Labelled], categories: Vec<(String, Colour)>, counts: impl Fn(&VariantSummary) -> Vec<u64>) -> Bars {
     Bars { categories, bars: rows.iter().map(|(name, games)| (name.clone(), counts(games))).collect() }
 }
@@ -88,7 +91,7 @@ fn bars(rows: &[Labelled], categories: Vec<(String, Colour)>, counts: impl Fn(&V
 pub fn outcomes(rows: &[Labelled]) -> Chart {
     let categories = [
         ("First player won", palette::BLUE),
-        ("Drawn by rule", palette::GREY),
+        ("Drawn", palette::GREY),
         ("Hit the ply cap", palette::INK),
         ("Second player won", palette::ORANGE),
     ];
@@ -98,7 +101,7 @@ pub fn outcomes(rows: &[Labelled]) -> Chart {
     Chart::new("outcomes", "Outcomes by variant", "Who won, by seat.", plot)
 }
 
-pub fn terminations(rows: &[Labelled]) -> Chart {
+fn terminations(rows: &[Labelled]) -> Chart {
     let category = |termination: &Termination| {
         let (name, colour) = match termination {
             Termination::Captured => ("Won: no pieces left", palette::BLUE),
@@ -108,6 +111,12 @@ pub fn terminations(rows: &[Labelled]) -> Chart {
             Termination::Endgame => ("Drawn: endgame rule", palette::YELLOW),
             Termination::KingMoves => ("Drawn: king moves", palette::PURPLE),
             Termination::NoCapture => ("Drawn: no capture", palette::GREY),
+            Termination::Resigned => ("Won: resigned", palette::NAVY),
+            Termination::Agreed => ("Drawn: agreed", palette::ORANGE),
+            Termination::IllegalMove => ("Forfeit: illegal move", palette::NAVY),
+            Termination::Crash => ("Forfeit: crash", palette::ORANGE),
+            Termination::Time => ("Forfeit: time", palette::MUTED),
+            Termination::Flood => ("Forfeit: flood", palette::GRID),
             Termination::PlyCap => ("Hit the ply cap", palette::INK),
         };
         (name.to_owned(), colour)
@@ -118,7 +127,7 @@ pub fn terminations(rows: &[Labelled]) -> Chart {
     Chart::new("terminations", "How games end", "The rule that ended each game.", plot)
 }
 
-pub fn lengths(rows: &[Labelled]) -> Chart {
+fn lengths(rows: &[Labelled]) -> Chart {
     let row = |(name, games): &Labelled| {
         let [shortest, short, median, long, longest] =
             [0.05, 0.25, 0.5, 0.75, 0.95].map(|share| games.length_quantile(share) as f64);
@@ -146,7 +155,7 @@ pub fn lengths(rows: &[Labelled]) -> Chart {
     )
 }
 
-pub fn pieces(rows: &[Labelled]) -> Chart {
+fn pieces(rows: &[Labelled]) -> Chart {
     let line = |(name, games): &Labelled| Line {
         name: name.clone(),
         points: (0..).map(f64::from).zip(games.pieces_over_time()).collect(),

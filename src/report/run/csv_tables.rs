@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{RunReport, Section};
+use super::RunReport;
+use super::charts::Labelled;
 use crate::error::Result;
 use crate::game::Termination;
 use crate::report::csv_file::{Rows, name_cell};
@@ -22,7 +23,7 @@ impl RunReport<'_> {
     pub fn write_tables(&self, folder: &Path) -> Result<()> {
         self.standings_csv()?.save(&folder.join("standings.csv"))?;
         self.pairings_csv()?.save(&folder.join("pairings.csv"))?;
-        self.variants_csv()?.save(&folder.join("variants.csv"))?;
+        variants_csv(&self.labelled())?.save(&folder.join("variants.csv"))?;
         if self.has_series() {
             self.series_csv()?.save(&folder.join("series.csv"))?;
         }
@@ -64,28 +65,6 @@ impl RunReport<'_> {
         Ok(rows)
     }
 
-    fn variants_csv(&self) -> Result<Rows> {
-        let terminations: Vec<String> =
-            Termination::ALL.iter().map(|termination| termination.name().replace('-', "_")).collect();
-        let mut rows = Rows::headed(&format!(
-            "variant,games,first_wins,second_wins,rule_draws,draw_rate,draw_rate_low,draw_rate_high,first_score,first_score_low,\
-             first_score_high,plies,plies_low,plies_high,plies_min,plies_median,plies_max,{}",
-            terminations.join(",")
-        ))?;
-        for Section { variant, games, .. } in &self.sections {
-            rows.add(
-                names([&variant.id])
-                    .chain(counts([games.games, games.wins[0], games.wins[1], games.rule_draws()]))
-                    .chain(columns(games.draw_rate.share(), 6))
-                    .chain(columns(games.first_score.share(), 6))
-                    .chain(columns(games.plies.average(), 2))
-                    .chain([0.0, 0.5, 1.0].map(|share| games.length_quantile(share).to_string()))
-                    .chain(Termination::ALL.iter().map(|&termination| games.ended_by(termination).to_string())),
-            )?;
-        }
-        Ok(rows)
-    }
-
     fn series_csv(&self) -> Result<Rows> {
         let mut rows = Rows::headed("variant,agent,opponent,starter,series,games,wins,draws,losses,result")?;
         for (section, pairing) in self.pairings() {
@@ -106,4 +85,26 @@ impl RunReport<'_> {
         }
         Ok(rows)
     }
+}
+
+pub fn variants_csv(variants: &[Labelled]) -> Result<Rows> {
+    let terminations: Vec<String> =
+        Termination::ALL.iter().map(|termination| termination.name().replace('-', "_")).collect();
+    let mut rows = Rows::headed(&format!(
+        "variant,games,first_wins,second_wins,rule_draws,draw_rate,draw_rate_low,draw_rate_high,first_score,first_score_low,\
+             first_score_high,plies,plies_low,plies_high,plies_min,plies_median,plies_max,{}",
+        terminations.join(",")
+    ))?;
+    for (id, games) in variants {
+        rows.add(
+            names([id])
+                .chain(counts([games.games, games.wins[0], games.wins[1], games.rule_draws()]))
+                .chain(columns(games.draw_rate.share(), 6))
+                .chain(columns(games.first_score.share(), 6))
+                .chain(columns(games.plies.average(), 2))
+                .chain([0.0, 0.5, 1.0].map(|share| games.length_quantile(share).to_string()))
+                .chain(Termination::ALL.iter().map(|&termination| games.ended_by(termination).to_string())),
+        )?;
+    }
+    Ok(rows)
 }

@@ -5,12 +5,14 @@ mod csv_tables;
 mod games;
 mod tables;
 
-pub use games::write_games;
+pub use csv_tables::variants_csv;
+pub use games::{GAMES_HEADER, add_game_row, write_games};
 
-use super::Block;
 use super::page::Page;
+use super::{Block, viewer};
 use crate::analysis::{League, PairingSummary, Summary, VariantSummary, league};
 use crate::config::{Variant, differences};
+use crate::error::Result;
 use crate::rules::Switches;
 use crate::text::{counted, listed};
 use crate::tournament::{Length, Plan, Schedule, Sequential};
@@ -111,7 +113,7 @@ impl<'a> RunReport<'a> {
         )
     }
 
-    pub fn fill(&self, page: &mut Page, warnings: &[String]) {
+    pub fn fill(&self, page: &mut Page, warnings: &[String]) -> Result<()> {
         let plan = self.plan;
         page.paragraph(&format!(
             "A {} of {} in {}: {}, seed {}. The figures describe these agents, not perfect play. Ranges are 95% intervals.",
@@ -142,14 +144,14 @@ impl<'a> RunReport<'a> {
             page.table(&self.series_table());
         }
         page.heading("The games");
-        [charts::lengths, charts::terminations, charts::pieces]
-            .iter()
-            .for_each(|chart| page.figure(chart(&self.labelled())));
+        charts::ALL[1..].iter().for_each(|chart| page.figure(chart(&self.labelled())));
+        viewer::add(page, self.sections.iter().map(|section| (section.variant, section.games)))?;
         page.heading("Agents and rules");
         page.table(&self.agents_table());
         for variant in &plan.variants {
             page.folded(&format!("{}: {}", variant.id, variant.name), |page| describe_rules(page, variant));
         }
+        Ok(())
     }
 }
 

@@ -5,11 +5,11 @@ mod csv_tables;
 mod sentences;
 mod sweep;
 mod tables;
-mod wording;
+pub mod wording;
 
 use super::page::Page;
 use super::run::charts as game_charts;
-use super::{Block, Digest};
+use super::{Block, Digest, viewer};
 use crate::analysis::study::Findings;
 use crate::analysis::{Summary, VariantSummary};
 use crate::config::differences;
@@ -52,8 +52,8 @@ impl StudyReport<'_> {
         let pooled: Vec<(String, &VariantSummary)> = (0..=self.study.subjects)
             .map(|variant| (self.id(variant).into(), &self.summary.variants[variant]))
             .collect();
-        let charts = [game_charts::outcomes, game_charts::terminations, game_charts::lengths, game_charts::pieces];
-        charts.iter().for_each(|chart| page.figure(chart(&pooled)));
+        game_charts::ALL.iter().for_each(|chart| page.figure(chart(&pooled)));
+        viewer::add(page, self.plan.variants.iter().zip(&self.summary.variants).take(self.study.subjects + 1))?;
         page.heading("How to read this");
         page.list([
             "A range in brackets is a 95% interval: the true figure for these players very likely lies within it.".to_owned(),

@@ -13,7 +13,7 @@ pub fn capitalised(text: &str) -> String {
 /// A metric's title and its definition.
 pub fn terms(metric: Metric) -> (&'static str, &'static str) {
     match metric {
-        Metric::DrawRate => ("Draws", "The share of games that a rule drew."),
+        Metric::DrawRate => ("Draws", "The share of games that are drawn."),
         Metric::FirstScore => {
             ("First player's score", "The points of whoever moves first, with a draw as a half. 50% is fair.")
         }

@@ -48,6 +48,7 @@ impl Study {
             length: Length::Pairs(pairs),
             opening_plies: Self::OPENING_PLIES,
             max_plies: Plan::DEFAULT_MAX_PLIES,
+            books: Vec::new(),
             sprt: None,
             study: None,
         };

@@ -1,0 +1,221 @@
+//! `draughtslab play`
+
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use super::agent_options::AgentOptions;
+use super::options::{Fen, VariantArg, named};
+use super::session::folder_name;
+use super::{Output, Status};
+use crate::agents::{AgentSpec, Player};
+use crate::api::Game;
+use crate::archive::Style;
+use crate::board::{Side, Wide, Word};
+use crate::config::Variant;
+use crate::engine::Move;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::notation::{diagram, fen, move_text, pdn};
+use crate::rng::Seed;
+use crate::text::printable;
+
+const HINT_NODES: u64 = 100_000;
+const HELP: &str = "Type a move, such as 32-28, 28x19 or c3-d4, or one of: moves, hint, undo, resign, quit, help.";
+
+/// Play a game in the terminal against an agent
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  draughtslab play nigerian\n  draughtslab play giant-huffing --nodes 300 --oversight 0.2 --side white"
+)]
+pub struct Args {
+    #[command(flatten)]
+    variant: VariantArg,
+    #[command(flatten)]
+    fen: Fen,
+    /// Your colour, white or black [default: by lot]
+    #[arg(long, value_parser = named::<Side>)]
+    side: Option<Side>,
+    /// The seed of the lot and the agent [default: the clock]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Where to save the game [default: a new file under reports/games/]
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    agent: AgentOptions,
+}
+
+impl Args {
+    pub fn run(self, out: &Output) -> Result<Status> {
+        let (variant, agent) = (self.variant.load()?, self.agent.spec()?);
+        let game = self.fen.game(&variant)?;
+        if let Some(path) = self.save.as_ref().filter(|path| path.exists()) {
+            return Err(Error::input(format!("{} exists already", path.display())).help("choose another --save"));
+        }
+        let unused = (1..)
+            .map(|number| Path::new("reports/games").join(format!("{}-{number}.pdn", folder_name(&variant.id))))
+            .find(|path| !path.exists());
+        let seed = Seed(
+            self.seed
+                .unwrap_or_else(|| SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos() as u64),
+        );
+        let side = self.side.unwrap_or(Side::BOTH[seed.named("lot").rng().below(2)]);
+        let chosen = if self.side.is_some() { "You play" } else { "The lot gives you" };
+        out.wrapped(
+            "",
+            &format!(
+                "{}, against {}. {chosen} {}, and {} starts.",
+                variant.name,
+                agent.describe(),
+                side.title(),
+                game.turn().title()
+            ),
+        );
+        out.line(HELP);
+        let mut table = Table {
+            out,
+            opponent: agent.player(&game.engine, seed),
+            adviser: AgentSpec::searcher("", HINT_NODES).player(&game.engine, seed.named("hints")),
+            path: self.save.or(unused).unwrap_or_default(),
+            variant,
+            agent,
+            game,
+            side,
+            played: Vec::new(),
+            resigned: false,
+        };
+        table.play()?;
+        if table.path.exists() {
+            out.wrapped("Saved: ", &table.path.to_string_lossy());
+        }
+        Ok(Status::Done)
+    }
+}
+
+struct Table<'a> {
+    out: &'a Output,
+    variant: Variant,
+    agent: AgentSpec,
+    opponent: Box<dyn Player<Wide>>,
+    adviser: Box<dyn Player<Wide>>,
+    game: Game,
+    /// The person's.
+    side: Side,
+    played: Vec<String>,
+    resigned: bool,
+    path: PathBuf,
+}
+
+impl Table<'_> {
+    fn play(&mut self) -> Result<()> {
+        let mut lines = std::io::stdin().lock().split(b'\n').map_while(|line| line.ok());
+        let mut redraw = true;
+        while !self.resigned {
+            if self.game.outcome().is_none() && self.game.turn() != self.side {
+                let choice = self.opponent.choose(&self.game.engine, &mut self.game.history, &self.game.legal)?;
+                self.make(self.game.legal[choice])?;
+                continue;
+            }
+            if redraw {
+                self.draw();
+            }
+            if let Some(outcome) = self.game.outcome() {
+                self.out.line(format_args!("The game is over: {outcome}."));
+                break;
+            }
+            self.out.prompt(&format!("{} to move> ", self.side.title()));
+            let line = lines.next().map_or("quit".into(), |line| String::from_utf8_lossy(&line).trim().to_lowercase());
+            if matches!(line.as_str(), "quit" | "q" | "exit") {
+                break;
+            }
+            redraw = self.obey(&line)?;
+        }
+        Ok(())
+    }
+
+    /// Carries out what the person typed. Returns whether the position has changed.
+    fn obey(&mut self, line: &str) -> Result<bool> {
+        let plies = self.played.len();
+        match line {
+            "" | "help" | "?" => self.out.line(HELP),
+            "moves" => {
+                self.out.wrapped("", &self.game.moves().iter().map(ToString::to_string).collect::<Vec<_>>().join("  "))
+            }
+            "hint" => {
+                let choice = self.adviser.choose(&self.game.engine, &mut self.game.history, &self.game.legal)?;
+                self.out.line(format_args!("Try {}.", self.text(&self.game.legal[choice])));
+            }
+            "undo" if plies < 2 => self.out.line("You have no move to take back."),
+            "undo" => {
+                self.played.truncate(plies - 2);
+                self.game.rewind(plies - 2)?;
+                self.save()?;
+            }
+            "resign" => {
+                self.resigned = true;
+                self.out.line(format_args!("You resign: {} wins.", (!self.side).title()));
+                self.save()?;
+            }
+            _ => match self.game.read(line) {
+                Ok(mv) => self.make(mv)?,
+                Err(error) => self.out.line(printable(error.message())),
+            },
+        }
+        Ok(self.played.len() != plies)
+    }
+
+    fn text(&self, mv: &Move<Wide>) -> String {
+        move_text::text(&self.game.engine, self.game.history.position(), mv)
+    }
+
+    fn make(&mut self, mv: Move<Wide>) -> Result<()> {
+        let (geometry, mover, text) = (self.game.engine.geometry(), self.game.turn(), self.text(&mv));
+        let huff =
+            mv.huffed.map(|square| format!(", huffing the piece on {}", geometry.number(square))).unwrap_or_default();
+        let gift = mv
+            .returned
+            .map(|square| format!(", and gives {} a man back on {}", (!mover).title(), geometry.number(square)))
+            .unwrap_or_default();
+        self.out.line(format_args!("{} plays {text}{huff}{gift}.", mover.title()));
+        self.game.push(&mv)?;
+        self.played.push(text);
+        self.save()
+    }
+
+    fn draw(&self) {
+        let (position, legal) = (self.game.history.position(), &self.game.legal);
+        let movable = Wide::of(legal.iter().filter(|mv| mv.huffed.is_none()).map(|mv| mv.from));
+        self.out.line(format_args!(
+            "\n{}\n{}",
+            diagram::draw(self.game.engine.geometry(), position, movable),
+            diagram::legend(position, movable)
+        ));
+        if let Some(mv) = legal.iter().find(|mv| mv.huffed.is_some()) {
+            self.out.line(format_args!("You may huff a starred piece before you move, as in {}.", self.text(mv)));
+        }
+        if let Some(mv) = legal.iter().find(|mv| mv.returned.is_some()) {
+            self.out.line(format_args!(
+                "Crowning gives your opponent a man back. Name its square after @, as in {}.",
+                self.text(mv)
+            ));
+        }
+    }
+
+    /// The file is written after every move, so that nothing is lost however the program ends.
+    fn save(&self) -> Result<()> {
+        let (start, usual) = (self.game.history.position_at(0), self.variant.rules.start::<Wide>());
+        let winner =
+            if self.resigned { Some(Some(!self.side)) } else { self.game.outcome().map(|outcome| outcome.winner()) };
+
+        let mut text = pdn::Writer::default();
+        text.tag("Event", "A game in the terminal");
+        Side::BOTH.iter().for_each(|&side| {
+            text.tag(side.title(), &if side == self.side { "You".into() } else { self.agent.describe() })
+        });
+        let fen = (*start != usual).then(|| fen::write(self.game.engine.geometry(), start));
+        Style::of(&self.variant).write(&mut text, fen.as_deref(), &self.played.join(" "), winner);
+        files::create_folder(self.path.parent().unwrap_or(Path::new("")))?;
+        files::replace(&self.path, text.into_text())
+    }
+}

@@ -1,0 +1,88 @@
+//! `draughtslab replay`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::options::Overrides;
+use super::{Output, Status};
+use crate::archive::{self, Problem};
+use crate::error::{Error, Result};
+use crate::report::RecordedReport;
+use crate::text::{counted, grouped, printable};
+
+/// Check recorded games, and measure them as the laboratory does
+#[derive(clap::Args)]
+#[command(after_help = "The exit status is 1 if any game is illegal.
+
+Examples:
+  draughtslab replay club.pdn
+  draughtslab replay club.pdn --variant russian --out reports/club")]
+pub struct Args {
+    /// A PDN file
+    file: PathBuf,
+    /// The rules of every game [default: what its tags say, or else the built-in that fits]
+    #[arg(long)]
+    variant: Option<String>,
+    #[command(flatten)]
+    overrides: Overrides,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write tables, charts and a page about the games into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self, out: &Output) -> Result<Status> {
+        if self.variant.is_none() && !self.overrides.assignments.is_empty() {
+            return Err(Error::input("--set needs a variant to change").help("add --variant"));
+        }
+        let forced = self.variant.as_deref().map(|reference| self.overrides.load(reference)).transpose()?;
+        let name = self.file.file_name().unwrap_or_default().to_string_lossy();
+        let (mut games, mut legal, mut problems, mut report) = (0, 0, Vec::new(), None);
+        let mut readings: Vec<((String, String), u64)> = Vec::new();
+        archive::read(&self.file, forced.as_ref(), None, |entry| {
+            games += 1;
+            if let Some(key) =
+                entry.reading.as_ref().map(|reading| (reading.variant.id.clone(), reading.reason.clone()))
+            {
+                match readings.iter_mut().rfind(|(known, _)| *known == key) {
+                    Some((_, count)) => *count += 1,
+                    None => readings.push((key, 1)),
+                }
+            }
+            match &entry.checked {
+                Ok(_) => legal += 1,
+                Err(Problem { line, ply, message }) if self.json => {
+                    problems.push(json!({ "game": entry.number, "ply": ply, "message": message, "line": line }))
+                }
+                Err(Problem { line, ply, message }) => out.line(printable(&format!(
+                    "{}:{line}: game {}, ply {ply}: {message}",
+                    self.file.display(),
+                    entry.number
+                ))),
+            }
+            if report.is_none() {
+                report = self.out.as_ref().map(|folder| RecordedReport::create(folder, &name)).transpose()?;
+            }
+            report.iter_mut().try_for_each(|report| report.add(&entry))
+        })?;
+        let page = report.map(|report| report.finish(&name)).transpose()?;
+        if self.json {
+            let variants: Vec<_> = readings
+                .iter()
+                .map(|((id, reason), games)| json!({ "variant": id, "games": games, "reason": reason }))
+                .collect();
+            out.line(json!({ "games": games, "legal": legal, "problems": problems, "variants": variants }));
+        } else {
+            readings.iter().for_each(|((id, reason), games)| {
+                out.wrapped("", &format!("{} read as {id}, {reason}.", counted(*games, "game")))
+            });
+            out.line(format_args!("{}, {} legal.", counted(games, "game"), grouped(legal)));
+            page.iter().for_each(|page| out.wrapped("Report: ", &page.to_string_lossy()));
+        }
+        Ok(if legal == games { Status::Done } else { Status::Failed })
+    }
+}
