@@ -4,11 +4,14 @@ mod agents;
 mod analysis;
 mod api;
 mod archive;
+#[cfg(feature = "cli")]
+mod bench;
 mod board;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod config;
+mod cpu;
 mod engine;
 mod error;
 mod explain;

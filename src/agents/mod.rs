@@ -10,6 +10,7 @@ mod spec;
 
 pub use alphabeta::{AlphaBeta, Limits};
 pub use evaluation::{Evaluator, MAN, Terms};
+pub use playout::playout;
 pub use spec::{AgentSpec, Kind, Strategy};
 
 use crate::board::Word;

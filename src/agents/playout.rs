@@ -15,21 +15,31 @@ pub fn playout<W: Word>(
     rng: &mut Rng,
     scratch: &mut MoveList<W>,
 ) -> Outcome {
-    loop {
-        let position = history.position();
-        let picked =
-            if careful { pick_with_care(engine, position, rng, scratch) } else { engine.pick(position, rng, scratch) };
-        let Some(mv) = picked else {
-            return Outcome::without_moves(engine.rules(), history.position());
-        };
-        if let Some(draw) = history.draw(engine) {
-            return Outcome::drawn(draw);
-        }
-        if history.plies() >= max_plies {
-            return Outcome::drawn(Termination::PlyCap);
-        }
-        history.push(engine, &mv);
-    }
+    engine.fast(
+        #[inline(always)]
+        move |mode| {
+            let mut position = *history.position();
+            loop {
+                let needs_care = careful && !engine.is_calm(mode, &position);
+                let picked = if needs_care {
+                    pick_with_care(engine, history.position(), rng, scratch)
+                } else {
+                    engine.pick(mode, &position, rng, scratch)
+                };
+                let Some(mv) = picked else {
+                    return Outcome::without_moves(engine.rules(), &position);
+                };
+                if let Some(draw) = history.draw(engine) {
+                    return Outcome::drawn(draw);
+                }
+                if history.plies() >= max_plies {
+                    return Outcome::drawn(Termination::PlyCap);
+                }
+                position = engine.play_in(mode, &position, &mv);
+                history.follow(engine, &mv, position);
+            }
+        },
+    )
 }
 
 /// Whether `mv` invites a huff, or passes one up.
@@ -43,9 +53,6 @@ fn pick_with_care<W: Word>(
     rng: &mut Rng,
     scratch: &mut MoveList<W>,
 ) -> Option<Move<W>> {
-    if engine.is_calm(position) {
-        return engine.pick(position, rng, scratch);
-    }
     engine.generate(position, scratch);
     let can_huff = scratch.iter().any(|mv| mv.huffed.is_some());
     scratch.retain(|mv| !is_careless(mv, can_huff));

@@ -35,10 +35,13 @@ pub struct AgentSpec {
 }
 
 impl AgentSpec {
+    pub fn new(name: impl Into<String>, strategy: Strategy) -> Self {
+        Self { name: name.into(), strategy, oversight: 0.0 }
+    }
+
     /// The default searcher, with a budget of `nodes` a move.
     pub fn searcher(name: impl Into<String>, nodes: u64) -> Self {
-        let strategy = Strategy::AlphaBeta { limits: Limits::nodes(nodes), terms: Terms::default() };
-        Self { name: name.into(), strategy, oversight: 0.0 }
+        Self::new(name, Strategy::AlphaBeta { limits: Limits::nodes(nodes), terms: Terms::default() })
     }
 
     pub fn kind(&self) -> Kind {

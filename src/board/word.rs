@@ -4,6 +4,8 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
+use crate::cpu::Cpu;
+
 /// A square's bit in a [`Word`]. Its number in notation comes from the geometry.
 pub type Square = u8;
 
@@ -74,6 +76,18 @@ pub trait Word:
 
     fn of(squares: impl IntoIterator<Item = Square>) -> Self {
         squares.into_iter().fold(Self::EMPTY, |set, square| set | Self::bit(square))
+    }
+
+    /// Member number `n`, from 0, of a set that has that many.
+    #[inline(always)]
+    fn nth(self, mut n: u32, cpu: Cpu) -> Square {
+        let limbs = *self.to_wide().digits();
+        let (mut limb, mut base) = (limbs[0], 0);
+        for &next in &limbs[1..Self::BITS as usize / 64] {
+            let count = limb.count_ones();
+            (limb, base, n) = if n >= count { (next, base + 64, n - count) } else { (limb, base, n) };
+        }
+        (base + cpu.nth_bit(limb, n)) as Square
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! The command line: one file a command, and the only user of clap, indicatif and the terminal.
 
 mod agent_options;
+mod bench;
 mod check;
 mod compare;
 mod diff;
@@ -58,6 +59,7 @@ enum Command {
     Perft(perft::Args),
     Replay(replay::Args),
     Play(play::Args),
+    Bench(bench::Args),
 }
 
 /// How a command ended, other than with an error that is still to be shown.
@@ -83,6 +85,7 @@ impl Command {
             Self::Moves(args) => args.run(out),
             Self::Replay(args) => args.run(out),
             Self::Play(args) => args.run(out),
+            Self::Bench(args) => args.run(out),
             Self::Perft(args) => args.run(out),
         }
     }

@@ -17,6 +17,8 @@ struct Best<'a, W> {
     rank: Rank<W>,
     kings: W,
     crowning_row: W,
+    /// Two chains of up to this many jumps cannot be the same move.
+    distinct_length: u32,
 }
 
 impl<W: Word> Collector<W> for Best<'_, W> {
@@ -34,7 +36,9 @@ impl<W: Word> Collector<W> for Best<'_, W> {
         let crowned_on_the_way = as_king && !by_king && !self.crowning_row.has(chain.at);
         let capture = Move { crowned_on_the_way, ..Move::new(from, chain.at, chain.taken) };
         let found = &self.list[self.start..];
-        if found.len() > MAX_CAPTURES || (chain.length > 1 && found.len() <= SHORT_LIST && found.contains(&capture)) {
+        if found.len() > MAX_CAPTURES
+            || (chain.length > self.distinct_length && found.len() <= SHORT_LIST && found.contains(&capture))
+        {
             return;
         }
         self.list.push(capture);
@@ -43,14 +47,30 @@ impl<W: Word> Collector<W> for Best<'_, W> {
 
 impl<W: Word> Engine<W> {
     /// Appends the finished captures by `pieces` that rank highest under `priority`.
+    #[inline(always)]
     pub(super) fn list_captures(&self, position: &Position<W>, pieces: W, priority: &Priority, list: &mut MoveList<W>) {
-        let start = list.len();
-        let crowning_row = self.crowning_row(position.turn);
-        let mut best = Best { list, start, priority, rank: (0, W::EMPTY, 0), kings: position.kings, crowning_row };
-        let complete = Walk::run(self, position, pieces, &mut best);
-        if !complete || list.len() - start > SHORT_LIST {
-            tidy_long_list(list, start, complete);
-        }
+        self.native(
+            #[inline(always)]
+            move |_| {
+                let start = list.len();
+                let crowning_row = self.crowning_row(position.turn);
+                let men_only = (pieces & position.kings).is_empty() && self.eventful_landings[0].is_empty();
+                let distinct_length = if men_only { 2 } else { 1 };
+                let mut best = Best {
+                    list,
+                    start,
+                    priority,
+                    rank: (0, W::EMPTY, 0),
+                    kings: position.kings,
+                    crowning_row,
+                    distinct_length,
+                };
+                let complete = Walk::run(self, position, pieces, &mut best);
+                if !complete || list.len() - start > SHORT_LIST {
+                    tidy_long_list(list, start, complete);
+                }
+            },
+        )
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Engine;
+use super::{Engine, each_way};
 use crate::board::{DIRECTIONS, Position, Square, Word};
 use crate::rules::{Landing, MidChain, Removal};
 
@@ -44,6 +44,11 @@ pub struct Walk<'a, W, C> {
     from: Square,
     /// Every piece but the one that captures.
     occupied: W,
+    /// For each pair of directions, the enemy pieces with a free square on both sides.
+    exposed: [W; 4],
+    men_hurdles: &'a [[W; 4]; 256],
+    men_may_take: W,
+    crowning_row: W,
     jumps: u32,
     explored: Option<Explored<W>>,
 }
@@ -52,11 +57,32 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
     /// Walks the chains of `pieces`. Returns false if there were too many to follow.
     #[inline(always)]
     pub fn run(engine: &'a Engine<W>, position: &'a Position<W>, pieces: W, collector: &'a mut C) -> bool {
-        let mut walk = Self { engine, position, collector, from: 0, occupied: W::EMPTY, jumps: 0, explored: None };
+        let mut walk = Self {
+            engine,
+            position,
+            collector,
+            from: 0,
+            occupied: W::EMPTY,
+            exposed: [W::EMPTY; 4],
+            men_hurdles: &engine.men[position.turn as usize].hurdles,
+            men_may_take: !(position.kings & engine.shielded),
+            crowning_row: engine.crowning_row(position.turn),
+            jumps: 0,
+            explored: None,
+        };
         for from in pieces.squares() {
             walk.from = from;
             walk.occupied = position.occupied() ^ W::bit(from);
-            walk.explored = None;
+            let exposed = |axis: usize| {
+                position.enemy & engine.shifted(!walk.occupied, 2 * axis) & engine.shifted(!walk.occupied, 2 * axis + 1)
+            };
+            walk.exposed[..2].copy_from_slice(&[exposed(0), exposed(1)]);
+            if engine.eight_ways {
+                walk.exposed[2..].copy_from_slice(&[exposed(2), exposed(3)]);
+            }
+            if walk.jumps >= JUMPS_BEFORE_REMEMBERING {
+                walk.explored = None;
+            }
             let chain = Chain { taken: W::EMPTY, king_order: W::EMPTY, length: 0, at: from };
             if position.kings.has(from) {
                 walk.king(chain, 0);
@@ -82,62 +108,64 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
         self.collector.landed(chain) && self.jumps <= MAX_JUMPS
     }
 
-    /// Jumps over each of `hurdles` that has a free square behind it. Returns whether any has.
-    ///
-    /// Such jumps never land where a victim stood, so the removal rule does not matter here.
+    /// The neighbours that a piece with these `hurdles` can jump. Such a jump never lands where a
+    /// victim stood, so the removal rule does not matter here.
     #[inline(always)]
-    fn hop(&mut self, chain: Chain<W>, hurdles: W, then: impl Fn(&mut Self, Chain<W>, Square)) -> bool {
-        let explores = self.explores(chain);
-        let mut went_on = false;
-        for victim in (hurdles & self.position.enemy & !chain.taken).squares() {
-            let landing = victim.wrapping_add(victim).wrapping_sub(chain.at);
-            if !self.occupied.has(landing) {
-                went_on = true;
-                if explores {
-                    then(self, self.after_jump(chain, victim, landing), victim);
-                }
-            }
-        }
-        went_on
+    fn prey(&self, chain: Chain<W>, hurdles: &[[W; 4]; 256]) -> W {
+        let hurdles = &hurdles[usize::from(chain.at)];
+        let [a, b, c, d] = each_way!(|axis| hurdles[axis] & self.exposed[axis]);
+        (a | b | c | d) & !chain.taken
     }
 
+    #[inline(always)]
+    fn hop(&self, chain: Chain<W>, victim: Square) -> Chain<W> {
+        self.after_jump(chain, victim, victim.wrapping_add(victim).wrapping_sub(chain.at))
+    }
+
+    #[inline(always)]
     fn man(&mut self, chain: Chain<W>) -> bool {
-        let (engine, turn) = (self.engine, self.position.turn);
-        let hurdles =
-            engine.men[turn as usize].hurdles[usize::from(chain.at)] & !(self.position.kings & engine.shielded);
-        self.hop(
-            chain,
-            hurdles,
-            #[inline(always)]
-            |walk, next, victim| {
-                let crowned = engine.crowning_row(turn).has(next.at);
-                let went_on = match engine.rules.crowning.mid_chain {
-                    MidChain::Stop if crowned => false,
-                    MidChain::Continue if crowned => {
-                        let back = (0..DIRECTIONS).find(|&way| engine.rays[usize::from(next.at)][way].has(victim));
-                        walk.king(next, back.map_or(0, |way| walk.barred_after(way ^ 1)))
-                    }
-                    _ => walk.man(next),
-                };
-                if !went_on {
-                    walk.collector.finish(walk.from, next, crowned);
-                }
-            },
-        )
+        let prey = self.prey(chain, self.men_hurdles) & self.men_may_take;
+        if prey.any() && self.explores(chain) {
+            self.man_over(prey, chain.taken, chain.king_order, chain.length, chain.at);
+        }
+        prey.any()
+    }
+
+    /// The chain comes in pieces, which travel in registers.
+    fn man_over(&mut self, prey: W, taken: W, king_order: W, length: u32, at: Square) {
+        for victim in prey.squares() {
+            let next = self.hop(Chain { taken, king_order, length, at }, victim);
+            let crowned = self.crowning_row.has(next.at);
+            if !if crowned { self.past_the_far_row(next, victim) } else { self.man(next) } {
+                self.collector.finish(self.from, next, crowned);
+            }
+        }
+    }
+
+    /// Goes on, if the crowning rule lets it, after a man has jumped `victim` onto the far row.
+    #[inline(never)]
+    fn past_the_far_row(&mut self, chain: Chain<W>, victim: Square) -> bool {
+        match self.engine.rules.crowning.mid_chain {
+            MidChain::Pass => self.man(chain),
+            MidChain::Stop => false,
+            MidChain::Continue => {
+                let back = (0..DIRECTIONS).find(|&way| self.engine.rays[usize::from(chain.at)][way].has(victim));
+                self.king(chain, back.map_or(0, |way| self.barred_after(way ^ 1)))
+            }
+        }
     }
 
     fn short_king(&mut self, chain: Chain<W>) -> bool {
-        let hurdles = self.engine.short_kings.hurdles[usize::from(chain.at)];
-        self.hop(
-            chain,
-            hurdles,
-            #[inline(always)]
-            |walk, next, _| {
-                if !walk.short_king(next) {
-                    walk.collector.finish(walk.from, next, true);
+        let prey = self.prey(chain, &self.engine.short_kings.hurdles);
+        if prey.any() && self.explores(chain) {
+            for victim in prey.squares() {
+                let next = self.hop(chain, victim);
+                if !self.short_king(next) {
+                    self.collector.finish(self.from, next, true);
                 }
-            },
-        )
+            }
+        }
+        prey.any()
     }
 
     /// Goes on as a king, in any direction whose bit is clear in `barred`. Returns whether it can.
@@ -167,32 +195,45 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
         if self.engine.rules.capture.reverse { 0 } else { 1 << (direction ^ 1) }
     }
 
+    #[inline(always)]
     fn flying_king(&mut self, chain: Chain<W>, barred: u8) -> bool {
-        let engine = self.engine;
-        let explores = self.explores(chain);
-        let occupied = match engine.rules.capture.removal {
-            Removal::End => self.occupied,
-            Removal::Immediate => self.occupied & !chain.taken,
-        };
-        let victims = self.position.enemy & !chain.taken;
-        let mut went_on = false;
-        for direction in 0..if engine.eight_ways { DIRECTIONS } else { 4 } {
-            if barred >> direction & 1 == 1 || (engine.rays[usize::from(chain.at)][direction] & victims).is_empty() {
-                continue;
-            }
-            let victim = engine.nearest(chain.at, direction, occupied);
-            let landings = engine.reach(victim, direction, occupied);
-            if victims.has(victim) && landings.any() {
-                went_on = true;
-                if explores {
-                    self.land(chain, victim, direction, landings);
-                }
-            }
-        }
-        went_on
+        self.engine.native(
+            #[inline(always)]
+            move |_| self.fly(chain, barred),
+        )
     }
 
-    /// Tries the squares behind `victim`, nearest first, as the landing rule allows.
+    /// The pieces in a king's way once `taken` have been jumped.
+    #[inline(always)]
+    fn obstacles(&self, taken: W) -> W {
+        if self.engine.rules.capture.removal == Removal::End { self.occupied } else { self.occupied & !taken }
+    }
+
+    /// A bit for each direction in which a flying king on `at` has a jump, once `taken` have been jumped.
+    #[inline(always)]
+    fn openings(&self, at: Square, taken: W) -> u8 {
+        let (engine, occupied) = (self.engine, self.obstacles(taken));
+        let (victims, empty) = (self.position.enemy & !taken, engine.board & !occupied);
+        let [a, b, c, d] = each_way!(|way| engine.flight(at, way, victims, empty));
+        let [e, f, g, h] =
+            if engine.eight_ways { each_way!(|way| engine.flight(at, way + 4, victims, empty)) } else { [0; 4] };
+        a | b | c | d | e | f | g | h
+    }
+
+    #[inline(always)]
+    fn fly(&mut self, chain: Chain<W>, barred: u8) -> bool {
+        let openings = self.openings(chain.at, chain.taken) & !barred;
+        if openings != 0 && self.explores(chain) {
+            let (engine, occupied) = (self.engine, self.obstacles(chain.taken));
+            for direction in u64::from(openings).squares().map(usize::from) {
+                let victim = engine.nearest(chain.at, direction, occupied);
+                self.land(chain, victim, direction, engine.reach(victim, direction, occupied));
+            }
+        }
+        openings != 0
+    }
+
+    /// Tries the squares behind `victim`, as the landing rule allows.
     #[inline(always)]
     fn land(&mut self, chain: Chain<W>, victim: Square, direction: usize, mut landings: W) {
         let rule = self.engine.rules.kings.landing;
@@ -202,8 +243,13 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
         }
         let barred = self.barred_after(direction);
         let mut dead_ends = W::EMPTY;
-        for at in [first].into_iter().chain((landings ^ W::bit(first)).squares()) {
-            if !self.king(self.after_jump(chain, victim, at), barred) {
+        // A jump straight on is the same move from any of the squares, so only the first tries it.
+        let straight_on = self.openings(first, chain.taken | W::bit(victim)) & 1 << direction;
+        for at in landings.squares() {
+            let (next, barred) =
+                (self.after_jump(chain, victim, at), if at == first { barred } else { barred | straight_on });
+            let can_turn = self.openings(at, next.taken) & !barred != 0;
+            if !(can_turn && self.king(next, barred)) && straight_on == 0 {
                 dead_ends |= W::bit(at);
             }
         }

@@ -1,6 +1,8 @@
 //! The legal moves of a position, most of them still as sets of squares.
 
-use super::{Engine, Move, MoveList};
+use std::hint::select_unpredictable;
+
+use super::{Engine, Mode, Move, MoveList, each_way};
 use crate::board::{Position, Square, Word};
 use crate::rng::Rng;
 
@@ -26,6 +28,12 @@ impl<W: Word> Choices<W> {
     }
 
     #[inline(always)]
+    fn made(&self, from: Square, to: Square) -> Move<W> {
+        let taken = select_unpredictable(self.jumping, W::bit(from.midpoint(to)), W::EMPTY);
+        Move { marks: self.marks, ..Move::new(from, to, taken) }
+    }
+
+    #[inline(always)]
     pub fn count(&self) -> usize {
         let [a, b, c, d] = self.targets;
         (a.count() + b.count() + c.count() + d.count()) as usize
@@ -34,61 +42,96 @@ impl<W: Word> Choices<W> {
 
 impl<W: Word> Engine<W> {
     /// Appends every legal move. There are none once the game is won.
-    #[inline(always)]
     pub fn generate(&self, position: &Position<W>, list: &mut MoveList<W>) {
-        let choices = self.choices(position, list);
+        self.fast(
+            #[inline(always)]
+            move |mode| self.generate_in(mode, position, list),
+        );
+    }
+
+    /// [`Self::generate`], for code that is inside [`Self::fast`] already.
+    #[inline(always)]
+    pub fn generate_in(&self, mode: Mode, position: &Position<W>, list: &mut MoveList<W>) {
+        let choices = self.choices(mode, position, list);
         self.spell_out(position, &choices, list);
     }
 
     /// How many moves [`Self::generate`] gives. `scratch` is left as it was.
     #[inline(always)]
-    pub fn count(&self, position: &Position<W>, scratch: &mut MoveList<W>) -> usize {
-        let start = scratch.len();
-        let count = self.choices(position, scratch).count() + scratch.len() - start;
-        scratch.truncate(start);
-        count
+    pub fn count(&self, mode: Mode, position: &Position<W>, scratch: &mut MoveList<W>) -> usize {
+        self.with_choices(
+            mode,
+            position,
+            scratch,
+            #[inline(always)]
+            |choices, listed| choices.count() + listed.len(),
+        )
     }
 
     /// One of the legal moves, each as likely as the others. `scratch` is left as it was.
     #[inline(always)]
-    pub fn pick(&self, position: &Position<W>, rng: &mut Rng, scratch: &mut MoveList<W>) -> Option<Move<W>> {
-        let start = scratch.len();
-        let choices = self.choices(position, scratch);
-        let (simple, listed) = (choices.count(), scratch.len() - start);
-        let index = rng.below(simple + listed);
-        let picked = match index.checked_sub(simple) {
-            None => Some(self.nth_choice(position, &choices, index as u32)),
-            Some(index) => scratch.get(start + index).copied(),
-        };
-        scratch.truncate(start);
-        picked
+    pub fn pick(
+        &self,
+        mode: Mode,
+        position: &Position<W>,
+        rng: &mut Rng,
+        scratch: &mut MoveList<W>,
+    ) -> Option<Move<W>> {
+        self.with_choices(
+            mode,
+            position,
+            scratch,
+            #[inline(always)]
+            |choices, listed| {
+                let simple = choices.count();
+                let index = rng.below(simple + listed.len());
+                match index.checked_sub(simple) {
+                    None => Some(self.nth_choice(mode, position, &choices, index as u32)),
+                    Some(index) => listed.get(index).copied(),
+                }
+            },
+        )
     }
 
+    /// Hands `then` the simple moves and the others, without touching `scratch` if there are no others.
     #[inline(always)]
-    fn nth_choice(&self, position: &Position<W>, choices: &Choices<W>, index: u32) -> Move<W> {
-        let (mut direction, mut passed, mut total) = (0, 0, 0);
-        for targets in &choices.targets[..3] {
-            total += targets.count();
-            direction += usize::from(index >= total);
-            passed = if index >= total { total } else { passed };
-        }
-        let targets = (passed..index).fold(choices.targets[direction], |rest, _| rest.without_lowest());
-        self.choice(position, choices, direction, targets.lowest())
-    }
-
-    #[inline(always)]
-    pub(super) fn spell_out(&self, position: &Position<W>, choices: &Choices<W>, list: &mut MoveList<W>) {
-        for direction in 0..4 {
-            for to in choices.targets[direction].squares() {
-                list.push(self.choice(position, choices, direction, to));
+    fn with_choices<R>(
+        &self,
+        mode: Mode,
+        position: &Position<W>,
+        scratch: &mut MoveList<W>,
+        then: impl FnOnce(Choices<W>, &[Move<W>]) -> R,
+    ) -> R {
+        match self.simple_choices(mode, position) {
+            Ok(choices) => then(choices, &[]),
+            Err(capturers) => {
+                let start = scratch.len();
+                let choices = self.other_choices(mode, position, capturers, scratch);
+                let result = then(choices, &scratch[start..]);
+                scratch.truncate(start);
+                result
             }
         }
     }
 
     #[inline(always)]
-    fn choice(&self, position: &Position<W>, choices: &Choices<W>, direction: usize, to: Square) -> Move<W> {
-        let from = self.nearest(to, direction ^ 1, position.own);
-        let taken = if choices.jumping { W::bit(from.midpoint(to)) } else { W::EMPTY };
-        Move { marks: choices.marks, ..Move::new(from, to, taken) }
+    fn nth_choice(&self, mode: Mode, position: &Position<W>, choices: &Choices<W>, index: u32) -> Move<W> {
+        let (mut direction, mut targets, mut passed, mut total) = (0, choices.targets[0], 0, 0);
+        for way in 1..4 {
+            total += choices.targets[way - 1].count();
+            direction += usize::from(index >= total);
+            targets = select_unpredictable(index >= total, choices.targets[way], targets);
+            passed = select_unpredictable(index >= total, total, passed);
+        }
+        let to = targets.nth(index - passed, mode.cpu);
+        let behind = self.rays[usize::from(to)][direction ^ 1] & position.own;
+        choices.made(select_unpredictable(direction.is_multiple_of(2), behind.highest(), behind.lowest()), to)
+    }
+
+    #[inline(always)]
+    pub(super) fn spell_out(&self, position: &Position<W>, choices: &Choices<W>, list: &mut MoveList<W>) {
+        each_way!(|way| for to in choices.targets[way].squares() {
+            list.push(choices.made(self.nearest(to, way ^ 1, position.own), to));
+        });
     }
 }

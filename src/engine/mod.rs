@@ -4,6 +4,7 @@ mod captures;
 mod chain;
 mod choices;
 mod generate;
+mod mode;
 mod moves;
 mod perft;
 mod play;
@@ -11,17 +12,45 @@ mod priority;
 mod route;
 mod side_rules;
 
+pub use mode::Mode;
 pub use moves::{Move, MoveList};
 pub use perft::{MAX_PERFT_DEPTH, divide};
 
-use crate::board::{DIRECTIONS, Geometry, Side, Square, Word};
+use crate::board::{DIRECTIONS, Geometry, Grid, Side, Square, Word};
+use crate::cpu::Cpu;
 use crate::rules::{Goal, MidChain, Rules};
 use priority::Priority;
+
+/// `std::array::from_fn` for the four directions, certain to be unrolled.
+macro_rules! each_way {
+    (|$way:ident| $value:expr) => {
+        [
+            {
+                let $way: usize = 0;
+                $value
+            },
+            {
+                let $way: usize = 1;
+                $value
+            },
+            {
+                let $way: usize = 2;
+                $value
+            },
+            {
+                let $way: usize = 3;
+                $value
+            },
+        ]
+    };
+}
+use each_way;
 
 /// A rule set in the form that move generation reads.
 #[derive(Debug)]
 pub struct Engine<W> {
     rules: Rules,
+    cpu: Cpu,
     board: W,
     long_diagonals: W,
     /// The size of one step along each pair of directions.
@@ -37,12 +66,18 @@ pub struct Engine<W> {
     shielded: W,
     /// The kings that fly, as a mask: all squares or none.
     flying: W,
+    /// The kings that affect priority, as a mask: all squares or none.
+    ranked_kings: W,
     priority: Priority,
+    /// Whether, among men, a jump that can go on always outranks one that cannot.
+    longer_chains_win: bool,
     eight_ways: bool,
     /// Where a single jump by a man has further consequences. Indexed by side.
     eventful_landings: [W; 2],
     /// Whether any of the rules in `side_rules` is on.
     has_side_rules: bool,
+    /// See `Mode`.
+    is_plain: bool,
 }
 
 /// Where a piece that moves one square at a time has room to go.
@@ -52,8 +87,8 @@ struct Mobility<W> {
     steps: [W; 4],
     /// For each direction, the squares from which it may jump.
     jumps: [W; DIRECTIONS],
-    /// For each square, the neighbours that it may jump over.
-    hurdles: Box<[W; 256]>,
+    /// For each square and each pair of directions, the neighbours that it may jump over.
+    hurdles: Box<[[W; DIRECTIONS / 2]; 256]>,
 }
 
 impl<W: Word> Mobility<W> {
@@ -62,7 +97,8 @@ impl<W: Word> Mobility<W> {
         let jumps: [W; DIRECTIONS] =
             std::array::from_fn(|way| geometry.select(|from| may_jump(way) && room(from, way, 2)));
         let hurdles = by_square(geometry, |from| {
-            W::of((0..DIRECTIONS).filter(|&way| jumps[way].has(from)).filter_map(|way| geometry.ray(from, way).next()))
+            let neighbour = |way: usize| geometry.ray(from, way).next().filter(|_| jumps[way].has(from));
+            std::array::from_fn(|axis| W::of([2 * axis, 2 * axis + 1].into_iter().filter_map(neighbour)))
         });
         let steps = std::array::from_fn(|way| geometry.select(|from| may_step(way) && room(from, way, 1)));
         Self { steps, jumps, hurdles }
@@ -91,8 +127,13 @@ impl<W: Word> Engine<W> {
         });
         let crowning_rows: [W; 2] = Side::BOTH.map(|side| geometry.back_row(!side));
         let eventful = all_if(rules.crowning.pool || rules.crowning.mid_chain == MidChain::Continue);
+        let has_side_rules = rules.captures_can_be_missed()
+            || rules.crowning.pool
+            || rules.kings.max_run > 0
+            || rules.goal == Goal::FirstKing;
         Self {
             rules: rules.clone(),
+            cpu: Cpu::detect(),
             board: geometry.select(|_| true),
             long_diagonals: geometry.long_diagonals(),
             shifts: std::array::from_fn(|axis| geometry.stride(2 * axis) as u32),
@@ -102,13 +143,15 @@ impl<W: Word> Engine<W> {
             rays: by_square(geometry, |from| std::array::from_fn(|way| W::of(geometry.ray(from, way)))),
             shielded: all_if(!rules.men.capture_kings),
             flying: all_if(rules.kings.flying),
+            ranked_kings: all_if(!rules.capture.prefer.is_empty()),
             priority: Priority::new(rules),
+            longer_chains_win: rules.capture.maximum
+                && !rules.crowning.pool
+                && rules.crowning.mid_chain == MidChain::Pass,
             eight_ways,
             eventful_landings: crowning_rows.map(|row| row & eventful),
-            has_side_rules: rules.captures_can_be_missed()
-                || rules.crowning.pool
-                || rules.kings.max_run > 0
-                || rules.goal == Goal::FirstKing,
+            has_side_rules,
+            is_plain: !has_side_rules && !eight_ways && geometry.grid == Grid::Diagonal,
         }
     }
 

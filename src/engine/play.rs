@@ -1,6 +1,8 @@
 //! Makes a move.
 
-use super::{Engine, Move};
+use std::hint::select_unpredictable;
+
+use super::{Engine, Mode, Move};
 use crate::board::{KingRun, Position, Word};
 
 impl<W: Word> Engine<W> {
@@ -19,11 +21,16 @@ impl<W: Word> Engine<W> {
     }
 
     /// The position after the legal move `mv`.
-    #[inline(always)]
     pub fn play(&self, position: &Position<W>, mv: &Move<W>) -> Position<W> {
+        self.play_in(Mode::GENERAL, position, mv)
+    }
+
+    /// [`Self::play`], for code that is inside [`Self::fast`].
+    #[inline(always)]
+    pub fn play_in(&self, mode: Mode, position: &Position<W>, mv: &Move<W>) -> Position<W> {
         let (from, to) = (W::bit(mv.from), W::bit(mv.to));
         let lands_as_king = (position.kings & from).any() | mv.crowned_on_the_way;
-        let king = if lands_as_king { to } else { to & self.crowning_row(position.turn) };
+        let king = select_unpredictable(lands_as_king, to, to & self.crowning_row(position.turn));
         let mut next = Position {
             own: position.enemy & !mv.taken,
             enemy: position.own ^ from ^ to,
@@ -33,7 +40,7 @@ impl<W: Word> Engine<W> {
             enemy_run: KingRun::default(),
             turn: !position.turn,
         };
-        if self.has_side_rules {
+        if !mode.plain && self.has_side_rules {
             self.apply_side_rules(position, mv, &mut next);
         }
         next

@@ -4,12 +4,21 @@
 use super::choices::Choices;
 use super::generate::Survey;
 use super::priority::Priority;
-use super::{Engine, Move, MoveList};
+use super::{Engine, Mode, Move, MoveList};
 use crate::board::{Position, Word};
 use crate::rules::Goal;
 
 impl<W: Word> Engine<W> {
+    #[inline(always)]
     pub(super) fn choices_under_side_rules(&self, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
+        self.native(
+            #[inline(always)]
+            move |_| self.choices_with_huffs(position, list),
+        )
+    }
+
+    #[inline(always)]
+    fn choices_with_huffs(&self, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
         if self.race_is_over(position) {
             return Choices::NONE;
         }
@@ -27,6 +36,17 @@ impl<W: Word> Engine<W> {
             }
         }
         self.choices_after_huff(position, list)
+    }
+
+    /// Whether a side rule may change the moves of this position.
+    #[inline(always)]
+    pub(super) fn side_rules_apply(&self, position: &Position<W>, survey: &Survey<W>) -> bool {
+        let [a, b, c, d] = survey.steps;
+        let may_crown = ((a | b | c | d) & self.crowning_row(position.turn)).any();
+        let has_capture = survey.capturers().any();
+        self.side_rules_bite(position)
+            || (has_capture && self.rules.captures_can_be_missed())
+            || (self.rules.crowning.pool && (has_capture || may_crown))
     }
 
     /// Whether a side rule changes the moves of a position that has no capture, the pool apart.
@@ -49,11 +69,17 @@ impl<W: Word> Engine<W> {
     #[inline(always)]
     fn choices_after_huff(&self, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
         let start = list.len();
-        let survey = self.survey(position);
+        let survey = self.survey(Mode::GENERAL, position);
         let mut choices = Choices::steps(survey.steps);
         self.rest_tired_king(position, &mut choices);
-        if survey.can_capture {
-            let captures = self.captures(position, &survey, list);
+        if survey.capturers().any() {
+            let captures = match self.single_jumps(position, &survey) {
+                Ok(targets) => Choices { targets, jumping: true, marks: W::EMPTY },
+                Err(capturers) => {
+                    self.list_captures(position, capturers, &self.priority, list);
+                    Choices::NONE
+                }
+            };
             if self.rules.captures_can_be_missed() {
                 self.spell_out(position, &captures, list);
                 if self.rules.capture.huffing {

@@ -7,7 +7,7 @@ pub use counters::Counters;
 pub use outcome::{Outcome, Termination};
 
 use crate::board::{Position, Word};
-use crate::engine::{Engine, Move, MoveList};
+use crate::engine::{Engine, Mode, Move, MoveList};
 use crate::error::Result;
 
 /// The longest game that can be played, which keeps the counters small.
@@ -22,78 +22,82 @@ struct State<W> {
 /// Every position of a game so far. Searches play moves on it and take them back.
 #[derive(Clone, Debug)]
 pub struct History<W> {
-    past: Vec<State<W>>,
-    now: State<W>,
+    /// Never empty: the last is the current one.
+    states: Vec<State<W>>,
 }
 
 impl<W: Word> History<W> {
     pub fn new(engine: &Engine<W>, position: Position<W>) -> Self {
-        Self { past: Vec::with_capacity(256), now: State { position, counters: Counters::new(engine, &position) } }
+        let mut states = Vec::with_capacity(256);
+        states.push(State { position, counters: Counters::new(engine, &position) });
+        Self { states }
     }
 
     #[inline(always)]
     pub fn position(&self) -> &Position<W> {
-        &self.now.position
+        &self.states[self.plies()].position
     }
 
     #[inline(always)]
     pub fn counters(&self) -> &Counters {
-        &self.now.counters
+        &self.states[self.plies()].counters
     }
 
     #[inline(always)]
     pub fn plies(&self) -> usize {
-        self.past.len()
+        self.states.len() - 1
     }
 
-    /// The position after `ply` plies.
+    /// The position after `ply` plies, or the last one.
     pub fn position_at(&self, ply: usize) -> &Position<W> {
-        &self.past.get(ply).unwrap_or(&self.now).position
+        &self.states[ply.min(self.plies())].position
     }
 
     /// Plays a legal move.
-    #[inline(always)]
     pub fn push(&mut self, engine: &Engine<W>, mv: &Move<W>) {
-        self.follow(engine, mv, engine.play(&self.now.position, mv));
+        self.follow(engine, mv, engine.play_in(Mode::GENERAL, self.position(), mv));
     }
 
-    /// Records that `mv` led to `position`, as it may have under other rules.
+    /// Records that `mv` led to `position`.
     #[inline(always)]
     pub fn follow(&mut self, engine: &Engine<W>, mv: &Move<W>, position: Position<W>) {
-        let counters = self.now.counters.after(engine, &self.now.position, mv, &position);
-        self.past.push(self.now);
-        self.now = State { position, counters };
+        let counters = self.counters().after(engine, self.position(), mv, &position);
+        self.states.push(State { position, counters });
     }
 
     /// Takes back moves until `plies` are left.
     #[inline(always)]
     pub fn rewind(&mut self, plies: usize) {
-        if let Some(&state) = self.past.get(plies) {
-            self.now = state;
-            self.past.truncate(plies);
-        }
+        self.states.truncate(plies + 1);
     }
 
-    /// The plies at which the current position stood before, latest first.
+    /// Whether the current position has stood `times` times, or has stood before at ply `since` or later.
     #[inline(always)]
-    pub fn occurrences(&self) -> impl Iterator<Item = usize> {
-        let plies = self.plies();
-        (1..=self.counters().repetition_span(plies) / 2)
-            .map(move |moves| plies - 2 * moves)
-            .filter(|&ply| self.past[ply].position.repeats(self.position()))
+    pub fn has_recurred(&self, times: u32, since: usize) -> bool {
+        let (plies, span) = (self.plies(), usize::from(self.counters().repetition_span));
+        let (position, mut seen) = (self.position(), 1);
+        for back in (4..=span.min(plies)).step_by(2) {
+            if self.states[plies - back].position.repeats(position) {
+                seen += 1;
+                if seen == times || plies - back >= since {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// The draw rule that ends the game here, unless the position is won.
     #[inline(always)]
     pub fn draw(&self, engine: &Engine<W>) -> Option<Termination> {
-        let repetitions = engine.rules().draw.repetitions as usize;
-        if repetitions > 0
-            && self.counters().repetition_span(self.plies()) >= 4
-            && self.occurrences().count() + 1 >= repetitions
+        let times = engine.rules().draw.repetitions;
+        if times > 0
+            && u32::from(self.counters().repetition_span) >= 4 * (times - 1)
+            && self.has_recurred(times, usize::MAX)
         {
             return Some(Termination::Repetition);
         }
-        self.counters().expired(engine.rules())
+        self.counters().expired()
     }
 
     /// Replaces `moves` with the legal moves. If the game is over there are none, and this says how.

@@ -29,6 +29,8 @@ pub struct Digest {
     pub blocks: Vec<Block>,
     pub warnings: Vec<String>,
     pub page: PathBuf,
+    /// In all the games.
+    pub plies: u64,
     /// Fresh games that a sweep's report still lacks.
     pub follow_up: Option<Plan>,
 }
@@ -46,7 +48,8 @@ pub fn write(folder: &Folder) -> Result<Digest> {
     let mut collector = plan.study.as_ref().map(|study| Collector::new(plan, study));
     let summary =
         run::write_games(folder, |records| collector.as_mut().map_or(Ok(()), |collector| collector.add(records)))?;
-    let mut digest = Digest { warnings: shortfalls(folder), ..Digest::default() };
+    let plies = summary.variants.iter().map(|variant| variant.plies.total() as u64).sum();
+    let mut digest = Digest { warnings: shortfalls(folder), plies, ..Digest::default() };
     let mut page = Page::new(&plan.name);
     page.warnings(&digest.warnings);
     let run = RunReport::new(plan, &summary);

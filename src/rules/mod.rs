@@ -15,6 +15,8 @@ pub struct Rules {
     switches: Switches,
     geometry: Geometry,
     start: Position<Wide>,
+    /// Whether an endgame rule can apply while a side has no king.
+    has_kingless_endgame: bool,
 }
 
 /// Switches that cannot hold together.
@@ -63,7 +65,14 @@ impl Rules {
                 "remove the X field, or set capture.huffing = true",
             );
         }
-        Ok(Self { switches, geometry, start })
+        let has_kingless_endgame = switches.draw.endgames.iter().any(|rule| rule.material == Material::Any);
+        Ok(Self { switches, geometry, start, has_kingless_endgame })
+    }
+
+    /// A quick test that is false only if no endgame rule fits.
+    #[inline(always)]
+    pub fn endgames_may_fit<W: Word>(&self, position: &Position<W>) -> bool {
+        ((position.own & position.kings).any() & (position.enemy & position.kings).any()) | self.has_kingless_endgame
     }
 
     pub fn geometry(&self) -> &Geometry {

@@ -84,6 +84,23 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// A round robin with the usual settings and, as yet, no agents.
+    pub fn new(name: String, variants: Vec<Variant>, length: Length) -> Self {
+        Self {
+            name,
+            seed: 1,
+            variants,
+            agents: Vec::new(),
+            schedule: Schedule::RoundRobin,
+            length,
+            opening_plies: 4,
+            books: Vec::new(),
+            max_plies: 1000,
+            sprt: None,
+            study: None,
+        }
+    }
+
     pub fn matchups(&self) -> Vec<Matchup> {
         if let Some(study) = &self.study {
             return study.matchups(self.variants.len());

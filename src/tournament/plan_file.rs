@@ -35,7 +35,6 @@ const KEYS: [&str; 15] = [
 ];
 
 impl Plan {
-    pub const DEFAULT_MAX_PLIES: u32 = 1000;
     /// TOML has no larger integer.
     pub const MAX_SEED: u64 = i64::MAX as u64;
 
@@ -79,23 +78,18 @@ impl Plan {
             }
             Some(_) => Vec::new(),
         };
-        let usual_opening = if study.is_some() { Study::OPENING_PLIES } else { 4 };
+        let name = table.read("name", Item::text)?.unwrap_or(id).to_owned();
+        let variants = table.require("variants", "variants = [\"international\"] above the first table")?;
+        let usual = Self::new(name, read_variants(variants, folder, overrides)?, read_length(table)?);
+        let usual_opening = if study.is_some() { Study::OPENING_PLIES } else { usual.opening_plies };
         let mut plan = Self {
-            name: table.read("name", Item::text)?.unwrap_or(id).to_owned(),
-            seed: table.read("seed", |item| item.integer(0..=Self::MAX_SEED))?.unwrap_or(1),
+            seed: table.read("seed", |item| item.integer(0..=Self::MAX_SEED))?.unwrap_or(usual.seed),
             agents,
-            variants: read_variants(
-                table.require("variants", "variants = [\"international\"] above the first table")?,
-                folder,
-                overrides,
-            )?,
             schedule,
-            length: read_length(table)?,
             opening_plies: table.read("opening_plies", |item| item.integer(0..=100))?.unwrap_or(usual_opening),
-            max_plies: table.read("max_plies", |item| item.integer(1..=MAX_PLIES))?.unwrap_or(Self::DEFAULT_MAX_PLIES),
+            max_plies: table.read("max_plies", |item| item.integer(1..=MAX_PLIES))?.unwrap_or(usual.max_plies),
             sprt: table.read("sprt", sequential::read)?,
-            books: Vec::new(),
-            study: None,
+            ..usual
         };
         if let Some(item) = table.get("openings") {
             plan.books =

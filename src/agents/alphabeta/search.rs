@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use super::AlphaBeta;
 use super::table::{Bound, Entry};
-use crate::board::Word;
-use crate::engine::{Engine, Move};
+use crate::board::{Position, Word};
+use crate::engine::{Engine, Mode, Move};
 use crate::game::{History, Outcome};
 use crate::interrupt;
 
@@ -67,11 +67,30 @@ impl<'a, W: Word> Search<'a, W> {
     /// The score of `mv` for the side that plays it.
     #[inline(always)]
     fn child(&mut self, mv: &Move<W>, depth: i32, alpha: i32, beta: i32) -> i32 {
-        let plies = self.history.plies();
-        self.history.push(self.engine, mv);
-        let score = -self.node(depth, -beta, -alpha);
-        self.history.rewind(plies);
-        score
+        self.engine.fast(
+            #[inline(always)]
+            move |mode| {
+                if self.nodes >= self.checkpoint {
+                    self.check_limits();
+                }
+                if self.stopped {
+                    return 0;
+                }
+                self.nodes += 1;
+                let (plies, position) = (self.history.plies(), self.engine.play_in(mode, self.history.position(), mv));
+                self.history.follow(self.engine, mv, position);
+                let is_leaf = depth <= 0 && self.engine.is_calm(mode, &position);
+                let score = if !is_leaf {
+                    self.node(depth, -beta, -alpha)
+                } else if self.is_drawn() {
+                    0
+                } else {
+                    self.evaluate(&position)
+                };
+                self.history.rewind(plies);
+                -score
+            },
+        )
     }
 
     #[cold]
@@ -83,20 +102,19 @@ impl<'a, W: Word> Search<'a, W> {
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
     }
 
+    /// Kept apart from `child`, so that a leaf does not pay for its stack frame.
+    #[inline(always)]
     fn node(&mut self, depth: i32, alpha: i32, beta: i32) -> i32 {
-        if self.nodes >= self.checkpoint {
-            self.check_limits();
-        }
-        if self.stopped {
-            return 0;
-        }
-        self.nodes += 1;
-        let ply = (self.history.plies() - self.root_plies) as i32;
-        if depth <= 0 && self.engine.is_calm(self.history.position()) {
-            return if self.is_drawn() { 0 } else { self.evaluate() };
-        }
-        let start = self.agent.moves.len();
-        self.engine.generate(self.history.position(), &mut self.agent.moves);
+        self.engine.fast(
+            #[inline(always)]
+            move |mode| self.visit(mode, depth, alpha, beta),
+        )
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, mode: Mode, depth: i32, alpha: i32, beta: i32) -> i32 {
+        let (start, ply) = (self.agent.moves.len(), (self.history.plies() - self.root_plies) as i32);
+        self.engine.generate_in(mode, self.history.position(), &mut self.agent.moves);
         self.stopped |= self.agent.moves.overflowed();
         let score = if self.agent.moves.len() == start {
             let position = self.history.position();
@@ -105,7 +123,7 @@ impl<'a, W: Word> Search<'a, W> {
         } else if self.is_drawn() {
             0
         } else if ply >= MAX_PLY {
-            self.evaluate()
+            self.evaluate(self.history.position())
         } else if depth <= 0 {
             self.quiesce(start, alpha, beta)
         } else {
@@ -116,23 +134,16 @@ impl<'a, W: Word> Search<'a, W> {
     }
 
     #[inline(always)]
-    fn evaluate(&self) -> i32 {
-        self.agent.evaluator.score(self.engine, self.history.position()).clamp(1 - DECIDED, DECIDED - 1)
+    fn evaluate(&self, position: &Position<W>) -> i32 {
+        self.agent.evaluator.score(self.engine, position).clamp(1 - DECIDED, DECIDED - 1)
     }
 
     /// Whether a rule draws the game here, or the search has gone round in a circle. A circle can
     /// be kept up until some rule draws it, even where repetition does not.
     #[inline(always)]
     fn is_drawn(&self) -> bool {
-        let rules = self.engine.rules();
-        let mut times = 1;
-        for ply in self.history.occurrences() {
-            times += 1;
-            if ply >= self.root_plies || times == rules.draw.repetitions {
-                return true;
-            }
-        }
-        self.history.counters().expired(rules).is_some()
+        self.history.counters().plies_left() == 0
+            || self.history.has_recurred(self.engine.rules().draw.repetitions, self.root_plies)
     }
 
     /// Plays out the captures and huffs among the moves from `start`.
@@ -140,7 +151,7 @@ impl<'a, W: Word> Search<'a, W> {
     fn quiesce(&mut self, start: usize, mut alpha: i32, beta: i32) -> i32 {
         let end = self.agent.moves.len();
         let may_stand = self.agent.moves[start..].iter().any(|mv| (mv.taken | mv.marks).is_empty());
-        let mut best = if may_stand { self.evaluate() } else { -WON };
+        let mut best = if may_stand { self.evaluate(self.history.position()) } else { -WON };
         for index in start..end {
             alpha = alpha.max(best);
             if alpha >= beta {
@@ -159,7 +170,7 @@ impl<'a, W: Word> Search<'a, W> {
     fn key(&self, depth: i32) -> u64 {
         /// How far past the nominal depth a stored line may reach.
         const MARGIN: u32 = 12;
-        let left = self.history.counters().plies_left(self.engine.rules());
+        let left = self.history.counters().plies_left();
         let key = self.history.position().key();
         if left <= depth as u32 + MARGIN { u64::from(left).hashed(key) } else { key }
     }

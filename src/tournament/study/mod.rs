@@ -39,19 +39,7 @@ impl Study {
 
     /// A plan that compares each of `variants` with the first.
     pub fn plan(name: String, variants: Vec<Variant>, levels: &[u64], pairs: u64) -> Result<Plan> {
-        let plan = Plan {
-            name,
-            seed: 1,
-            variants,
-            agents: Vec::new(),
-            schedule: Schedule::SelfPlay,
-            length: Length::Pairs(pairs),
-            opening_plies: Self::OPENING_PLIES,
-            max_plies: Plan::DEFAULT_MAX_PLIES,
-            books: Vec::new(),
-            sprt: None,
-            study: None,
-        };
+        let plan = Plan { opening_plies: Self::OPENING_PLIES, ..Plan::new(name, variants, Length::Pairs(pairs)) };
         Ok(Self::new(levels, plan.variants.len() - 1)?.install(plan))
     }
 

@@ -1,0 +1,65 @@
+//! Runs hot code with the bit instructions of newer processors, where they exist. A portable
+//! binary would otherwise count bits in software. All of the crate's `unsafe` is here.
+
+#![allow(unsafe_code)]
+
+/// Knowledge of whether this processor has POPCNT, LZCNT, BMI1 and BMI2.
+#[derive(Clone, Copy, Debug)]
+pub struct Cpu {
+    /// Only `detect` can make this true.
+    modern: bool,
+}
+
+impl Cpu {
+    pub const PORTABLE: Self = Self { modern: false };
+
+    /// Setting `DRAUGHTSLAB_PORTABLE` turns the instructions off, to test or measure without them.
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if std::env::var_os("DRAUGHTSLAB_PORTABLE").is_none() {
+            use std::arch::is_x86_feature_detected as has;
+            return Self { modern: has!("popcnt") && has!("lzcnt") && has!("bmi1") && has!("bmi2") };
+        }
+        Self::PORTABLE
+    }
+
+    #[inline(always)]
+    pub fn is_modern(self) -> bool {
+        self.modern
+    }
+
+    /// Calls `work`, which is compiled twice and must be `#[inline(always)]` to gain anything.
+    /// Its argument is a constant in each copy.
+    #[inline(always)]
+    pub fn run<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        if self.modern {
+            // SAFETY: `modern` is true only if every feature that the function enables was detected.
+            return unsafe { run_modern(work) };
+        }
+        run_portable(work)
+    }
+
+    /// The place of set bit number `n`, from 0, in a word that has that many.
+    #[inline(always)]
+    pub fn nth_bit(self, word: u64, n: u32) -> u32 {
+        #[cfg(target_arch = "x86_64")]
+        if self.modern {
+            // SAFETY: `modern` is true only if BMI2 was detected.
+            return unsafe { std::arch::x86_64::_pdep_u64(1u64.wrapping_shl(n), word) }.trailing_zeros();
+        }
+        (0..n).fold(word, |rest, _| rest & rest.wrapping_sub(1)).trailing_zeros()
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
+#[inline(never)]
+fn run_modern<R>(work: impl FnOnce(Cpu) -> R) -> R {
+    work(Cpu { modern: true })
+}
+
+#[inline(never)]
+fn run_portable<R>(work: impl FnOnce(Cpu) -> R) -> R {
+    work(Cpu::PORTABLE)
+}

@@ -1,0 +1,45 @@
+//! Tests a condition once, then enters code that was compiled for the answer.
+
+use super::Engine;
+use crate::board::Word;
+use crate::cpu::Cpu;
+
+/// What the code being run may take for granted. Within [`Engine::fast`] it is a constant, so
+/// the compiler drops every branch that it rules out.
+#[derive(Clone, Copy, Debug)]
+pub struct Mode {
+    pub cpu: Cpu,
+    /// The grid is diagonal, captures run four ways, and no rule in `side_rules` is on.
+    pub(super) plain: bool,
+    /// The side to move has no king.
+    pub(super) men_only: bool,
+}
+
+impl Mode {
+    /// Right for any rules on any processor.
+    pub const GENERAL: Self = Self { cpu: Cpu::PORTABLE, plain: false, men_only: false };
+}
+
+impl<W: Word> Engine<W> {
+    /// Calls `work`, which must be `#[inline(always)]`, in the fastest mode that applies.
+    #[inline(always)]
+    pub fn fast<R>(&self, work: impl FnOnce(Mode) -> R) -> R {
+        // Wider words gain too little from a third copy to be worth compiling it.
+        if W::BITS == 64 && self.is_plain && self.cpu.is_modern() {
+            return self.cpu.run(
+                #[inline(always)]
+                move |cpu| work(Mode { cpu, plain: true, men_only: false }),
+            );
+        }
+        self.native(
+            #[inline(always)]
+            move |cpu| work(Mode { cpu, ..Mode::GENERAL }),
+        )
+    }
+
+    /// As [`Self::fast`], for code that has nothing to gain from plain rules.
+    #[inline(always)]
+    pub(super) fn native<R>(&self, work: impl FnOnce(Cpu) -> R) -> R {
+        if W::BITS > 128 { Cpu::PORTABLE } else { self.cpu }.run(work)
+    }
+}
