@@ -40,6 +40,22 @@ impl Cpu {
         run_portable(work)
     }
 
+    /// The bits of `word` that `mask` selects, packed together at the bottom.
+    #[inline(always)]
+    pub fn gather(self, word: u64, mut mask: u64) -> u64 {
+        #[cfg(target_arch = "x86_64")]
+        if self.modern {
+            // SAFETY: `modern` is true only if BMI2 was detected.
+            return unsafe { std::arch::x86_64::_pext_u64(word, mask) };
+        }
+        let (mut packed, mut place) = (0, 0);
+        while mask != 0 {
+            packed |= (word >> mask.trailing_zeros() & 1) << place;
+            (mask, place) = (mask & (mask - 1), place + 1);
+        }
+        packed
+    }
+
     /// The place of set bit number `n`, from 0, in a word that has that many.
     #[inline(always)]
     pub fn nth_bit(self, word: u64, n: u32) -> u32 {

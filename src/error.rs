@@ -46,6 +46,10 @@ impl Error {
         Self::new(false, message.into())
     }
 
+    pub(crate) fn interrupted() -> Self {
+        Self::failure("interrupted")
+    }
+
     /// A file operation that failed. `action` completes "cannot …".
     pub(crate) fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
         Self::failure(format!("cannot {action} {}: {cause}", path.display()))

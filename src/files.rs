@@ -1,6 +1,7 @@
 //! Writes files so that a reader sees the old one or the new one, never a part.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -16,7 +17,15 @@ pub struct Replacement {
 impl Replacement {
     pub fn create(path: &Path) -> Result<Self> {
         // The name is fixed so that the next attempt reuses whatever a killed one left behind.
-        let draft = path.with_added_extension("part");
+        Self::drafted_at(path, path.with_added_extension("part"))
+    }
+
+    /// As [`Self::create`], for a file that other threads or processes may be making too.
+    pub fn create_shared(path: &Path) -> Result<Self> {
+        Self::drafted_at(path, path.with_added_extension(format!("{:x}.part", RandomState::new().hash_one(path))))
+    }
+
+    fn drafted_at(path: &Path, draft: PathBuf) -> Result<Self> {
         let file = File::create(&draft).map_err(|cause| Error::io("write", path, cause))?;
         Ok(Self { path: path.to_owned(), draft, writer: BufWriter::with_capacity(1 << 18, file) })
     }
@@ -61,4 +70,11 @@ pub fn replace_durably(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|cause| Error::io("create the folder", path, cause))
+}
+
+/// The folder for what takes long to make and can be made again.
+pub fn cache() -> Result<PathBuf> {
+    let folder =
+        std::env::var_os("DRAUGHTSLAB_CACHE").map_or_else(|| Path::new("reports").join("cache"), PathBuf::from);
+    create_folder(&folder).map(|()| folder)
 }

@@ -1,4 +1,21 @@
-//! A laboratory for draughts rules.
+//! A laboratory for draughts rules: TOML files declare the rules, one engine interprets them, and
+//! agents play tournaments under them.
+//!
+//! Load a [`Variant`] and play a [`Game`], write an [`Agent`], or run a [`Tournament`]. Each has an
+//! example.
+//!
+//! ```
+//! let variant = draughtslab::Variant::from_toml("mine", "extends = 'english'\nkings.flying = true")?;
+//! let mut game = variant.start()?;
+//! while let Some(mv) = game.moves().pop() {
+//!     game.play(mv)?;
+//! }
+//! assert!(game.outcome().is_some());
+//! # Ok::<(), draughtslab::Error>(())
+//! ```
+
+// Much of the crate is reached only through the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod agents;
 mod analysis;
@@ -12,6 +29,7 @@ mod board;
 pub mod cli;
 mod config;
 mod cpu;
+mod endgame;
 mod engine;
 mod error;
 mod explain;
@@ -25,8 +43,9 @@ mod rules;
 mod stats;
 mod text;
 mod tournament;
+mod training;
 
-pub use api::{Game, Move};
+pub use api::{Agent, Context, Game, Move, Standing, Tournament};
 pub use board::Side;
 pub use config::Variant;
 pub use error::{Error, Result};

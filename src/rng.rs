@@ -17,9 +17,13 @@ impl Seed {
     }
 
     pub fn named(self, name: &str) -> Self {
-        let (words, rest) = name.as_bytes().as_chunks::<8>();
+        self.with_bytes(name.as_bytes())
+    }
+
+    pub fn with_bytes(self, bytes: &[u8]) -> Self {
+        let (words, rest) = bytes.as_chunks::<8>();
         let tail = rest.iter().fold(0, |tail, &byte| tail << 8 | u64::from(byte));
-        words.iter().fold(self.with(name.len() as u64), |seed, word| seed.with(u64::from_le_bytes(*word))).with(tail)
+        words.iter().fold(self.with(bytes.len() as u64), |seed, word| seed.with(u64::from_le_bytes(*word))).with(tail)
     }
 
     pub fn rng(self) -> Rng {

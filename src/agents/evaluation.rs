@@ -1,6 +1,10 @@
 //! The default evaluation. Its weights follow from the switches, never from a variant's name.
 
+use std::sync::Arc;
+
+use super::learned::Learned;
 use crate::board::{Grid, Position, Side, Square, Word};
+use crate::cpu::Cpu;
 use crate::engine::Engine;
 use crate::rules::{Goal, Landing, Switches};
 
@@ -25,7 +29,29 @@ pub fn king_value(switches: &Switches) -> i32 {
 }
 
 #[derive(Clone, Debug)]
-pub struct Evaluator<W> {
+pub enum Evaluator<W> {
+    Handmade(Handmade<W>),
+    Learned(Arc<Learned<W>>),
+}
+
+impl<W: Word> Evaluator<W> {
+    /// The default evaluation.
+    pub fn new(engine: &Engine<W>, terms: &Terms) -> Self {
+        Self::Handmade(Handmade::new(engine, terms))
+    }
+
+    /// How good a calm position is for the side to move.
+    #[inline(always)]
+    pub fn score(&self, cpu: Cpu, engine: &Engine<W>, position: &Position<W>) -> i32 {
+        match self {
+            Self::Handmade(terms) => terms.score(engine, position),
+            Self::Learned(tables) => tables.score(cpu, engine, position),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Handmade<W> {
     king: i32,
     centre: i32,
     back_row: i32,
@@ -43,8 +69,8 @@ pub struct Evaluator<W> {
     hunts: bool,
 }
 
-impl<W: Word> Evaluator<W> {
-    pub fn new(engine: &Engine<W>, terms: &Terms) -> Self {
+impl<W: Word> Handmade<W> {
+    fn new(engine: &Engine<W>, terms: &Terms) -> Self {
         let (rules, geometry) = (engine.rules(), engine.geometry());
         let diagonal = if rules.kings.flying && geometry.grid == Grid::Diagonal { 20 } else { 0 };
         let defaults = match rules.goal {
@@ -76,9 +102,8 @@ impl<W: Word> Evaluator<W> {
         }
     }
 
-    /// How good a calm position is for the side to move.
     #[inline(always)]
-    pub fn score(&self, engine: &Engine<W>, position: &Position<W>) -> i32 {
+    fn score(&self, engine: &Engine<W>, position: &Position<W>) -> i32 {
         let Position { own, enemy, kings, turn, .. } = *position;
         let balance = |ours: W, theirs: W| ours.count() as i32 - theirs.count() as i32;
         let (own_men, enemy_men) = (own & !kings, enemy & !kings);
@@ -119,7 +144,7 @@ impl<W: Word> Evaluator<W> {
 
 /// What it costs the side ahead that its kings are far from any enemy. Without this, it has no
 /// reason to close in, and shuffles a won ending into a draw.
-fn pursuit<W: Word>(engine: &Engine<W>, hunters: W, prey: W) -> i32 {
+pub(super) fn pursuit<W: Word>(engine: &Engine<W>, hunters: W, prey: W) -> i32 {
     const PER_SQUARE: i32 = 2;
     const MOST_PER_KING: i32 = 16;
     let geometry = engine.geometry();

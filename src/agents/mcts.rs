@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::Player;
 use super::playout::{is_careless, playout};
+use super::{Fault, Player};
 use crate::board::{Side, Word};
 use crate::engine::{Engine, Move, MoveList};
-use crate::error::Result;
+use crate::error::Error;
 use crate::game::{History, Outcome};
 use crate::interrupt;
 use crate::rng::Rng;
@@ -76,7 +76,7 @@ impl<W: Word> Mcts<W> {
         root: Range<usize>,
         done: u64,
         path: &mut Vec<(usize, Side)>,
-    ) -> Result<Outcome> {
+    ) -> Result<Outcome, Error> {
         let (mut children, mut visits) = (root, done);
         loop {
             let index = self.select(children, visits);
@@ -101,7 +101,7 @@ impl<W: Word> Mcts<W> {
 }
 
 impl<W: Word> Player<W> for Mcts<W> {
-    fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize> {
+    fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {
         if moves.len() == 1 {
             return Ok(0);
         }

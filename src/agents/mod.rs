@@ -1,29 +1,65 @@
 //! The players. Each works under any rules, and decides in integers so that games replay exactly.
 
 mod alphabeta;
+mod clock;
+mod custom;
+mod entrant;
 mod evaluation;
+pub mod learned;
 mod mcts;
+pub mod outside;
 mod oversight;
 mod playout;
 mod simple;
 mod spec;
 
 pub use alphabeta::{AlphaBeta, Limits};
+pub use clock::{Clock, Timer};
+pub use custom::Custom;
+pub use entrant::Entrant;
 pub use evaluation::{Evaluator, MAN, Terms};
 pub use playout::playout;
-pub use spec::{AgentSpec, Kind, Strategy};
+pub use spec::{AgentSpec, Kind, Searcher, Strategy};
 
 use crate::board::Word;
 use crate::engine::{Engine, Move};
-use crate::error::Result;
-use crate::game::History;
+use crate::error::Error;
+use crate::game::{History, Termination};
 
 /// Raised whenever a change makes an agent choose differently, so that a run never mixes the
 /// games of two versions.
 pub const AGENTS_VERSION: u32 = 1;
 
+/// Why a player made no move.
+#[derive(Debug)]
+pub enum Fault {
+    /// It loses this game, for the reason given.
+    Forfeit(Termination, String),
+    /// The work cannot go on.
+    Error(Error),
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl Fault {
+    /// For callers with no game to forfeit.
+    pub fn into_error(self) -> Error {
+        match self {
+            Self::Forfeit(_, reason) => Error::failure(format!("the agent failed: {reason}")),
+            Self::Error(error) => error,
+        }
+    }
+}
+
 /// An agent at the board for one game.
-pub trait Player<W: Word> {
+pub trait Player<W: Word>: Send {
     /// Picks one of `moves`, which is not empty, by its index. `history` is left as it was found.
-    fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize>;
+    fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault>;
+
+    /// Replaces the limits of a player that has any.
+    fn set_limits(&mut self, _limits: Limits) {}
 }

@@ -1,9 +1,8 @@
 //! Lets any agent miss a capture, as a person does.
 
-use super::Player;
+use super::{Fault, Player};
 use crate::board::Word;
 use crate::engine::{Engine, Move};
-use crate::error::Result;
 use crate::game::History;
 use crate::rng::Rng;
 
@@ -14,7 +13,7 @@ pub struct Oversight<W> {
 }
 
 impl<W: Word> Player<W> for Oversight<W> {
-    fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize> {
+    fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {
         let seen: Vec<usize> = (0..moves.len()).filter(|&index| moves[index].victims().is_empty()).collect();
         if seen.is_empty() || seen.len() == moves.len() || !self.rng.chance(self.chance) {
             return self.player.choose(engine, history, moves);

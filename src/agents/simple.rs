@@ -1,9 +1,8 @@
 //! The two agents that do not look ahead.
 
-use super::{MAN, Player, evaluation};
+use super::{Fault, MAN, Player, evaluation};
 use crate::board::Word;
 use crate::engine::{Engine, Move};
-use crate::error::Result;
 use crate::game::History;
 use crate::rng::Rng;
 use crate::rules::Goal;
@@ -12,7 +11,7 @@ use crate::rules::Goal;
 pub struct Random(pub Rng);
 
 impl<W: Word> Player<W> for Random {
-    fn choose(&mut self, _: &Engine<W>, _: &mut History<W>, moves: &[Move<W>]) -> Result<usize> {
+    fn choose(&mut self, _: &Engine<W>, _: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {
         Ok(self.0.below(moves.len()))
     }
 }
@@ -30,7 +29,7 @@ impl Greedy {
 }
 
 impl<W: Word> Player<W> for Greedy {
-    fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize> {
+    fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {
         let gain = |mv: &Move<W>| {
             let next = engine.play(history.position(), mv);
             let worth =

@@ -1,12 +1,8 @@
-//! What a tournament says about an agent, and the player that it makes.
+//! What a tournament says about an agent.
 
-use super::mcts::Mcts;
-use super::oversight::Oversight;
-use super::simple::{Greedy, Random};
-use super::{AlphaBeta, Evaluator, Limits, Player, Terms};
-use crate::board::Word;
-use crate::engine::Engine;
-use crate::rng::Seed;
+use super::learned::Weights;
+use super::outside::{Outside, Protocol};
+use super::{Custom, Limits, Terms};
 use crate::text::{counted, named_enum};
 
 named_enum! {
@@ -15,18 +11,33 @@ named_enum! {
         Greedy = "greedy",
         AlphaBeta = "alphabeta",
         Mcts = "mcts",
+        Hub = "hub",
+        Dxp = "dxp",
+        Custom = "custom",
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default)]
+pub struct Searcher {
+    pub limits: Limits,
+    pub terms: Terms,
+    /// Learned weights, for each variant that it plays. With none, it uses the default evaluation.
+    pub weights: Vec<Weights>,
+    /// It consults exact tables of up to this many pieces.
+    pub endgames: u32,
+}
+
+#[derive(Clone, Debug)]
 pub enum Strategy {
     Random,
     Greedy,
-    AlphaBeta { limits: Limits, terms: Terms },
+    AlphaBeta(Searcher),
     Mcts { playouts: u32 },
+    Outside(Outside),
+    Custom(Custom),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct AgentSpec {
     pub name: String,
     pub strategy: Strategy,
@@ -39,17 +50,27 @@ impl AgentSpec {
         Self { name: name.into(), strategy, oversight: 0.0 }
     }
 
-    /// The default searcher, with a budget of `nodes` a move.
-    pub fn searcher(name: impl Into<String>, nodes: u64) -> Self {
-        Self::new(name, Strategy::AlphaBeta { limits: Limits::nodes(nodes), terms: Terms::default() })
+    /// The usual searcher, with a budget of `nodes` a move.
+    pub fn searcher(name: impl Into<String>, nodes: u64, weights: &[Weights]) -> Self {
+        Self::new(
+            name,
+            Strategy::AlphaBeta(Searcher {
+                limits: Limits::nodes(nodes),
+                weights: weights.to_vec(),
+                ..Searcher::default()
+            }),
+        )
     }
 
     pub fn kind(&self) -> Kind {
-        match self.strategy {
+        match &self.strategy {
             Strategy::Random => Kind::Random,
             Strategy::Greedy => Kind::Greedy,
-            Strategy::AlphaBeta { .. } => Kind::AlphaBeta,
+            Strategy::AlphaBeta(_) => Kind::AlphaBeta,
             Strategy::Mcts { .. } => Kind::Mcts,
+            Strategy::Outside(Outside { protocol: Protocol::Hub(_), .. }) => Kind::Hub,
+            Strategy::Outside(_) => Kind::Dxp,
+            Strategy::Custom(_) => Kind::Custom,
         }
     }
 
@@ -57,35 +78,35 @@ impl AgentSpec {
     pub fn describe(&self) -> String {
         let mut parts = vec![self.kind().to_string()];
         match &self.strategy {
-            Strategy::Random | Strategy::Greedy => {}
-            Strategy::AlphaBeta { limits, terms } => {
-                parts.extend(limits.nodes.map(|nodes| counted(nodes, "node") + " a move"));
-                parts.extend(limits.depth.map(|depth| format!("depth {depth}")));
-                parts.extend(limits.move_ms.map(|ms| format!("{ms} ms a move")));
+            Strategy::Random | Strategy::Greedy | Strategy::Custom(_) => {}
+            Strategy::AlphaBeta(Searcher { limits, terms, weights, endgames }) => {
+                parts.extend(describe_limits(limits));
                 parts.extend(
                     Terms::KEYS.iter().zip(terms.0).filter_map(|(key, weight)| Some(format!("{key} = {}", weight?))),
                 );
+                parts.extend((!weights.is_empty()).then(|| "learned weights".into()));
+                parts.extend((*endgames > 0).then(|| format!("{endgames}-piece tables")));
             }
             Strategy::Mcts { playouts } => parts.push(counted((*playouts).into(), "playout") + " a move"),
+            Strategy::Outside(outside) => parts.extend(describe_limits(&outside.limits)),
         }
         parts.extend((self.oversight > 0.0).then(|| format!("oversight {}", self.oversight)));
         parts.join(", ")
     }
+}
 
-    /// A player with no memory of other games.
-    pub fn player<W: Word>(&self, engine: &Engine<W>, seed: Seed) -> Box<dyn Player<W>> {
-        let rng = seed.rng();
-        let player: Box<dyn Player<W>> = match &self.strategy {
-            Strategy::Random => Box::new(Random(rng)),
-            Strategy::Greedy => Box::new(Greedy::new(engine, rng)),
-            Strategy::AlphaBeta { limits, terms } => {
-                Box::new(AlphaBeta::new(Evaluator::new(engine, terms), *limits, rng))
-            }
-            Strategy::Mcts { playouts } => Box::new(Mcts::new(*playouts, rng)),
-        };
-        if self.oversight > 0.0 && engine.rules().captures_can_be_missed() {
-            return Box::new(Oversight { player, chance: self.oversight, rng: seed.named("oversight").rng() });
-        }
-        player
-    }
+fn describe_limits(limits: &Limits) -> impl Iterator<Item = String> {
+    let clock = limits.clock.map(|clock| {
+        let period = if clock.moves > 0 { counted(clock.moves, "move") } else { "the game".into() };
+        format!("{} ms for {period} and {} ms a move", clock.base_ms, clock.increment_ms)
+    });
+    let nodes = limits.nodes.map(|nodes| counted(nodes, "node") + " a move");
+    [
+        nodes,
+        limits.depth.map(|depth| format!("depth {depth}")),
+        limits.move_ms.map(|ms| format!("{ms} ms a move")),
+        clock,
+    ]
+    .into_iter()
+    .flatten()
 }

@@ -1,5 +1,6 @@
 //! Records in, tables out.
 
+mod endings;
 mod features;
 mod highlights;
 mod measures;
@@ -11,8 +12,9 @@ pub mod study;
 mod summary;
 mod variant_summary;
 
+pub use endings::{Ending, endings};
 pub use pairing::{PairingSummary, Series};
 pub use replay::replay;
-pub use standings::{League, league};
+pub use standings::{League, Standing, league};
 pub use summary::{Summariser, Summary};
 pub use variant_summary::VariantSummary;

@@ -11,6 +11,7 @@ use crate::rng::Seed;
 use crate::text::{counted, grouped};
 use crate::tournament::{Fixtures, Length, Plan, Record, Unit};
 
+#[derive(Default)]
 pub struct Summary {
     /// In the plan's order.
     pub variants: Vec<VariantSummary>,
@@ -42,6 +43,15 @@ impl Summary {
                 of_all(capped),
                 grouped(plan.max_plies.into())
             ));
+        }
+        let forfeits = self
+            .variants
+            .iter()
+            .flat_map(|variant| &variant.terminations)
+            .filter(|(how, _)| how.is_forfeit() || **how == Termination::Resigned);
+        let forfeits: u64 = forfeits.map(|(_, games)| games).sum();
+        if forfeits > 0 {
+            warnings.push(format!("{} were forfeited or given up by an outside agent. They count as losses; games.csv says how each ended.", of_all(forfeits)));
         }
         warnings
     }

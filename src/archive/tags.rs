@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::board::{Grid, LongDiagonal, Side, Wide};
 use crate::config::builtin::VARIANTS;
-use crate::config::{SWITCHES, Switch, Variant, differences};
+use crate::config::{Variant, differences, spelt_out};
 use crate::error::{Error, Result};
 use crate::notation::pdn::{RawGame, Writer};
 use crate::notation::square::{self, Numbering};
@@ -46,16 +46,7 @@ impl Style {
             Self { tags: vec![("Variant", variant.id.clone())], first: rules.start::<Wide>().turn, names: Vec::new() };
         let built_in = VARIANTS.find(&variant.id).and_then(|(id, _)| Variant::load(id).ok());
         if built_in.is_none_or(|built_in| !differences(&built_in.rules, rules).is_empty()) {
-            // The size always comes first, which is how a reader knows the tag for this project's.
-            let is_needed = |switch: &&Switch| match switch.key {
-                "board.size" => true,
-                "board.rows" => rules.rows() != rules.default_rows(),
-                _ => (switch.value)(rules) != (switch.value)(&Switches::default()),
-            };
-            style.tags.push((
-                "Rules",
-                SWITCHES.iter().filter(is_needed).map(|switch| switch.assignment(rules)).collect::<Vec<_>>().join("; "),
-            ));
+            style.tags.push(("Rules", spelt_out(rules)));
         } else if let Some(&(number, _, usual)) = GAME_TYPES.iter().find(|(_, id, _)| *id == variant.id) {
             // Square 1 is at White's top left, which is the bottom right for a Black that starts.
             let (colour, numbers) = if style.first == Side::White { ('W', "N2") } else { ('B', "N1") };

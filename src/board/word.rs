@@ -38,6 +38,8 @@ pub trait Word:
     fn raised(self, by: u32) -> Self;
     /// Shifts towards lower squares by less than 64.
     fn lowered(self, by: u32) -> Self;
+    /// The 64 squares from `square` up.
+    fn upward_of(self, square: Square) -> u64;
     fn count(self) -> u32;
     /// The lowest member of a set that has one.
     fn lowest(self) -> Square;
@@ -135,6 +137,10 @@ macro_rules! impl_word {
             #[inline(always)]
             fn lowered(self, by: u32) -> Self {
                 self >> (by & 63)
+            }
+            #[inline(always)]
+            fn upward_of(self, square: Square) -> u64 {
+                $to_limbs(self.wrapping_shr(square.into()))[0]
             }
             #[inline(always)]
             fn count(self) -> u32 {

@@ -70,5 +70,5 @@ fn whole_run(variant: &Variant) -> Result<u64> {
     };
     let mut folder = Folder::prepare(scratch.path(), plan, None, false)?;
     tournament::play(&mut folder, &())?;
-    Ok(report::write(&folder)?.plies)
+    Ok(report::write(&folder)?.summary.variants[0].plies.total() as u64)
 }

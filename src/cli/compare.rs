@@ -1,12 +1,14 @@
 //! `draughtslab compare`
 
 use super::options::{Levels, Overrides};
-use super::session::Session;
+use super::session::{Progress, Session};
 use super::{Output, Status};
 use crate::config::Variant;
+use crate::endgame::MAX_PIECES;
 use crate::error::{Error, Result};
 use crate::text::listed;
 use crate::tournament::study::Study;
+use crate::training;
 
 /// For each variant and level: about a minute on two cores for one 10×10 variant and its baseline.
 const PAIRS: u64 = 300;
@@ -26,6 +28,15 @@ pub struct Args {
     /// Also play the rule sets in between, and split each difference among the switches
     #[arg(long)]
     attribute: bool,
+    /// First give every rule set the same self-play training, which is cached
+    #[arg(long)]
+    train: bool,
+    /// The games of that training
+    #[arg(long, value_name = "N", default_value_t = 20_000, requires = "train", value_parser = clap::value_parser!(u64).range(super::train::GAMES))]
+    train_games: u64,
+    /// Also show which exact endings of up to N pieces change their result
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_PIECES)))]
+    endgames: Option<u32>,
     #[command(flatten)]
     levels: Levels,
     #[command(flatten)]
@@ -57,6 +68,12 @@ impl Args {
             if self.attribute { "-attributed" } else { "" }
         );
         let plan = Study::plan(name, variants, self.levels.or(&Study::LEVELS), PAIRS)?;
-        self.session.run(out, &id, if self.attribute { plan.attributed()? } else { plan })
+        let mut plan = self.session.begin(if self.attribute { plan.attributed()? } else { plan })?;
+        let mut study = Study { endgames: self.endgames.unwrap_or(0), ..plan.study.take().unwrap_or_default() };
+        for variant in plan.variants.iter().filter(|_| self.train) {
+            out.note(&format!("Training for {}.", variant.id));
+            study.weights.push(training::cached(variant, self.train_games, &Progress::new(out, "games"))?);
+        }
+        self.session.play(out, &(id + if self.train { "-trained" } else { "" }), study.install(plan))
     }
 }

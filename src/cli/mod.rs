@@ -5,7 +5,10 @@ mod bench;
 mod check;
 mod compare;
 mod diff;
+mod hub;
+mod merge;
 mod moves;
+mod new;
 mod options;
 mod output;
 mod perft;
@@ -13,16 +16,21 @@ mod play;
 mod replay;
 mod report;
 mod run;
+mod schema;
 mod session;
 mod show;
+mod solve;
 mod sweep;
+mod train;
 mod variants;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::agents::outside::process;
 use crate::error::Result;
+use crate::interrupt;
 use output::Output;
 
 /// A laboratory for draughts rules.
@@ -51,15 +59,29 @@ enum Command {
     Compare(compare::Args),
     Sweep(sweep::Args),
     Report(report::Args),
+    Merge(merge::Args),
     Variants(variants::Args),
     Show(show::Args),
     Diff(diff::Args),
     Check(check::Args),
+    New(new::Args),
     Moves(moves::Args),
     Perft(perft::Args),
     Replay(replay::Args),
     Play(play::Args),
+    Train(train::Args),
+    Solve(solve::Args),
+    Hub(hub::Args),
     Bench(bench::Args),
+    Schema(schema::Args),
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(draughtslab completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    /// Ends an outside engine if the process that started it is killed
+    #[command(hide = true)]
+    Watchdog,
 }
 
 /// How a command ended, other than with an error that is still to be shown.
@@ -86,6 +108,22 @@ impl Command {
             Self::Replay(args) => args.run(out),
             Self::Play(args) => args.run(out),
             Self::Bench(args) => args.run(out),
+            Self::Train(args) => args.run(out),
+            Self::Merge(args) => args.run(out),
+            Self::New(args) => args.run(out),
+            Self::Solve(args) => args.run(out),
+            Self::Hub(args) => args.run(out),
+            Self::Schema(args) => args.run(out),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "draughtslab", &mut script);
+                out.line(String::from_utf8_lossy(&script));
+                Ok(Status::Done)
+            }
+            Self::Watchdog => {
+                process::watch();
+                Ok(Status::Done)
+            }
             Self::Perft(args) => args.run(out),
         }
     }
@@ -94,10 +132,19 @@ impl Command {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    if let Ok(program) = std::env::current_exe() {
+        process::WATCHDOG.get_or_init(|| program);
+    }
     let out = Output::new(cli.quiet);
     let status = cli.command.run(&out).and_then(|status| out.finish().map(|()| status)).unwrap_or_else(|error| {
         out.error(&error);
-        if error.is_bad_input() { Status::BadInput } else { Status::Failed }
+        if interrupt::requested() {
+            Status::Interrupted
+        } else if error.is_bad_input() {
+            Status::BadInput
+        } else {
+            Status::Failed
+        }
     });
     ExitCode::from(status as u8)
 }

@@ -8,7 +8,7 @@ use super::agent_options::AgentOptions;
 use super::options::{Fen, VariantArg, named};
 use super::session::folder_name;
 use super::{Output, Status};
-use crate::agents::{AgentSpec, Player};
+use crate::agents::{AgentSpec, Fault, Player};
 use crate::api::Game;
 use crate::archive::Style;
 use crate::board::{Side, Wide, Word};
@@ -75,8 +75,10 @@ impl Args {
         out.line(HELP);
         let mut table = Table {
             out,
-            opponent: agent.player(&game.engine, seed),
-            adviser: AgentSpec::searcher("", HINT_NODES).player(&game.engine, seed.named("hints")),
+            opponent: agent.enter(&game.engine, &variant.hub_names())?.player(&game.engine, seed),
+            adviser: AgentSpec::searcher("", HINT_NODES, &[])
+                .enter(&game.engine, &[])?
+                .player(&game.engine, seed.named("hints")),
             path: self.save.or(unused).unwrap_or_default(),
             variant,
             agent,
@@ -113,7 +115,10 @@ impl Table<'_> {
         let mut redraw = true;
         while !self.resigned {
             if self.game.outcome().is_none() && self.game.turn() != self.side {
-                let choice = self.opponent.choose(&self.game.engine, &mut self.game.history, &self.game.legal)?;
+                let choice = self
+                    .opponent
+                    .choose(&self.game.engine, &mut self.game.history, &self.game.legal)
+                    .map_err(Fault::into_error)?;
                 self.make(self.game.legal[choice])?;
                 continue;
             }
@@ -143,7 +148,10 @@ impl Table<'_> {
                 self.out.wrapped("", &self.game.moves().iter().map(ToString::to_string).collect::<Vec<_>>().join("  "))
             }
             "hint" => {
-                let choice = self.adviser.choose(&self.game.engine, &mut self.game.history, &self.game.legal)?;
+                let choice = self
+                    .adviser
+                    .choose(&self.game.engine, &mut self.game.history, &self.game.legal)
+                    .map_err(Fault::into_error)?;
                 self.out.line(format_args!("Try {}.", self.text(&self.game.legal[choice])));
             }
             "undo" if plies < 2 => self.out.line("You have no move to take back."),

@@ -35,15 +35,25 @@ pub struct Session {
 
 impl Session {
     /// Plays `plan`, as the flags amend it, into `reports/<id>` unless they name a folder.
-    pub fn run(&self, out: &Output, id: &str, mut plan: Plan) -> Result<Status> {
+    pub fn run(&self, out: &Output, id: &str, plan: Plan) -> Result<Status> {
+        self.play(out, id, self.begin(plan)?)
+    }
+
+    /// The first half of [`Self::run`]: amends the plan and starts the threads.
+    pub fn begin(&self, mut plan: Plan) -> Result<Plan> {
         plan.seed = self.seed.unwrap_or(plan.seed);
         if let Some(games) = self.games {
             plan.length = Length::from_games(games).map_err(|error| error.context("--games"))?;
         }
-        let share = self.shard.map(|shard| format!("-{}-of-{}", shard.index, shard.count)).unwrap_or_default();
-        let path = self.out.clone().unwrap_or_else(|| Path::new("reports").join(folder_name(id) + &share));
+        plan.check_size()?;
         self.jobs.start()?;
         catch_interrupts();
+        Ok(plan)
+    }
+
+    pub fn play(&self, out: &Output, id: &str, plan: Plan) -> Result<Status> {
+        let share = self.shard.map(|shard| format!("-{}-of-{}", shard.index, shard.count)).unwrap_or_default();
+        let path = self.out.clone().unwrap_or_else(|| Path::new("reports").join(folder_name(id) + &share));
         complete(out, Folder::prepare(&path, plan, self.shard, self.force)?)
     }
 }
@@ -87,10 +97,7 @@ fn play(out: &Output, folder: &mut Folder) -> Result<Status> {
     if folder.games() > 0 {
         out.note(&format!("{} already has {}.", folder.path.display(), counted(folder.games(), "game")));
     }
-    let progress = Progress { out, bar: out.progress("games") };
-    let played = tournament::play(folder, &progress);
-    progress.bar.finish_and_clear();
-    played?;
+    tournament::play(folder, &Progress::new(out, "games"))?;
     if !interrupt::requested() {
         return Ok(Status::Done);
     }
@@ -104,9 +111,22 @@ fn play(out: &Output, folder: &mut Folder) -> Result<Status> {
     Ok(Status::Interrupted)
 }
 
-struct Progress<'a> {
+/// A progress bar, which is cleared away when dropped.
+pub struct Progress<'a> {
     out: &'a Output,
     bar: ProgressBar,
+}
+
+impl<'a> Progress<'a> {
+    pub fn new(out: &'a Output, things: &str) -> Self {
+        Self { out, bar: out.progress(things) }
+    }
+}
+
+impl Drop for Progress<'_> {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
 }
 
 impl Observer for Progress<'_> {

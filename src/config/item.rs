@@ -76,6 +76,16 @@ impl<'a> Item<'a> {
         self.as_text().ok_or_else(|| self.mismatch("text in quotes", "\"…\""))
     }
 
+    /// Text, a number or a flag, as text.
+    pub fn scalar(&self) -> Result<String> {
+        let other =
+            || self.value.as_bool().map(|flag| flag.to_string()).or(self.decimal().map(|number| number.to_string()));
+        self.as_text()
+            .map(str::to_owned)
+            .or_else(other)
+            .ok_or_else(|| self.mismatch("text, a number, true or false", "\"…\""))
+    }
+
     pub fn flag(&self) -> Result<bool> {
         self.value.as_bool().ok_or_else(|| {
             let meant = match self.as_text().map(canonical).as_deref() {

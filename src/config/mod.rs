@@ -14,5 +14,5 @@ pub use document::{Document, Table};
 pub use item::Item;
 pub use relevance::differences;
 pub use source::Source;
-pub use switch::{SWITCHES, Switch};
+pub use switch::{SWITCHES, Switch, spelt_out};
 pub use variant::{FORMAT, Variant, check_format};

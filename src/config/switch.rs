@@ -112,6 +112,17 @@ impl std::fmt::Debug for Switch {
     }
 }
 
+/// The overrides that turn the defaults into `switches`, joined by semicolons. The size always comes
+/// first. A switch that a later release adds does not change the text, as long as it is left alone.
+pub fn spelt_out(switches: &Switches) -> String {
+    let is_needed = |switch: &&Switch| match switch.key {
+        "board.size" => true,
+        "board.rows" => switches.rows() != switches.default_rows(),
+        _ => (switch.value)(switches) != (switch.value)(&Switches::default()),
+    };
+    SWITCHES.iter().filter(is_needed).map(|switch| switch.assignment(switches)).collect::<Vec<_>>().join("; ")
+}
+
 fn hint(key: &str) -> String {
     let (table, leaf) = key.rsplit_once('.').unwrap_or(("", key));
     let leaves = |same_table: bool| -> Vec<&str> {

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::builtin::VARIANTS;
-use super::{Document, Item, SWITCHES, Source, Switch, Table};
+use super::{Document, Item, SWITCHES, Source, Switch, Table, spelt_out};
 use crate::error::{Error, Location, Result};
 use crate::notation::fen;
+use crate::rng::Seed;
 use crate::rules::{Contradiction, Rules, Switches};
 use crate::text::{canonical, closest};
 
@@ -267,8 +268,9 @@ impl Draft {
             .map(|text| fen::parse_on(&self.switches.geometry(), text, self.switches.board.first))
             .transpose()
             .map_err(|error| blame(&["board.start"], error))?;
-        let rules =
-            Rules::new(self.switches.clone(), start).map_err(|Contradiction { keys, error }| blame(keys, error))?;
+        let fingerprint = Seed(0).named(&spelt_out(&self.switches)).0 >> 1;
+        let rules = Rules::new(self.switches.clone(), start, fingerprint)
+            .map_err(|Contradiction { keys, error }| blame(keys, error))?;
         let [name, description, source] = self.header;
         let name = if name.is_empty() { self.id.clone() } else { name };
         Ok(Variant { id: self.id, name, description, source, rules: Arc::new(rules) })

@@ -32,6 +32,11 @@ impl<W: Word> Move<W> {
         self.huffed.map_or(self.taken, |square| self.taken & !W::bit(square))
     }
 
+    pub fn cast<V: Word>(&self) -> Move<V> {
+        let Self { from, to, crowned_on_the_way, huffed, returned, .. } = *self;
+        Move { taken: self.taken.cast(), marks: self.marks.cast(), from, to, crowned_on_the_way, huffed, returned }
+    }
+
     pub fn is_huff_alone(&self) -> bool {
         self.from == self.to && self.victims().is_empty()
     }

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Engine, Mode, Move};
+use super::{Engine, Mode, Move, each_way};
 use crate::board::{KingRun, Position, Word};
 
 impl<W: Word> Engine<W> {
@@ -18,6 +18,31 @@ impl<W: Word> Engine<W> {
     pub fn is_sideways(&self, mv: &Move<W>) -> bool {
         // No other step is a shift of one on any board.
         mv.from.abs_diff(mv.to) == 1
+    }
+
+    /// Calls `visit` with every position from which a quiet move that crowns nothing would lead to
+    /// `position`, whether or not that move would have been legal there.
+    #[inline(always)]
+    pub fn each_predecessor(&self, position: &Position<W>, mut visit: impl FnMut(Position<W>)) {
+        let empty = self.board ^ position.occupied();
+        for to in position.enemy.squares() {
+            let (at, is_king) = (W::bit(to), position.kings.has(to));
+            let mobility = if is_king { &self.short_kings } else { &self.men[!position.turn as usize] };
+            let [a, b, c, d] = each_way!(|way| match is_king && self.flying.any() {
+                true => self.reach(to, way, !empty),
+                false => self.shifted(at, way ^ 1) & mobility.steps[way] & empty,
+            });
+            for moved in (a | b | c | d).squares().map(|from| W::bit(from) | at) {
+                let kings = if is_king { position.kings ^ moved } else { position.kings };
+                visit(Position {
+                    own: position.enemy ^ moved,
+                    enemy: position.own,
+                    kings,
+                    turn: !position.turn,
+                    ..*position
+                });
+            }
+        }
     }
 
     /// The position after the legal move `mv`.

@@ -53,6 +53,31 @@ impl<W: Word> History<W> {
         &self.states[ply.min(self.plies())].position
     }
 
+    /// The move that was played after `ply` plies.
+    pub fn move_at(&self, engine: &Engine<W>, ply: usize) -> Option<Move<W>> {
+        let ([before, after], mut moves) = (self.states.get(ply..)?.first_chunk()?, MoveList::default());
+        engine.generate(&before.position, &mut moves);
+        moves.iter().copied().find(|mv| engine.play(&before.position, mv) == after.position)
+    }
+
+    /// The last moves, as far back as a repetition or a king's run could reach.
+    pub fn recent_moves(&self, engine: &Engine<W>) -> Vec<Move<W>> {
+        let Position { own_run, enemy_run, .. } = self.position();
+        let reach =
+            usize::from(self.counters().repetition_span).max(2 * usize::from(own_run.length.max(enemy_run.length)));
+        (self.plies().saturating_sub(reach)..self.plies()).filter_map(|ply| self.move_at(engine, ply)).collect()
+    }
+
+    pub fn cast<V: Word>(&self) -> History<V> {
+        History {
+            states: self
+                .states
+                .iter()
+                .map(|state| State { position: state.position.cast(), counters: state.counters })
+                .collect(),
+        }
+    }
+
     /// Plays a legal move.
     pub fn push(&mut self, engine: &Engine<W>, mv: &Move<W>) {
         self.follow(engine, mv, engine.play_in(Mode::GENERAL, self.position(), mv));

@@ -24,7 +24,7 @@ named_enum! {
         NoCapture = "no-capture",
         /// Stopped at a tournament's `max_plies`, and scored as a draw.
         PlyCap = "ply-cap",
-        /// A recorded game was won before its end.
+        /// A player gave up before the end.
         Resigned = "resigned",
         /// A recorded game was drawn before any rule drew it.
         Agreed = "agreed",
@@ -68,6 +68,10 @@ impl Outcome {
         Self { winner: None, termination }
     }
 
+    pub(crate) fn won(winner: Side, termination: Termination) -> Self {
+        Self { winner: Some(winner), termination }
+    }
+
     /// The outcome of a position in which the engine gives no move.
     #[inline(always)]
     pub(crate) fn without_moves<W: Word>(switches: &Switches, position: &Position<W>) -> Self {
@@ -78,7 +82,7 @@ impl Outcome {
             Goal::Giveaway => (position.turn, stuck),
             _ => (!position.turn, stuck),
         };
-        Self { winner: Some(winner), termination }
+        Self::won(winner, termination)
     }
 }
 

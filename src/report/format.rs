@@ -21,3 +21,8 @@ pub fn percent_with_interval(share: Estimate) -> String {
 pub fn columns(estimate: Estimate, decimals: usize) -> [String; 3] {
     [estimate.value, estimate.low, estimate.high].map(|value| fixed(value, decimals))
 }
+
+/// "+35 (+12 to +58)".
+pub fn elo_with_interval(elo: Estimate) -> String {
+    format!("{} ({} to {})", signed(elo.value, 0), signed(elo.low, 0), signed(elo.high, 0))
+}

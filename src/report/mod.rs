@@ -2,7 +2,9 @@
 
 mod chart;
 mod csv_file;
+pub mod endings;
 mod format;
+mod learning;
 mod page;
 mod recorded;
 mod run;
@@ -10,11 +12,13 @@ mod study;
 mod table;
 mod viewer;
 
+pub use learning::write_curve;
 pub use recorded::RecordedReport;
 pub use table::Table;
 
 use std::path::PathBuf;
 
+use crate::analysis::Summary;
 use crate::analysis::study::Collector;
 use crate::error::Result;
 use crate::text::grouped;
@@ -29,8 +33,7 @@ pub struct Digest {
     pub blocks: Vec<Block>,
     pub warnings: Vec<String>,
     pub page: PathBuf,
-    /// In all the games.
-    pub plies: u64,
+    pub summary: Summary,
     /// Fresh games that a sweep's report still lacks.
     pub follow_up: Option<Plan>,
 }
@@ -48,8 +51,8 @@ pub fn write(folder: &Folder) -> Result<Digest> {
     let mut collector = plan.study.as_ref().map(|study| Collector::new(plan, study));
     let summary =
         run::write_games(folder, |records| collector.as_mut().map_or(Ok(()), |collector| collector.add(records)))?;
-    let plies = summary.variants.iter().map(|variant| variant.plies.total() as u64).sum();
-    let mut digest = Digest { warnings: shortfalls(folder), plies, ..Digest::default() };
+
+    let mut digest = Digest { warnings: shortfalls(folder), ..Digest::default() };
     let mut page = Page::new(&plan.name);
     page.warnings(&digest.warnings);
     let run = RunReport::new(plan, &summary);
@@ -70,7 +73,7 @@ pub fn write(folder: &Folder) -> Result<Digest> {
         digest.blocks.extend(test.map(Block::Paragraph));
     }
     digest.warnings.extend(cautions);
-    Ok(Digest { page: page.write(&folder.path)?, ..digest })
+    Ok(Digest { page: page.write(&folder.path)?, summary, ..digest })
 }
 
 /// Why a folder holds less than its whole run.

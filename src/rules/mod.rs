@@ -15,6 +15,8 @@ pub struct Rules {
     switches: Switches,
     geometry: Geometry,
     start: Position<Wide>,
+    /// The same for the same rules in every release, to tie stored weights and tables to them.
+    pub fingerprint: u64,
     /// Whether an endgame rule can apply while a side has no king.
     has_kingless_endgame: bool,
 }
@@ -29,7 +31,7 @@ pub struct Contradiction {
 
 impl Rules {
     /// Checks `switches`. `start` is the position that `board.start` describes, if it is set.
-    pub fn new(switches: Switches, start: Option<Position<Wide>>) -> Result<Self, Contradiction> {
+    pub fn new(switches: Switches, start: Option<Position<Wide>>, fingerprint: u64) -> Result<Self, Contradiction> {
         let refuse =
             |keys, message: &str, help: &str| Err(Contradiction { keys, error: Error::input(message).help(help) });
         if switches.capture.huffing && !switches.capture.compulsory {
@@ -66,7 +68,7 @@ impl Rules {
             );
         }
         let has_kingless_endgame = switches.draw.endgames.iter().any(|rule| rule.material == Material::Any);
-        Ok(Self { switches, geometry, start, has_kingless_endgame })
+        Ok(Self { switches, geometry, start, fingerprint, has_kingless_endgame })
     }
 
     /// A quick test that is false only if no endgame rule fits.

@@ -1,35 +1,55 @@
 //! An `[[agents]]` entry in TOML.
 
-use crate::agents::{AgentSpec, Kind, Limits, Strategy, Terms};
+use std::path::Path;
+
+use toml::Value;
+
+use crate::agents::learned::Weights;
+use crate::agents::outside::{Outside, Protocol};
+use crate::agents::{AgentSpec, Clock, Custom, Kind, Limits, Searcher, Strategy, Terms};
 use crate::config::{Item, Table};
+use crate::endgame::MAX_PIECES;
 use crate::error::Result;
 use crate::text::Named;
 
 const DEFAULT_NODES: u64 = 10_000;
 const DEFAULT_PLAYOUTS: u32 = 1000;
-const COMMON_KEYS: [&str; 3] = ["name", "kind", "oversight"];
+const DAY_MS: u64 = 86_400_000;
 
-fn own_keys(kind: Kind) -> &'static [&'static str] {
+/// The keys of a kind, beside `name` and `kind`.
+pub fn keys(kind: Kind) -> &'static [&'static str] {
     match kind {
-        Kind::Random | Kind::Greedy => &[],
-        Kind::AlphaBeta => &["nodes", "depth", "move_ms", "eval"],
-        Kind::Mcts => &["playouts"],
+        Kind::Random | Kind::Greedy | Kind::Custom => &["oversight"],
+        Kind::AlphaBeta => &[
+            "nodes",
+            "depth",
+            "move_ms",
+            "base_ms",
+            "increment_ms",
+            "moves",
+            "eval",
+            "weights",
+            "endgames",
+            "oversight",
+        ],
+        Kind::Mcts => &["playouts", "oversight"],
+        Kind::Hub => {
+            &["command", "options", "nodes", "depth", "move_ms", "base_ms", "increment_ms", "moves", "margin_ms"]
+        }
+        Kind::Dxp => &["command", "host", "port", "listen", "base_ms", "moves", "margin_ms"],
     }
 }
 
-/// Reads one entry. `outer` are the keys that belong at the top of the file.
-pub fn read(table: &Table, _folder: &std::path::Path, outer: &[&str]) -> Result<AgentSpec> {
+/// Reads one entry, whose paths start from `folder`. `outer` are the keys that belong at the top of the file.
+pub fn read(table: &Table, folder: &Path, outer: &[&str]) -> Result<AgentSpec> {
     let every_key: Vec<&str> =
-        COMMON_KEYS.iter().chain(Kind::ALL.iter().flat_map(|&kind| own_keys(kind))).copied().collect();
+        ["name", "kind"].iter().chain(Kind::ALL.iter().flat_map(|&kind| keys(kind))).copied().collect();
     table.allow(&every_key, outer)?;
     let kind: Kind = table.require("kind", "kind = \"alphabeta\"")?.choice()?;
     if let Some((key, item)) =
-        table.entries().find(|(key, _)| !COMMON_KEYS.contains(key) && !own_keys(kind).contains(key))
+        table.entries().find(|(key, _)| !["name", "kind"].contains(key) && !keys(kind).contains(key))
     {
-        let help = match own_keys(kind) {
-            [] => format!("remove `{key}`"),
-            keys => format!("remove `{key}`; this kind takes: {}", keys.join(", ")),
-        };
+        let help = format!("remove `{key}`; this kind takes: {}", keys(kind).join(", "));
         return Err(item.error(format!("`{key}` means nothing to an agent of kind \"{kind}\"")).help(help));
     }
     let name = table.read("name", Item::text)?.unwrap_or(kind.name());
@@ -39,25 +59,68 @@ pub fn read(table: &Table, _folder: &std::path::Path, outer: &[&str]) -> Result<
     let strategy = match kind {
         Kind::Random => Strategy::Random,
         Kind::Greedy => Strategy::Greedy,
-        Kind::AlphaBeta => Strategy::AlphaBeta {
-            limits: read_limits(table)?,
-            terms: table.read("eval", read_terms)?.unwrap_or_default(),
-        },
+        Kind::AlphaBeta => Strategy::AlphaBeta(read_searcher(table, folder)?),
         Kind::Mcts => Strategy::Mcts {
             playouts: table.read("playouts", |item| item.integer(1..=100_000_000))?.unwrap_or(DEFAULT_PLAYOUTS),
         },
+        Kind::Hub | Kind::Dxp => Strategy::Outside(read_outside(table, kind, folder)?),
+        Kind::Custom => Strategy::Custom(Custom::default()),
     };
     let oversight = table.read("oversight", |item| item.number(0.0..=1.0))?.unwrap_or(0.0);
     Ok(AgentSpec { name: name.to_owned(), strategy, oversight })
 }
 
-fn read_limits(table: &Table) -> Result<Limits> {
+/// The limits that are set, or else `usual`.
+fn read_limits(table: &Table, usual: Limits) -> Result<Limits> {
+    let (increment_ms, moves) = (
+        table.read("increment_ms", |item| item.integer(0..=DAY_MS))?,
+        table.read("moves", |item| item.integer(0..=999))?,
+    );
+    let base_ms = match increment_ms.or(moves) {
+        Some(_) => Some(table.require("base_ms", "base_ms = 60000, the time on the clock at the start")?),
+        None => table.get("base_ms"),
+    };
+    let clock = |base_ms| Clock { base_ms, increment_ms: increment_ms.unwrap_or(0), moves: moves.unwrap_or(0) };
     let limits = Limits {
         nodes: table.read("nodes", |item| item.integer(1..=Limits::MAX_NODES))?,
         depth: table.read("depth", |item| item.integer(1..=Limits::MAX_DEPTH))?,
-        move_ms: table.read("move_ms", |item| item.integer(1..=86_400_000))?,
+        move_ms: table.read("move_ms", |item| item.integer(1..=DAY_MS))?,
+        clock: base_ms.map(|item| item.integer(1..=DAY_MS)).transpose()?.map(clock),
     };
-    Ok(if limits == Limits::default() { Limits::nodes(DEFAULT_NODES) } else { limits })
+    if let Some(item) = base_ms.filter(|_| limits.move_ms.is_some()) {
+        return Err(item.error("`base_ms` and `move_ms` are two kinds of clock").help("keep one of them"));
+    }
+    Ok(if limits == Limits::default() { usual } else { limits })
+}
+
+fn read_searcher(table: &Table, folder: &Path) -> Result<Searcher> {
+    if let Some(item) = table.get("eval").filter(|_| table.get("weights").is_some()) {
+        return Err(item
+            .error("`eval` adjusts the default evaluation, which `weights` replaces")
+            .help("keep one of them"));
+    }
+    Ok(Searcher {
+        limits: read_limits(table, Limits::nodes(DEFAULT_NODES))?,
+        terms: table.read("eval", read_terms)?.unwrap_or_default(),
+        weights: table.read("weights", |item| read_weights(item, folder))?.unwrap_or_default(),
+        endgames: table.read("endgames", |item| item.integer(0..=MAX_PIECES))?.unwrap_or(0),
+    })
+}
+
+/// People name one file or several. `run.toml` has only their digests.
+pub(super) fn read_weights(item: &Item, folder: &Path) -> Result<Vec<Weights>> {
+    let one = |item: &Item| match item.is_table() {
+        true => Ok(Weights::placeholder(
+            item.table()?.require("digest", "the path of a weights file")?.integer(0..=u64::MAX)?,
+        )),
+        false => Weights::load(&folder.join(item.text()?)).map_err(|error| error.at(item.location())),
+    };
+    if item.is_list() { item.each(one) } else { Ok(vec![one(item)?]) }
+}
+
+pub(super) fn write_weights(weights: &[Weights]) -> Option<Value> {
+    let entry = |weights: &Weights| toml::Table::from_iter([("digest".to_owned(), (weights.digest as i64).into())]);
+    (!weights.is_empty()).then(|| weights.iter().map(entry).collect::<Vec<_>>().into())
 }
 
 fn read_terms(item: &Item) -> Result<Terms> {
@@ -70,27 +133,95 @@ fn read_terms(item: &Item) -> Result<Terms> {
     Ok(terms)
 }
 
-pub fn write(agent: &AgentSpec) -> toml::Table {
-    let mut table = toml::Table::new();
-    let mut put = |key: &str, value: Option<toml::Value>| table.extend(value.map(|value| (key.to_owned(), value)));
-    let whole = |number: Option<u64>| number.map(|number| (number as i64).into());
-    put("name", Some(agent.name.as_str().into()));
-    put("kind", Some(agent.kind().name().into()));
-    put("oversight", (agent.oversight > 0.0).then(|| agent.oversight.into()));
-    match &agent.strategy {
-        Strategy::Random | Strategy::Greedy => {}
-        Strategy::AlphaBeta { limits, terms } => {
-            put("nodes", whole(limits.nodes));
-            put("depth", limits.depth.map(Into::into));
-            put("move_ms", whole(limits.move_ms));
-            let set: toml::Table = Terms::KEYS
-                .iter()
-                .zip(terms.0)
-                .filter_map(|(key, term)| Some((key.to_string(), term?.into())))
-                .collect();
-            put("eval", (!set.is_empty()).then(|| set.into()));
-        }
-        Strategy::Mcts { playouts } => put("playouts", Some((*playouts).into())),
+fn read_outside(table: &Table, kind: Kind, folder: &Path) -> Result<Outside> {
+    const EXAMPLE: &str = "[\"scan\", \"hub\"]";
+    let command = |item: &Item| match item.each(|word| word.text().map(str::to_owned)) {
+        Ok(words) if !words.is_empty() => Ok(words),
+        _ => Err(item.mismatch("a list of the program and its arguments, since no shell reads it", EXAMPLE)),
+    };
+    let option = |(name, item): (&str, &Item)| Ok((name.to_owned(), item.scalar()?));
+    let (protocol, usual) = if kind == Kind::Hub {
+        table.require("command", &format!("command = {EXAMPLE}"))?;
+        let options = table.read("options", |item| item.table()?.entries().map(option).collect())?;
+        (Protocol::Hub(options.unwrap_or_default()), Limits { move_ms: Some(100), ..Limits::default() })
+    } else {
+        let host = table.read("host", Item::text)?.unwrap_or("127.0.0.1").to_owned();
+        let (port, listen) = (
+            table.read("port", |item| item.integer(1..=u16::MAX))?.unwrap_or(27531),
+            table.read("listen", Item::flag)?.unwrap_or(false),
+        );
+        (
+            Protocol::Dxp { host, port, listen },
+            Limits { clock: Some(Clock { base_ms: 60_000, increment_ms: 0, moves: 75 }), ..Limits::default() },
+        )
+    };
+    let limits = read_limits(table, usual)?;
+    let fits_dxp = |clock: Clock| {
+        clock.base_ms.is_multiple_of(if clock.base_ms < 60_000 { 600 } else { 60_000 }) && clock.base_ms < 60_000_000
+    };
+    if let Some(item) = table.get("base_ms").filter(|_| kind == Kind::Dxp && !limits.clock.is_some_and(fits_dxp)) {
+        return Err(item.mismatch("whole minutes, or hundredths of one minute, since that is all DXP can say", 60_000));
     }
-    table
+    Ok(Outside {
+        protocol,
+        command: table.read("command", command)?.unwrap_or_default(),
+        folder: folder.to_owned(),
+        limits,
+        margin_ms: table.read("margin_ms", |item| item.integer(0..=DAY_MS))?,
+    })
+}
+
+pub fn write(agent: &AgentSpec) -> toml::Table {
+    let whole = |number: Option<u64>| number.map(|number| Value::from(number as i64));
+    let limits = |limits: &Limits| {
+        let clock = |part: fn(Clock) -> u64| whole(limits.clock.map(part).filter(|&number| number > 0));
+        [
+            ("nodes", whole(limits.nodes)),
+            ("depth", limits.depth.map(Into::into)),
+            ("move_ms", whole(limits.move_ms)),
+            ("base_ms", clock(|clock| clock.base_ms)),
+            ("increment_ms", clock(|clock| clock.increment_ms)),
+            ("moves", clock(|clock| clock.moves)),
+        ]
+    };
+    let table = |table: toml::Table| (!table.is_empty()).then(|| table.into());
+    let mut entries = vec![
+        ("name", Some(agent.name.as_str().into())),
+        ("kind", Some(agent.kind().name().into())),
+        ("oversight", (agent.oversight > 0.0).then(|| agent.oversight.into())),
+    ];
+    match &agent.strategy {
+        Strategy::Random | Strategy::Greedy | Strategy::Custom(_) => {}
+        Strategy::Mcts { playouts } => entries.push(("playouts", Some((*playouts).into()))),
+        Strategy::AlphaBeta(searcher) => {
+            let terms = Terms::KEYS
+                .iter()
+                .zip(searcher.terms.0)
+                .filter_map(|(key, term)| Some((key.to_string(), term?.into())));
+            entries.extend(limits(&searcher.limits));
+            entries.push(("endgames", (searcher.endgames > 0).then(|| searcher.endgames.into())));
+            entries.extend([("eval", table(terms.collect())), ("weights", write_weights(&searcher.weights))]);
+        }
+        Strategy::Outside(outside) => {
+            entries.extend(limits(&outside.limits));
+            entries.extend([
+                ("command", (!outside.command.is_empty()).then(|| outside.command.clone().into())),
+                ("margin_ms", whole(outside.margin_ms)),
+            ]);
+            match &outside.protocol {
+                Protocol::Hub(options) => entries.push((
+                    "options",
+                    table(options.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect()),
+                )),
+                Protocol::Dxp { host, port, listen } => {
+                    entries.extend([
+                        ("host", Some(host.as_str().into())),
+                        ("port", Some(u32::from(*port).into())),
+                        ("listen", Some((*listen).into())),
+                    ]);
+                }
+            }
+        }
+    }
+    entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
 }

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use super::fixtures::Fixture;
 use super::openings::{self, Opening};
-use super::{Plan, Record, Winner, book};
+use super::{Observer, Plan, Record, Winner, book};
+use crate::agents::{Entrant, Fault};
 use crate::board::{Word, with_word};
 use crate::engine::{Engine, MoveList};
 use crate::error::Result;
@@ -17,12 +18,20 @@ use crate::text::counted;
 /// One variant, compiled for the word that fits its board, with its openings.
 pub trait Arena: Sync {
     /// Plays game number `game`. Returns nothing if it was interrupted.
-    fn play<'a>(&self, plan: &'a Plan, game: u64, fixture: &Fixture) -> Result<Option<Record<'a>>>;
+    fn play<'a>(
+        &self,
+        plan: &'a Plan,
+        game: u64,
+        fixture: &Fixture,
+        observer: &dyn Observer,
+    ) -> Result<Option<Record<'a>>>;
 }
 
 struct Compiled<W> {
     engine: Engine<W>,
     openings: Vec<Opening<W>>,
+    /// In the order of the plan's agents.
+    entrants: Vec<Entrant<W>>,
 }
 
 /// Prepares `variant` with up to `wanted` openings. Returns a warning too, if they fall short.
@@ -33,6 +42,8 @@ pub fn prepare(plan: &Plan, variant: usize, wanted: u64) -> Result<(Box<dyn Aren
 fn compile<W: Word>(plan: &Plan, index: usize, wanted: u64) -> Result<(Box<dyn Arena + Send>, Option<String>)> {
     let (variant, book) = (&plan.variants[index], plan.books.get(index));
     let engine = Engine::<W>::new(&variant.rules);
+    let names = variant.hub_names();
+    let entrants = plan.agents.iter().map(|agent| agent.enter(&engine, &names)).collect::<Result<_>>()?;
     let openings = match book {
         Some(book) => {
             book.iter().take(wanted as usize).map(|line| book::parse(&engine, line)).collect::<Result<_>>()?
@@ -53,16 +64,28 @@ fn compile<W: Word>(plan: &Plan, index: usize, wanted: u64) -> Result<(Box<dyn A
         }
         Some(_) => Some(format!("has {found} for {}, so they repeat", counted(wanted, "pair"))),
     };
-    Ok((Box::new(Compiled { engine, openings }), shortfall.map(|shortfall| format!("{} {shortfall}", variant.id))))
+    Ok((
+        Box::new(Compiled { engine, openings, entrants }),
+        shortfall.map(|shortfall| format!("{} {shortfall}", variant.id)),
+    ))
 }
 
 impl<W: Word> Arena for Compiled<W> {
-    fn play<'a>(&self, plan: &'a Plan, game: u64, fixture: &Fixture) -> Result<Option<Record<'a>>> {
+    fn play<'a>(
+        &self,
+        plan: &'a Plan,
+        game: u64,
+        fixture: &Fixture,
+        observer: &dyn Observer,
+    ) -> Result<Option<Record<'a>>> {
         let engine = &self.engine;
         let number = fixture.opening % self.openings.len() as u64;
         let opening = &self.openings[number as usize];
         let agents = fixture.seats().map(|agent| &plan.agents[agent]);
-        let mut players = [0, 1].map(|seat| agents[seat].player(engine, fixture.seed.with(seat as u64)));
+        // Agents take their seats in the plan's order, so that two games never wait for each other's engine.
+        let mut players = [0, 1].map(|place| {
+            self.entrants[fixture.agents[place]].player(engine, fixture.seed.with((place ^ fixture.first) as u64))
+        });
         let (mut history, mut legal) = (History::new(engine, opening.start), MoveList::default());
         let mut text = String::with_capacity(1024);
         let outcome = loop {
@@ -72,7 +95,18 @@ impl<W: Word> Arena for Compiled<W> {
                 None => match history.options(engine, &mut legal)? {
                     Some(outcome) => break outcome,
                     None if ply >= plan.max_plies as usize => break Outcome::drawn(Termination::PlyCap),
-                    None => legal[players[ply % 2].choose(engine, &mut history, &legal)?],
+                    None => match players[(ply % 2) ^ fixture.first].choose(engine, &mut history, &legal) {
+                        Ok(index) => legal[index],
+                        Err(_) if interrupt::requested() => return Ok(None),
+                        Err(Fault::Error(error)) => return Err(error),
+                        Err(Fault::Forfeit(termination, reason)) => {
+                            observer.warned(&format!(
+                                "{} forfeits game {game} ({termination}): {reason}",
+                                agents[ply % 2].name
+                            ));
+                            break Outcome::won(!history.position().turn, termination);
+                        }
+                    },
                 },
             };
             if interrupt::requested() {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::journal::{self, Journal};
+use super::plan_file::Setting;
 use super::{Plan, Record, Shard};
 use crate::agents::AGENTS_VERSION;
 use crate::config::{Document, FORMAT, Source};
@@ -25,9 +26,9 @@ const MAX_MANIFEST_BYTES: u64 = 1 << 28;
 pub struct Manifest {
     pub plan: Plan,
     pub shard: Option<Shard>,
-    agents_version: u32,
+    pub(super) agents_version: u32,
     /// Stands for the plan, its length apart, in the checksum of every game.
-    fingerprint: u64,
+    pub(super) fingerprint: u64,
 }
 
 impl Manifest {
@@ -47,7 +48,16 @@ impl Manifest {
         let table = document.root()?;
         let number = |key| table.require(key, "the line that the run wrote")?.integer(0..=Plan::MAX_SEED);
         Ok(Self {
-            plan: Plan::read(&table, "run", folder, &[], &["agents_version", "fingerprint", "shard"])?,
+            plan: Plan::read(
+                &table,
+                Setting {
+                    id: "run",
+                    folder,
+                    overrides: &[],
+                    guests: &[],
+                    also_known: &["agents_version", "fingerprint", "shard"],
+                },
+            )?,
             shard: table.read("shard", |item| item.text()?.parse().map_err(|message: String| item.error(message)))?,
             agents_version: number("agents_version")? as u32,
             fingerprint: number("fingerprint")?,
@@ -62,6 +72,14 @@ impl Manifest {
              format = {FORMAT}\nagents_version = {agents_version}\nfingerprint = {fingerprint}\n{shard}{}",
             self.plan.to_table()
         )
+    }
+
+    /// Why `other` is not a share of the same run, if it is not.
+    pub(super) fn mismatch_as_share(&self, other: &Self) -> Option<String> {
+        let length = (self.plan.length != other.plan.length).then(|| "it has another number of games".into());
+        self.mismatch(other)
+            .or(length)
+            .or((self.fingerprint != other.fingerprint).then(|| "it was begun by another release".into()))
     }
 
     /// How `other` differs in more than its length and shard, if it does.
@@ -110,7 +128,10 @@ impl Folder {
             let error = Error::input(format!("{} {what}", path.display()));
             Err(error.help("choose another folder with --out, or replace what is there with --force"))
         };
-        if path.join(MANIFEST).exists() {
+        if path.join(MANIFEST).exists() && OUTPUTS.iter().all(|name| !path.join(name).exists()) {
+            // A run that was refused before its first game leaves nothing worth keeping.
+            Manifest::read(path)?;
+        } else if path.join(MANIFEST).exists() {
             let stored = Manifest::read(path)?;
             if let Some(mismatch) = stored.mismatch(&manifest) {
                 return refuse(format!("holds a different run: {mismatch}"));
@@ -174,7 +195,7 @@ impl Folder {
 }
 
 /// Everything that a run of any kind writes, beside its plan.
-const OUTPUTS: [&str; 16] = [
+const OUTPUTS: [&str; 17] = [
     JOURNAL,
     "games.csv",
     "games.pdn",
@@ -188,6 +209,7 @@ const OUTPUTS: [&str; 16] = [
     "interactions.csv",
     "switches.csv",
     "sweep.csv",
+    "endings.csv",
     CONFIRMATION,
     "report.html",
     "charts",

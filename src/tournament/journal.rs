@@ -25,6 +25,7 @@ struct Slot {
     winner: Winner,
     /// A digest of the moves.
     line_of_play: u32,
+    checksum: u32,
 }
 
 pub struct Journal {
@@ -78,9 +79,9 @@ impl Journal {
         if record.check != record.checksum(self.fingerprint) || !(1..=last_game).contains(&record.game) {
             return Err(Error::input(format!("game {} has been altered, or comes from another run", record.game)));
         }
-        match self.line(record.game)? {
+        match self.checksum(record.game) {
             None => self.index(&record, line.len()),
-            Some(earlier) if parse(&earlier)? == record => self.end += line.len() as u64,
+            Some(earlier) if earlier == record.check => self.end += line.len() as u64,
             Some(_) => return Err(Error::input(format!("game {} is there twice, with different moves", record.game))),
         }
         Ok(())
@@ -91,7 +92,8 @@ impl Journal {
         if self.slots.len() < game as usize {
             self.slots.resize(game as usize, None);
         }
-        self.slots[game as usize - 1] = Some(Slot { offset: self.end, length: length as u32, winner, line_of_play });
+        self.slots[game as usize - 1] =
+            Some(Slot { offset: self.end, length: length as u32, winner, line_of_play, checksum: record.check });
         self.end += length as u64;
     }
 
@@ -113,18 +115,12 @@ impl Journal {
         self.slot(game).map(|slot| slot.line_of_play)
     }
 
-    pub fn games(&self) -> u64 {
-        self.slots.iter().flatten().count() as u64
+    pub fn checksum(&self, game: u64) -> Option<u32> {
+        self.slot(game).map(|slot| slot.checksum)
     }
 
-    /// The stored line of game number `game`, if it has been played.
-    pub fn line(&self, game: u64) -> Result<Option<Vec<u8>>> {
-        let Some(slot) = self.slot(game) else { return Ok(None) };
-        let mut line = vec![0; slot.length as usize];
-        File::open(&self.path)
-            .and_then(|mut file| file.seek(SeekFrom::Start(slot.offset)).and_then(|_| file.read_exact(&mut line)))
-            .map_err(|cause| Error::io("read", &self.path, cause))?;
-        Ok(Some(line))
+    pub fn games(&self) -> u64 {
+        self.slots.iter().flatten().count() as u64
     }
 
     /// Appends a line made by [`encode`], in one write.

@@ -6,6 +6,7 @@ mod book;
 mod fixtures;
 mod folder;
 mod journal;
+mod merge;
 mod openings;
 mod plan;
 mod plan_file;
@@ -16,6 +17,7 @@ pub mod study;
 
 pub use fixtures::{Fixtures, Matchup, Shard, Unit};
 pub use folder::{CONFIRMATION, Folder};
+pub use merge::merge;
 pub use plan::{Length, Plan, Schedule};
 pub use plan_file::TOURNAMENTS;
 pub use record::{Record, Winner};

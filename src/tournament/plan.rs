@@ -65,7 +65,7 @@ impl Length {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Plan {
     pub name: String,
     pub seed: u64,

@@ -1,16 +1,16 @@
 //! A plan in TOML: a user's tournament file, or the `run.toml` that a run keeps.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::plan::{MAX_AGENTS, MAX_GAMES, MAX_VARIANTS};
 use super::study::{self, Study};
 use super::{Length, Plan, Schedule, agent_file, book, sequential};
-use crate::agents::AgentSpec;
+use crate::agents::{AgentSpec, Kind};
 use crate::config::builtin::{Catalogue, embedded};
 use crate::config::{Document, Item, Source, Table, Variant, check_format};
 use crate::error::{Error, Result};
 use crate::game::MAX_PLIES;
-use crate::text::Named;
+use crate::text::{Named, suggestion};
 
 pub const TOURNAMENTS: Catalogue = Catalogue(
     embedded!("tournaments": "house-rules", "flying-kings", "pool", "huffing", "advice", "best-of-3", "best-of-5"),
@@ -34,24 +34,66 @@ const KEYS: [&str; 15] = [
     "compare",
 ];
 
+/// What a plan is read in the light of.
+pub(super) struct Setting<'a> {
+    /// Names a plan that does not name itself.
+    pub id: &'a str,
+    /// Where its paths start from.
+    pub folder: &'a Path,
+    pub overrides: &'a [String],
+    pub guests: &'a [AgentSpec],
+    /// Keys that are the caller's to read.
+    pub also_known: &'a [&'a str],
+}
+
 impl Plan {
     /// TOML has no larger integer.
     pub const MAX_SEED: u64 = i64::MAX as u64;
 
-    /// Loads a tournament file or a built-in tournament. Returns its id too.
-    /// `overrides` apply to every variant.
+    /// Loads a tournament file or a built-in tournament, with `overrides` on every variant. Returns its id too.
     pub fn load(reference: &str, overrides: &[String]) -> Result<(String, Self)> {
+        let (id, source, folder) = Self::locate(reference)?;
+        Self::from_source(&id, &source, &folder, overrides, &[]).map(|plan| (id, plan))
+    }
+
+    /// The id and text of a tournament, and the folder that its paths start from.
+    pub fn locate(reference: &str) -> Result<(String, Source, PathBuf)> {
         let path = Path::new(reference);
         let (id, source) = match TOURNAMENTS.find(reference).filter(|_| !path.is_file()) {
             Some((id, text)) => (id.to_owned(), Source::text(format!("built-in {id}"), text)),
             None if !path.exists() && path.extension().is_none() => {
                 let error = Error::input(format!("`{reference}` is neither a built-in tournament nor a file"));
-                return Err(error.help(crate::text::suggestion(reference, &TOURNAMENTS.ids())));
+                return Err(error.help(suggestion(reference, &TOURNAMENTS.ids())));
             }
             None => (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), Source::read(path)?),
         };
-        let plan = Self::read(&Document::parse(&source)?.root()?, &id, path.parent().unwrap_or(path), overrides, &[])?;
-        Ok((id, plan))
+        Ok((id, source, path.parent().unwrap_or(path).to_owned()))
+    }
+
+    /// Reads a user's file, with `guests` after its own agents.
+    pub fn from_source(
+        id: &str,
+        source: &Source,
+        folder: &Path,
+        overrides: &[String],
+        guests: &[AgentSpec],
+    ) -> Result<Self> {
+        let document = Document::parse(source)?;
+        let table = document.root()?;
+        let plan = Self::read(&table, Setting { id, folder, overrides, guests, also_known: &[] })?;
+        for (agent, item) in plan.agents.iter().zip(table.read("agents", Item::list)?.unwrap_or_default()) {
+            for variant in &plan.variants {
+                agent.check(&variant.rules).map_err(|error| {
+                    error.context(format!("agent {} cannot play {}", agent.name, variant.id)).at(item.location())
+                })?;
+            }
+            if agent.kind() == Kind::Dxp && plan.schedule == Schedule::SelfPlay {
+                return Err(item
+                    .error("a DXP engine plays one game at a time, so it cannot play itself")
+                    .help("run a second copy on another port"));
+            }
+        }
+        Ok(plan)
     }
 
     /// Whether a TOML file is a tournament rather than a variant.
@@ -59,22 +101,16 @@ impl Plan {
         KEYS[3..].iter().any(|key| table.get(key).is_some())
     }
 
-    /// Reads a plan whose paths start from `folder`. The keys in `also_known` are the caller's.
-    pub(super) fn read(
-        table: &Table,
-        id: &str,
-        folder: &Path,
-        overrides: &[String],
-        also_known: &[&str],
-    ) -> Result<Self> {
+    pub(super) fn read(table: &Table, Setting { id, folder, overrides, guests, also_known }: Setting) -> Result<Self> {
         check_format(table)?;
         table.allow(&[&KEYS, also_known].concat(), &[])?;
         table.read("description", Item::text)?;
         let schedule = table.read("schedule", Item::choice)?.unwrap_or(Schedule::RoundRobin);
         let study = table.get("compare");
         let agents = match study {
-            None => {
-                read_agents(table.require("agents", "an [[agents]] table with a name and a kind")?, folder, schedule)?
+            None => read_agents(table, folder, guests, schedule)?,
+            Some(item) if !guests.is_empty() => {
+                return Err(item.error("[compare] has its own agents, and takes no others"));
             }
             Some(_) => Vec::new(),
         };
@@ -227,12 +263,30 @@ fn read_variants(list: &Item, folder: &Path, overrides: &[String]) -> Result<Vec
     )
 }
 
-fn read_agents(list: &Item, folder: &Path, schedule: Schedule) -> Result<Vec<AgentSpec>> {
+fn read_agents(table: &Table, folder: &Path, guests: &[AgentSpec], schedule: Schedule) -> Result<Vec<AgentSpec>> {
+    const HELP: &str = "give each agent a name of its own";
+    let list = if guests.is_empty() {
+        Some(table.require("agents", "an [[agents]] table with a name and a kind")?)
+    } else {
+        table.get("agents")
+    };
     let read = |item: &Item| agent_file::read(&item.table()?, folder, &KEYS);
-    let agents = read_distinct(list, MAX_AGENTS, read, |agent| &agent.name, "give each agent a name of its own")?;
+    let mut agents =
+        list.map_or(Ok(Vec::new()), |list| read_distinct(list, MAX_AGENTS, read, |agent| &agent.name, HELP))?;
+    for guest in guests {
+        if guest.name.trim().is_empty()
+            || agents.len() == MAX_AGENTS
+            || agents.iter().any(|agent| agent.name == guest.name)
+        {
+            return Err(Error::input(format!("the agent `{}` cannot be added", guest.name))
+                .help(format!("{HELP}, and have at most {MAX_AGENTS}")));
+        }
+        agents.push(guest.clone());
+    }
     if agents.len() < 2 && schedule != Schedule::SelfPlay {
+        let message = format!("a {schedule} needs two agents or more");
         return Err(list
-            .error(format!("a {schedule} needs two agents or more"))
+            .map_or(table.error(&message), |list| list.error(&message))
             .help("add an agent, or set schedule = \"self-play\""));
     }
     Ok(agents)

@@ -139,7 +139,7 @@ impl<'a> Run<'a> {
         let (mut next, mut left) = outstanding(self.plan, self.fixtures, &self.journal(), unit);
         while let Some(game) = next {
             let fixture = self.fixtures.game(self.plan, game);
-            let played = self.arenas[fixture.variant].play(self.plan, game, &fixture);
+            let played = self.arenas[fixture.variant].play(self.plan, game, &fixture, self.observer);
             let in_game = |error: crate::Error| {
                 error.context(format!("game {game} of {}", self.plan.variants[fixture.variant].id))
             };

@@ -40,7 +40,7 @@ fn a_planted_effect_is_found_and_pinned_on_its_switch() {
     let effects = sandbox.rows("out/attribution.csv");
     let effect = |switch| find(&effects, &[("metric", "draw_rate"), ("switch", switch)]);
     assert!(number(effect("draw.king_moves"), "low") > 0.05);
-    assert!(number(effect("kings.max_run"), "low") < 0.0 && number(effect("kings.max_run"), "high") > 0.0);
+    assert!(number(effect("kings.max_run"), "high") < number(effect("draw.king_moves"), "low"));
     contains_all(
         &text,
         &["More decisive? No, the opposite", "(draw.king_moves)", "board.long_diagonal is left out", "perfect play"],

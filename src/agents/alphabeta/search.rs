@@ -14,7 +14,7 @@ pub const WON: i32 = 30_000;
 const MAX_PLY: i32 = 120;
 /// No evaluation reaches this, and every known win does.
 const DECIDED: i32 = WON - 1000;
-const NODES_BETWEEN_CLOCK_CHECKS: u64 = 1024;
+const NODES_BETWEEN_CLOCK_CHECKS: u64 = 512;
 
 pub struct Search<'a, W> {
     agent: &'a mut AlphaBeta<W>,
@@ -46,22 +46,39 @@ impl<'a, W: Word> Search<'a, W> {
         self.stopped
     }
 
-    /// Searches `moves` in `order`, and moves the best to the front. Returns its score, unless the
-    /// budget ran out during the first move.
-    pub fn root(&mut self, moves: &[Move<W>], order: &mut [usize], depth: i32) -> Option<i32> {
+    /// Searches `moves` in `order`, and moves the best to the front. Returns its score, unless no move
+    /// beat `low` before the budget ran out. It stops at the first that reaches `high`.
+    pub fn root(&mut self, moves: &[Move<W>], order: &mut [usize], depth: i32, low: i32, high: i32) -> Option<i32> {
         let mut best = None;
         for tried in 0..order.len() {
-            let alpha = best.unwrap_or(-WON - 1);
-            let score = self.child(&moves[order[tried]], depth - 1, alpha, WON + 1);
+            let alpha = best.unwrap_or(low);
+            let score = self.try_move(&moves[order[tried]], tried, depth, alpha, high);
             if self.stopped {
                 break;
             }
             if score > alpha {
                 best = Some(score);
                 order[..=tried].rotate_right(1);
+                if score >= high {
+                    break;
+                }
             }
         }
         best
+    }
+
+    /// The score of `mv`, which is searched after `tried` others. A late move is expected to fail,
+    /// so it gets a narrow window and less depth, and the full search only if it does not.
+    #[inline(always)]
+    fn try_move(&mut self, mv: &Move<W>, tried: usize, depth: i32, alpha: i32, beta: i32) -> i32 {
+        if depth >= 2 && tried >= 2 && mv.taken.is_empty() {
+            let reduction = 1 + i32::from(tried >= 6 && depth >= 4);
+            let score = self.child(mv, depth - 1 - reduction, alpha, alpha + 1);
+            if score <= alpha {
+                return score;
+            }
+        }
+        self.child(mv, depth - 1, alpha, beta)
     }
 
     /// The score of `mv` for the side that plays it.
@@ -80,17 +97,29 @@ impl<'a, W: Word> Search<'a, W> {
                 let (plies, position) = (self.history.plies(), self.engine.play_in(mode, self.history.position(), mv));
                 self.history.follow(self.engine, mv, position);
                 let is_leaf = depth <= 0 && self.engine.is_calm(mode, &position);
-                let score = if !is_leaf {
+                let score = if let Some(score) = self.known_score(&position) {
+                    score
+                } else if !is_leaf {
                     self.node(depth, -beta, -alpha)
                 } else if self.is_drawn() {
                     0
                 } else {
-                    self.evaluate(&position)
+                    self.evaluate(mode, &position)
                 };
                 self.history.rewind(plies);
                 -score
             },
         )
+    }
+
+    /// The score by the endgame tables, unless a draw rule might come first.
+    #[inline(always)]
+    fn known_score(&self, position: &Position<W>) -> Option<i32> {
+        let tables = self.agent.tables.as_ref().filter(|tables| position.occupied().count() <= tables.pieces)?;
+        let value = tables.probe(self.engine.rules(), position)?;
+        let plies = (self.history.plies() - self.root_plies) as i32 + i32::from(value.plies());
+        let is_in_reach = u32::from(value.plies()) <= self.history.counters().plies_left() && !self.is_drawn();
+        is_in_reach.then(|| value.merit().signum() * (WON - plies).max(DECIDED))
     }
 
     #[cold]
@@ -123,9 +152,9 @@ impl<'a, W: Word> Search<'a, W> {
         } else if self.is_drawn() {
             0
         } else if ply >= MAX_PLY {
-            self.evaluate(self.history.position())
+            self.evaluate(mode, self.history.position())
         } else if depth <= 0 {
-            self.quiesce(start, alpha, beta)
+            self.quiesce(mode, start, alpha, beta)
         } else {
             self.expand(start, depth, ply, alpha, beta)
         };
@@ -134,8 +163,8 @@ impl<'a, W: Word> Search<'a, W> {
     }
 
     #[inline(always)]
-    fn evaluate(&self, position: &Position<W>) -> i32 {
-        self.agent.evaluator.score(self.engine, position).clamp(1 - DECIDED, DECIDED - 1)
+    fn evaluate(&self, mode: Mode, position: &Position<W>) -> i32 {
+        self.agent.evaluator.score(mode.cpu, self.engine, position).clamp(1 - DECIDED, DECIDED - 1)
     }
 
     /// Whether a rule draws the game here, or the search has gone round in a circle. A circle can
@@ -148,10 +177,10 @@ impl<'a, W: Word> Search<'a, W> {
 
     /// Plays out the captures and huffs among the moves from `start`.
     #[inline(always)]
-    fn quiesce(&mut self, start: usize, mut alpha: i32, beta: i32) -> i32 {
+    fn quiesce(&mut self, mode: Mode, start: usize, mut alpha: i32, beta: i32) -> i32 {
         let end = self.agent.moves.len();
         let may_stand = self.agent.moves[start..].iter().any(|mv| (mv.taken | mv.marks).is_empty());
-        let mut best = if may_stand { self.evaluate(self.history.position()) } else { -WON };
+        let mut best = if may_stand { self.evaluate(mode, self.history.position()) } else { -WON };
         for index in start..end {
             alpha = alpha.max(best);
             if alpha >= beta {
@@ -180,9 +209,8 @@ impl<'a, W: Word> Search<'a, W> {
     fn expand(&mut self, start: usize, depth: i32, ply: i32, alpha: i32, beta: i32) -> i32 {
         let count = self.agent.moves.len() - start;
         if count == 1 {
-            // A forced move is no choice, so it costs no depth.
             let only = self.agent.moves[start];
-            return self.child(&only, depth, alpha, beta);
+            return self.child(&only, depth - 1, alpha, beta);
         }
         let key = self.key(depth);
         let stored = self.agent.table.get(key);
@@ -200,7 +228,7 @@ impl<'a, W: Word> Search<'a, W> {
         for tried in 0..count {
             let place = self.agent.ordering.next(handle, tried);
             let mv = self.agent.moves[start + place];
-            let score = self.child(&mv, depth - 1, alpha.max(best), beta);
+            let score = self.try_move(&mv, tried, depth, alpha.max(best), beta);
             if self.stopped {
                 break;
             }

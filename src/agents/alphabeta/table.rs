@@ -29,7 +29,17 @@ const CHECK: u64 = !0 << 33;
 
 impl Table {
     pub fn new(expected_nodes: u64) -> Self {
-        Self { slots: vec![0; expected_nodes.clamp(256, MAX_ENTRIES).next_power_of_two() as usize] }
+        let mut table = Self { slots: Vec::new() };
+        table.grow_for(expected_nodes);
+        table
+    }
+
+    /// Starts afresh with a larger table, if a search of this size needs one.
+    pub fn grow_for(&mut self, expected_nodes: u64) {
+        let size = expected_nodes.clamp(256, MAX_ENTRIES).next_power_of_two() as usize;
+        if size > self.slots.len() {
+            self.slots = vec![0; size];
+        }
     }
 
     #[inline(always)]

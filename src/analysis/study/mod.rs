@@ -119,7 +119,7 @@ mod tests {
                 metrics: [(Metric::DrawRate, Estimate::new(rate, 0.01, 500.0))].into(),
                 games: [1000; 2],
             };
-            let study = Study { levels: vec![100, 1000], subjects: 1, attributions: Vec::new(), sweep: None };
+            let study = Study { levels: vec![100, 1000], subjects: 1, ..Study::default() };
             Findings::new(&study, vec![[0.3, 0.3].map(cell).into(), rates.map(cell).into()], Vec::new())
                 .reversal(1, Metric::DrawRate)
                 .is_some()

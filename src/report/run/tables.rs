@@ -3,7 +3,7 @@
 use super::{RunReport, Section};
 use crate::game::Termination;
 use crate::report::Table;
-use crate::report::format::{percent, percent_with_interval, signed};
+use crate::report::format::{elo_with_interval, percent, percent_with_interval, signed};
 use crate::stats::elo;
 use crate::text::{fixed, grouped};
 
@@ -47,14 +47,14 @@ impl RunReport<'_> {
         for (section, pairing) in self.pairings() {
             let ([agent, opponent], [lost, drawn, won]) =
                 (pairing.matchup.agents.map(|agent| self.agent(agent).to_owned()), pairing.results);
-            let elo = elo::estimate(&pairing.points);
+
             table.row([
                 section.variant.id.clone(),
                 agent,
                 opponent,
                 format!("{won}–{drawn}–{lost}"),
                 percent_with_interval(pairing.points.share()),
-                format!("{} ({} to {})", signed(elo.value, 0), signed(elo.low, 0), signed(elo.high, 0)),
+                elo_with_interval(elo::estimate(&pairing.points)),
             ]);
         }
         table

@@ -2,6 +2,7 @@
 
 mod charts;
 mod csv_tables;
+mod endings;
 mod sentences;
 mod sweep;
 mod tables;
@@ -46,6 +47,9 @@ impl StudyReport<'_> {
             Some(sweep) => self.write_sweep(sweep, folder, page, digest)?,
             None => self.write_comparison(page, digest),
         }
+        if self.study.endgames > 0 {
+            self.write_endings(&folder.path, page, digest)?;
+        }
         digest.blocks.push(Block::Paragraph(self.caveat()));
         page.heading("The games");
         page.note("These charts pool all the games of each rule set, at every strength.");
@@ -63,7 +67,10 @@ impl StudyReport<'_> {
                 counted(self.findings.differences.len() as u64, "comparison")
             ),
             "“Same” means surely within the stated margin. “Unclear” means that these games cannot tell.".into(),
-            "Both rule sets get the same thinking budget, and one evaluation that reads its weights from the rules.".into(),
+            match self.study.weights[..] {
+                [] => "Every rule set gets the same thinking budget, and one evaluation that reads its weights from the rules.".into(),
+                _ => "Every rule set gets the same thinking budget, and an evaluation from the same amount of self-play.".into(),
+            },
         ]);
         page.folded("What each measure means", |page| page.table(&self.definitions_table()));
         Ok(())

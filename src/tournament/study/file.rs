@@ -1,17 +1,20 @@
-//! The `[compare]` table. People write `levels` and `attribute`; `run.toml` spells out the rest.
+//! The `[compare]` table. People write `levels`, `attribute` and `endgames`; `run.toml` spells out the rest.
+
+use std::path::Path;
 
 use toml::Value;
 
-use super::super::Plan;
+use super::super::{Plan, agent_file};
 use super::{Attribution, Study, Sweep};
 use crate::config::{Item, SWITCHES, Switch};
+use crate::endgame::MAX_PIECES;
 use crate::error::Result;
 use crate::text::Named;
 
 /// Makes `plan` the comparison that `item` describes.
 pub fn read(item: &Item, plan: Plan) -> Result<Plan> {
     let table = item.table()?;
-    table.allow(&["levels", "attribute", "subjects", "attributions", "sweep"], &[])?;
+    table.allow(&["levels", "attribute", "endgames", "weights", "subjects", "attributions", "sweep"], &[])?;
     let last = plan.variants.len() - 1;
     let levels = table.read("levels", |item| item.each(|level| level.integer(Study::LEVEL_RANGE)))?;
     let subjects = table.read("subjects", |item| index(item, last + 1))?.unwrap_or(last);
@@ -19,6 +22,8 @@ pub fn read(item: &Item, plan: Plan) -> Result<Plan> {
         Study::new(levels.as_deref().unwrap_or(&Study::LEVELS), subjects).map_err(|error| error.at(item.location()))?;
     study.attributions =
         table.read("attributions", |item| item.each(|item| read_attribution(item, last + 1)))?.unwrap_or_default();
+    study.weights = table.read("weights", |item| agent_file::read_weights(item, Path::new("")))?.unwrap_or_default();
+    study.endgames = table.read("endgames", |item| item.integer(2..=MAX_PIECES))?.unwrap_or(0);
     study.sweep = table.read("sweep", read_sweep)?;
     if ![0, subjects].contains(&study.attributions.len())
         || study.sweep.as_ref().is_some_and(|sweep| sweep.points.len() != subjects)
@@ -104,6 +109,8 @@ pub fn write(study: &Study) -> toml::Table {
         ("subjects", Value::Integer(study.subjects as i64)),
         ("attributions", study.attributions.iter().map(attribution).collect::<Vec<_>>().into()),
     ]);
+    written.extend(agent_file::write_weights(&study.weights).map(|weights| ("weights".into(), weights)));
+    written.extend((study.endgames > 0).then(|| ("endgames".into(), study.endgames.into())));
     if let Some(sweep) = &study.sweep {
         let (keys, values): (Vec<String>, Vec<Vec<String>>) = sweep.axes.iter().cloned().unzip();
         let entries = [

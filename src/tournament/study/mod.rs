@@ -15,11 +15,12 @@ pub use sweep::{Best, Sweep};
 use std::ops::RangeInclusive;
 
 use super::{Length, Matchup, Plan, Schedule};
+use crate::agents::learned::Weights;
 use crate::agents::{AgentSpec, Limits};
 use crate::config::Variant;
 use crate::error::{Error, Result};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Study {
     /// Budgets in nodes a move, rising.
     pub levels: Vec<u64>,
@@ -28,6 +29,10 @@ pub struct Study {
     /// One for each subject, or none.
     pub attributions: Vec<Attribution>,
     pub sweep: Option<Sweep>,
+    /// Learned weights for every variant, or none for the default evaluation.
+    pub weights: Vec<Weights>,
+    /// The report compares exact endings of up to this many pieces. 0 for none.
+    pub endgames: u32,
 }
 
 impl Study {
@@ -55,13 +60,16 @@ impl Study {
             return Err(Error::input("a comparison needs a baseline and at least one more variant")
                 .help("list the baseline first"));
         }
-        Ok(Self { levels, subjects, attributions: Vec::new(), sweep: None })
+        Ok(Self { levels, subjects, ..Self::default() })
     }
 
     /// Makes `plan` this study's.
-    fn install(self, plan: Plan) -> Plan {
-        let agents =
-            self.budgets().into_iter().map(|nodes| AgentSpec::searcher(format!("nodes-{nodes}"), nodes)).collect();
+    pub fn install(self, plan: Plan) -> Plan {
+        let agents = self
+            .budgets()
+            .into_iter()
+            .map(|nodes| AgentSpec::searcher(format!("nodes-{nodes}"), nodes, &self.weights))
+            .collect();
         Plan { agents, schedule: Schedule::SelfPlay, study: Some(self), ..plan }
     }
 

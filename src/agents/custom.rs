@@ -1,0 +1,48 @@
+//! Agents that a program brings, which see the game in the one word that fits every board.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::entrant::Factory;
+use super::{Fault, Player};
+use crate::board::{Wide, Word};
+use crate::engine::{Engine, Move};
+use crate::error::{Error, Result};
+use crate::game::History;
+use crate::rng::Seed;
+
+type Make = dyn Fn(Arc<Engine<Wide>>, Seed) -> Box<dyn Player<Wide>> + Send + Sync;
+
+/// Makes a player for each game. A stored run knows only that there was such an agent.
+#[derive(Clone, Default)]
+pub struct Custom(pub Option<Arc<Make>>);
+
+impl fmt::Debug for Custom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Custom")
+    }
+}
+
+pub fn factory<W: Word>(custom: &Custom, engine: &Engine<W>) -> Result<Factory<W>> {
+    let make = custom.0.clone().ok_or_else(|| {
+        Error::input("a custom agent exists only in the program that wrote it").help("choose another kind")
+    })?;
+    let wide = Arc::new(Engine::new(engine.rules()));
+    Ok(Box::new(move |_, seed| Box::new(Widened { player: make(wide.clone(), seed), engine: wide.clone() })))
+}
+
+struct Widened {
+    player: Box<dyn Player<Wide>>,
+    engine: Arc<Engine<Wide>>,
+}
+
+impl<W: Word> Player<W> for Widened {
+    fn choose(
+        &mut self,
+        _: &Engine<W>,
+        history: &mut History<W>,
+        moves: &[Move<W>],
+    ) -> std::result::Result<usize, Fault> {
+        self.player.choose(&self.engine, &mut history.cast(), &moves.iter().map(Move::cast).collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,9 @@
+//! The library as its users see it. Every name here is kept for good, so there are few.
+
+mod agent;
+mod game;
+mod tournament;
+
+pub use agent::{Agent, Context};
+pub use game::{Game, Move};
+pub use tournament::{Standing, Tournament};

@@ -1,0 +1,35 @@
+//! `draughtslab merge`
+
+use std::path::PathBuf;
+
+use super::options::Jobs;
+use super::session::{catch_interrupts, complete};
+use super::{Output, Status};
+use crate::error::Result;
+use crate::tournament::merge;
+
+/// Join the shares of a run, comparison or sweep, and write its report
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  draughtslab merge reports/house-rules-*-of-8 --out reports/house-rules")]
+pub struct Args {
+    /// The folders that `--shard` wrote
+    #[arg(required = true, value_name = "DIR")]
+    shares: Vec<PathBuf>,
+    /// The folder for the whole run
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Delete the run that the folder holds first
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
+impl Args {
+    pub fn run(self, out: &Output) -> Result<Status> {
+        self.jobs.start()?;
+        let folder = merge(&self.shares, &self.out, self.force)?;
+        catch_interrupts();
+        complete(out, folder)
+    }
+}

@@ -1,0 +1,151 @@
+//! `draughtslab schema`
+
+use serde_json::{Map, Value, json};
+
+use super::{Output, Status};
+use crate::agents::{Kind, Terms};
+use crate::board::{Grid, LongDiagonal, Side};
+use crate::config::builtin::VARIANTS;
+use crate::config::{SWITCHES, Switch};
+use crate::error::Result;
+use crate::rules::{Goal, Landing, Material, MidChain, Preference, Removal, Switches};
+use crate::stats::sprt::Model;
+use crate::text::Named;
+use crate::tournament::{Schedule, agent_file};
+
+/// Print the JSON Schema with which editors complete and check a kind of file
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  draughtslab schema variant > variant.schema.json")]
+pub struct Args {
+    /// The kind of file
+    kind: FileKind,
+}
+
+impl Args {
+    pub fn run(self, out: &Output) -> Result<Status> {
+        out.line(self.kind.schema());
+        Ok(Status::Done)
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum FileKind {
+    Variant,
+    Tournament,
+}
+
+impl FileKind {
+    pub fn schema(self) -> String {
+        let (title, mut schema) = match self {
+            Self::Variant => ("A draughtslab variant", variant()),
+            Self::Tournament => ("A draughtslab tournament", tournament()),
+        };
+        schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
+        schema["title"] = title.into();
+        format!("{schema:#}")
+    }
+}
+
+fn table(properties: Value, required: &[&str]) -> Value {
+    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+}
+
+fn list(items: Value) -> Value {
+    json!({ "type": "array", "items": items })
+}
+
+fn choice<T: Named>() -> Value {
+    json!({ "enum": T::names() })
+}
+
+fn whole(least: u32) -> Value {
+    json!({ "type": "integer", "minimum": least })
+}
+
+fn typed(name: &str) -> Value {
+    json!({ "type": name })
+}
+
+fn variant_name() -> Value {
+    json!({ "anyOf": [{ "enum": VARIANTS.ids() }, typed("string")] })
+}
+
+fn switch(switch: &Switch) -> Value {
+    let (defaults, side) = (Switches::default(), json!({ "type": "integer", "minimum": 4, "maximum": 16 }));
+    let mut schema = match (switch.key, (switch.value)(&defaults)) {
+        ("board.size", _) => {
+            json!({ "anyOf": [side, { "type": "array", "items": side, "minItems": 2, "maxItems": 2 }] })
+        }
+        ("board.long_diagonal", _) => choice::<LongDiagonal>(),
+        ("board.first", _) => choice::<Side>(),
+        ("board.grid", _) => choice::<Grid>(),
+        ("kings.landing", _) => choice::<Landing>(),
+        ("capture.prefer", _) => list(choice::<Preference>()),
+        ("capture.removal", _) => choice::<Removal>(),
+        ("crowning.mid_chain", _) => choice::<MidChain>(),
+        ("win.goal", _) => choice::<Goal>(),
+        ("draw.endgames", _) => {
+            let keys = json!({
+                "material": choice::<Material>(), "pieces": whole(1), "min_pieces": whole(1), "min_kings": whole(1),
+                "long_diagonal": typed("boolean"), "restart": typed("boolean"), "moves": whole(0),
+            });
+            list(table(keys, &["moves"]))
+        }
+        (_, toml::Value::Integer(_)) => whole(0),
+        (_, default) => typed(default.type_str()),
+    };
+    schema["description"] =
+        format!("Unless a parent says otherwise, {} ({}).", switch.words(&defaults), switch.assignment(&defaults))
+            .into();
+    schema
+}
+
+fn variant() -> Value {
+    let mut keys = json!({ "format": whole(1), "name": typed("string"), "description": typed("string"), "source": typed("string"), "extends": variant_name() });
+    for entry in &SWITCHES {
+        let (group, leaf) = entry.parts();
+        if keys[group].is_null() {
+            keys[group] = table(json!({}), &[]);
+        }
+        keys[group]["properties"][leaf] = switch(entry);
+    }
+    table(keys, &[])
+}
+
+fn agent() -> Value {
+    let key = |key: &str| match key {
+        "oversight" => json!({ "type": "number", "minimum": 0, "maximum": 1 }),
+        "eval" => table(Terms::KEYS.iter().map(|key| (key.to_string(), typed("integer"))).collect(), &[]),
+        "weights" => json!({ "anyOf": [typed("string"), list(typed("string"))] }),
+        "command" => list(typed("string")),
+        "options" => typed("object"),
+        "host" => typed("string"),
+        "listen" => typed("boolean"),
+        _ => whole(0),
+    };
+    let kinds = || Kind::ALL.iter().filter(|&&kind| kind != Kind::Custom);
+    let mut keys: Map<String, Value> =
+        kinds().flat_map(|&kind| agent_file::keys(kind)).map(|&name| (name.to_owned(), key(name))).collect();
+    keys.extend([
+        ("name".into(), typed("string")),
+        ("kind".into(), json!({ "enum": kinds().map(|kind| kind.name()).collect::<Vec<_>>() })),
+    ]);
+    table(keys.into(), &["kind"])
+}
+
+fn tournament() -> Value {
+    let mut in_place = variant();
+    in_place["properties"]["id"] = typed("string");
+    let sprt = json!({ "elo0": typed("number"), "elo1": typed("number"), "alpha": typed("number"), "beta": typed("number"), "model": choice::<Model>() });
+    let keys = json!({
+        "format": whole(1), "name": typed("string"), "description": typed("string"), "seed": whole(0),
+        "variants": list(json!({ "anyOf": [variant_name(), in_place] })),
+        "schedule": choice::<Schedule>(),
+        "games": { "type": "integer", "minimum": 2, "multipleOf": 2, "description": "For each pairing in each variant." },
+        "best_of": whole(1), "series": whole(1), "opening_plies": whole(0), "openings": typed("string"), "max_plies": whole(1),
+        "agents": list(agent()),
+        "sprt": table(sprt, &["elo0", "elo1"]),
+        "compare": table(json!({ "levels": list(whole(2)), "attribute": typed("boolean"), "endgames": whole(2) }), &[]),
+    });
+    table(keys, &["variants"])
+}

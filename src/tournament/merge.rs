@@ -1,0 +1,91 @@
+//! Joins the shares of a run into one folder.
+
+use std::path::{Path, PathBuf};
+
+use super::Folder;
+use super::folder::Manifest;
+use super::journal::parse;
+use crate::error::{Error, Result};
+use crate::text::{counted, listed};
+
+/// Copies the games of `sources` into `out`. Nothing is written unless they make up the whole run.
+pub fn merge(sources: &[PathBuf], out: &Path, overwrite: bool) -> Result<Folder> {
+    if sources
+        .iter()
+        .any(|source| source.canonicalize().is_ok_and(|source| out.canonicalize().is_ok_and(|out| out == source)))
+    {
+        return Err(Error::input(format!("{} is both a share and the result", out.display()))
+            .help("choose a new folder with --out"));
+    }
+    let manifest = survey(sources)?;
+    let mut merged = Folder::prepare_for(out, Manifest { shard: None, ..manifest }, overwrite)?;
+    for source in sources {
+        Folder::open(source)?.journal.read_batches(|lines| {
+            for line in lines {
+                let record = parse(line)?;
+                if merged.journal.winner(record.game).is_none() {
+                    merged.journal.append(&record, line)?;
+                } else if merged.journal.checksum(record.game) != Some(record.check) {
+                    return Err(conflict(record.game, source, out));
+                }
+            }
+            Ok(())
+        })?;
+    }
+    Ok(merged)
+}
+
+fn conflict(game: u64, a: &Path, b: &Path) -> Error {
+    let message = format!("game {game} conflicts: it is not the same in {} and {}", a.display(), b.display());
+    Error::input(message)
+        .help("games under a time limit differ each time they are played, so give one folder for each share")
+}
+
+/// Checks that `sources` are one run, agree with each other, and lack nothing. Returns their plan.
+fn survey(sources: &[PathBuf]) -> Result<Manifest> {
+    let mut first: Option<Manifest> = None;
+    // By game, its checksum and the source that had it first.
+    let mut games: Vec<Option<(u32, u32)>> = Vec::new();
+    let (mut finished, mut unfinished) = (Vec::new(), Vec::new());
+    for (index, path) in (0..).zip(sources) {
+        let folder = Folder::open(path)?;
+        let first = first.get_or_insert_with(|| folder.manifest.clone());
+        if let Some(mismatch) = first.mismatch_as_share(&folder.manifest) {
+            let message = format!("{} is not the same run as {}: {mismatch}", path.display(), sources[0].display());
+            return Err(Error::input(message).help("play every share with the same file, flags and version"));
+        }
+        games.resize(first.plan.fixtures().last_game() as usize, None);
+        for (game, seen) in (1..).zip(&mut games) {
+            let Some(checksum) = folder.journal.checksum(game) else { continue };
+            let &mut (earlier, source) = seen.get_or_insert((checksum, index));
+            if earlier != checksum {
+                return Err(conflict(game, &sources[source as usize], path));
+            }
+        }
+        match folder.progress() {
+            (done, total) if done == total => finished.push(folder.manifest.shard),
+            (done, total) => unfinished
+                .push((folder.manifest.shard, format!("{} lacks {}", path.display(), counted(total - done, "game")))),
+        }
+    }
+    let manifest = first.ok_or_else(|| Error::input("there is nothing to merge"))?;
+    let shards = || finished.iter().chain(unfinished.iter().map(|(shard, _)| shard));
+    let count = shards().flatten().map(|shard| shard.count).max().unwrap_or(1);
+    let is_whole = |count| (1..=count).all(|index| finished.contains(&Some(super::Shard { index, count })));
+    if finished.contains(&None) || shards().flatten().any(|shard| is_whole(shard.count)) {
+        return Ok(manifest);
+    }
+    let absent = (1..=count)
+        .map(|index| super::Shard { index, count })
+        .filter(|shard| shards().all(|given| *given != Some(*shard)));
+    let absent: Vec<String> = absent.filter(|_| shards().any(Option::is_some)).map(|shard| shard.to_string()).collect();
+    let missing = (!absent.is_empty())
+        .then(|| format!("missing shard{} {}", if absent.len() == 1 { "" } else { "s" }, listed(absent, "and")));
+    let short = unfinished
+        .iter()
+        .filter(|(shard, _)| !finished.contains(shard))
+        .map(|(shard, lack)| shard.map_or(lack.clone(), |shard| format!("shard {shard} in {lack}")));
+    let faults: Vec<String> = missing.into_iter().chain(short).collect();
+    Err(Error::input(format!("the run is not complete: {}", faults.join("; ")))
+        .help("run those shards, which resume where they stopped, and merge again"))
+}

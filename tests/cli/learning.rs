@@ -1,0 +1,75 @@
+//! `train`, and agents that use its weights.
+
+use crate::sandbox::{RANDOM, Sandbox, contains_all, number, tournament};
+
+const LEARNED: (&str, &str) = ("learned", "kind = 'alphabeta'; nodes = 200; weights = 'small.eval'");
+const SMALL: &str = "extends = 'brazilian'\nboard.size = 6";
+
+#[test]
+fn training_is_seeded_and_learns_from_nothing() {
+    let sandbox = Sandbox::with("small.toml", SMALL);
+    sandbox.ok("train small.toml --out small.eval --games 1500 --jobs 3");
+    let curve = sandbox.rows("small.eval.curve.csv");
+    assert!(number(&curve[curve.len() - 1], "games") == 1500.0 && sandbox.path("small.eval.curve.png").exists());
+    sandbox.refuses("train small.toml --out small.eval", &["exists already"]);
+
+    // Weights of zero see wins but not material, which is where training starts.
+    let blank = ("blank", "kind = 'alphabeta'; nodes = 200; weights = 'blank.eval'");
+    sandbox.ok("train small.toml --out blank.eval --games 1");
+    sandbox.write("t.toml", tournament("variants = ['small.toml']; games = 200", &[LEARNED, blank]));
+    sandbox.ok("run t.toml --out out");
+    assert!(number(&sandbox.rows("out/pairings.csv")[0], "score_low") > 0.5);
+
+    ["one/w.eval --jobs 1", "two/w.eval --jobs 4"]
+        .iter()
+        .for_each(|out| drop(sandbox.ok(&format!("train small.toml --games 150 --out {out}"))));
+    sandbox.assert_same_files("one", "two");
+}
+
+#[test]
+fn weights_are_refused_under_other_rules_or_when_damaged() {
+    let sandbox = Sandbox::with("small.toml", SMALL);
+    sandbox.ok("train small.toml --out small.eval --games 20");
+    sandbox.write("t.toml", tournament("variants = ['small.toml']; games = 2", &[LEARNED, RANDOM]));
+    sandbox.refuses("run t.toml --set capture.maximum=false", &["t.toml:", "trained under other rules", "small"]);
+    sandbox.ok("run t.toml --out out");
+
+    let mut bytes = std::fs::read(sandbox.path("small.eval")).unwrap();
+    *bytes.last_mut().unwrap() ^= 1;
+    sandbox.write("small.eval", bytes);
+    sandbox.refuses("check t.toml", &["damaged"]);
+    sandbox.ok("report out");
+}
+
+#[test]
+fn every_shape_of_board_can_be_learned() {
+    for rules in [
+        "turkish",
+        "giant-huffing --set board.size=[5,6]",
+        "antidraughts --set board.size=4",
+        "english --set board.size=16 --set board.rows=1",
+    ] {
+        Sandbox::new().ok(&format!("train {rules} --out w.eval --games 2"));
+    }
+}
+
+#[test]
+fn a_comparison_trains_each_rule_set_once() {
+    let sandbox = Sandbox::with("small.toml", SMALL);
+    let compare = |out: &str| {
+        sandbox.ok(&format!("compare small.toml --against small.toml --set kings.flying=false --train --train-games 60 --levels 40 --games 8 --out {out}"))
+    };
+    compare("first");
+    let cached = sandbox.files("reports/cache");
+    let stamp = || {
+        cached
+            .keys()
+            .map(|name| sandbox.path("reports/cache").join(name).metadata().unwrap().modified().unwrap())
+            .collect::<Vec<_>>()
+    };
+    let before = stamp();
+    compare("second");
+    assert!(cached.len() == 2 && stamp() == before);
+    sandbox.assert_same_files("first", "second");
+    contains_all(&sandbox.read("first/report.html"), &["same amount of self-play"]);
+}
