@@ -3,8 +3,14 @@
 #![cfg(feature = "cli")]
 
 mod bad_input;
+mod durability;
+mod endgames;
 mod laboratory;
+mod learning;
+mod ordinary_files;
+mod outside_engines;
 mod playing;
+mod promises;
 mod records;
 mod rules_commands;
 mod sandbox;

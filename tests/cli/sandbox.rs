@@ -124,3 +124,12 @@ pub fn tournament(header: &str, agents: &[(&str, &str)]) -> String {
 pub const RANDOM: (&str, &str) = ("random", "kind = 'random'");
 pub const GREEDY: (&str, &str) = ("greedy", "kind = 'greedy'");
 pub const SEARCHER: (&str, &str) = ("searcher", "kind = 'alphabeta'; nodes = 100");
+
+/// Waits for something that another process does. The limit only keeps a failure from hanging.
+pub fn wait_until(condition: impl Fn() -> bool) {
+    let met = (0..20_000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(2));
+        condition()
+    });
+    assert!(met, "it never happened");
+}
