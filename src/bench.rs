@@ -56,8 +56,7 @@ fn playouts<W: Word>(engine: &Engine<W>, games: u64) -> Result<u64> {
             (History::new(engine, engine.rules().start()), MoveList::default(), Seed(number).rng());
         let mut plies = 0;
         for _ in 0..BATCH {
-            playout(engine, &mut history, 1000, false, &mut rng, &mut scratch);
-            plies += history.plies() as u64;
+            plies += playout(engine, &mut history, 1000, false, &mut rng, &mut scratch).1 as u64;
             history.rewind(0);
         }
         scratch.check().map(|()| plies)

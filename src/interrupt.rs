@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::error::{Error, Result};
+
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 /// Asks all work to stop. Returns whether it had been asked already.
@@ -17,4 +19,9 @@ pub fn requested() -> bool {
 /// Lets work go on after a stop that was meant for one search only.
 pub fn clear() {
     REQUESTED.store(false, Ordering::Relaxed);
+}
+
+/// Fails once a stop has been asked for, for work that has nothing to keep.
+pub fn check() -> Result<()> {
+    if requested() { Err(Error::interrupted()) } else { Ok(()) }
 }

@@ -34,6 +34,8 @@ mod engine;
 mod error;
 mod explain;
 mod files;
+#[cfg(test)]
+mod fuzz;
 mod game;
 mod interrupt;
 mod notation;

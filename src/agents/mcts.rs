@@ -85,9 +85,14 @@ impl<W: Word> Mcts<W> {
             visits = self.tree[index].visits;
             if self.tree[index].children.is_empty() {
                 if visits == 0 || self.tree.len() >= MAX_NODES {
-                    let cap = history.plies() + PLAYOUT_PLIES;
-                    let outcome =
-                        playout(engine, history, cap, engine.rules().capture.huffing, &mut self.rng, &mut self.moves);
+                    let (outcome, _) = playout(
+                        engine,
+                        history,
+                        PLAYOUT_PLIES,
+                        engine.rules().capture.huffing,
+                        &mut self.rng,
+                        &mut self.moves,
+                    );
                     return self.moves.check().map(|()| outcome);
                 }
                 if let Some(outcome) = history.options(engine, &mut self.moves)? {

@@ -5,8 +5,10 @@ use crate::engine::{Engine, Move, MoveList};
 use crate::game::{History, Outcome, Termination};
 use crate::rng::Rng;
 
-/// Plays random moves until the game ends or `history` has `max_plies`. A `careful` playout never
-/// misses a capture or a huff, without which huffing games would be decided by noise.
+/// Plays random moves until the game ends, or for `max_plies`, and counts them. A `careful` playout
+/// never misses a capture or a huff, without which huffing games would be decided by noise.
+///
+/// What it adds to `history` has gaps, and is only to be taken back.
 pub fn playout<W: Word>(
     engine: &Engine<W>,
     history: &mut History<W>,
@@ -14,11 +16,19 @@ pub fn playout<W: Word>(
     careful: bool,
     rng: &mut Rng,
     scratch: &mut MoveList<W>,
-) -> Outcome {
+) -> (Outcome, usize) {
     engine.fast(
         #[inline(always)]
         move |mode| {
-            let mut position = *history.position();
+            let (mut position, mut plies) = (*history.position(), 0);
+            // Until the first king, no draw rule can count, so no history is needed.
+            if position.kings.is_empty() && !careful && engine.rules().men_cannot_draw() {
+                while position.kings.is_empty() && plies < max_plies {
+                    let Some(mv) = engine.pick(mode, &position, rng, scratch) else { break };
+                    (position, plies) = (engine.play_in(mode, &position, &mv), plies + 1);
+                }
+                history.jump_to(engine, position);
+            }
             loop {
                 let needs_care = careful && !engine.is_calm(mode, &position);
                 let picked = if needs_care {
@@ -27,15 +37,12 @@ pub fn playout<W: Word>(
                     engine.pick(mode, &position, rng, scratch)
                 };
                 let Some(mv) = picked else {
-                    return Outcome::without_moves(engine.rules(), &position);
+                    return (Outcome::without_moves(engine.rules(), &position), plies);
                 };
-                if let Some(draw) = history.draw(engine) {
-                    return Outcome::drawn(draw);
+                if let Some(draw) = history.draw(engine).or((plies >= max_plies).then_some(Termination::PlyCap)) {
+                    return (Outcome::drawn(draw), plies);
                 }
-                if history.plies() >= max_plies {
-                    return Outcome::drawn(Termination::PlyCap);
-                }
-                position = engine.play_in(mode, &position, &mv);
+                (position, plies) = (engine.play_in(mode, &position, &mv), plies + 1);
                 history.follow(engine, &mv, position);
             }
         },

@@ -121,60 +121,60 @@ fn mixed(hash: u64, limb: u64) -> u64 {
 }
 
 macro_rules! impl_word {
-    ($word:ty, $limbs:literal, $zero:expr, $one:expr, $from_limbs:expr, $to_limbs:expr) => {
+    (#[$inline:meta] $word:ty, $limbs:literal, $zero:expr, $one:expr, $from_limbs:expr, $to_limbs:expr) => {
         impl Word for $word {
             const EMPTY: Self = $zero;
             const BITS: u32 = 64 * $limbs;
 
-            #[inline(always)]
+            #[$inline]
             fn bit(square: Square) -> Self {
                 $one.wrapping_shl(square.into())
             }
-            #[inline(always)]
+            #[$inline]
             fn raised(self, by: u32) -> Self {
                 self << (by & 63)
             }
-            #[inline(always)]
+            #[$inline]
             fn lowered(self, by: u32) -> Self {
                 self >> (by & 63)
             }
-            #[inline(always)]
+            #[$inline]
             fn upward_of(self, square: Square) -> u64 {
                 $to_limbs(self.wrapping_shr(square.into()))[0]
             }
-            #[inline(always)]
+            #[$inline]
             fn count(self) -> u32 {
                 self.count_ones()
             }
-            #[inline(always)]
+            #[$inline]
             fn lowest(self) -> Square {
                 self.trailing_zeros() as Square
             }
-            #[inline(always)]
+            #[$inline]
             fn highest(self) -> Square {
                 (self.leading_zeros() ^ (64 * $limbs - 1)) as Square
             }
-            #[inline(always)]
+            #[$inline]
             fn without_lowest(self) -> Self {
                 self & self.wrapping_sub($one)
             }
-            #[inline(always)]
+            #[$inline]
             fn below_lowest(self) -> Self {
                 !self & self.wrapping_sub($one)
             }
-            #[inline(always)]
+            #[$inline]
             fn above_highest(self) -> Self {
                 !(!$zero).unbounded_shr(self.leading_zeros())
             }
-            #[inline(always)]
+            #[$inline]
             fn from_wide(wide: Wide) -> Self {
                 $from_limbs(*wide.digits())
             }
-            #[inline(always)]
+            #[$inline]
             fn to_wide(self) -> Wide {
                 Wide::from_digits($to_limbs(self))
             }
-            #[inline(always)]
+            #[$inline]
             fn hashed(self, hash: u64) -> u64 {
                 $to_limbs(self)[..$limbs].iter().fold(hash, |hash, &limb| mixed(hash, limb))
             }
@@ -182,14 +182,14 @@ macro_rules! impl_word {
     };
 }
 
-impl_word!(u64, 1, 0u64, 1u64, |limbs: [u64; 4]| limbs[0], |word: u64| [word, 0, 0, 0]);
-impl_word!(u128, 2, 0u128, 1u128, |limbs: [u64; 4]| u128::from(limbs[0]) | u128::from(limbs[1]) << 64, |word: u128| [
-    word as u64,
-    (word >> 64) as u64,
-    0,
-    0
-]);
-impl_word!(Wide, 4, Wide::ZERO, Wide::ONE, Wide::from_digits, |word: Wide| *word.digits());
+impl_word! { #[inline(always)] u64, 1, 0u64, 1u64, |limbs: [u64; 4]| limbs[0], |word: u64| [word, 0, 0, 0] }
+impl_word! {
+    #[inline(always)] u128, 2, 0u128, 1u128,
+    |limbs: [u64; 4]| u128::from(limbs[0]) | u128::from(limbs[1]) << 64,
+    |word: u128| [word as u64, (word >> 64) as u64, 0, 0]
+}
+// Forcing these inline too would cost more in compile time than it gains.
+impl_word! { #[inline] Wide, 4, Wide::ZERO, Wide::ONE, Wide::from_digits, |word: Wide| *word.digits() }
 
 /// Evaluates `$body` with `$W` as the narrowest word that fits `$geometry`.
 macro_rules! with_word {

@@ -11,7 +11,7 @@ use crate::tournament::study::Study;
 use crate::training;
 
 /// For each variant and level: about a minute on two cores for one 10×10 variant and its baseline.
-const PAIRS: u64 = 300;
+const PAIRS: u64 = 250;
 
 /// Measure what a set of rules does to the game, against a baseline
 #[derive(clap::Args)]

@@ -48,6 +48,7 @@ fn serve<W: Word>(out: &Output, variant: &Variant, agent: &AgentSpec, seed: Seed
     let complain = |error: Error| out.line(format_args!("error message={}", quoted(error.message())));
     let mut history = Ok(History::new(engine, variant.rules.start()));
     let (mut player, mut limits, mut games) = (None, None, 0);
+    let mut last_command = String::new();
     let mut input = std::io::stdin().lock();
     thread::scope(|scope| {
         // The search runs beside this loop, which must go on hearing `stop` and `ping`.
@@ -90,7 +91,10 @@ fn serve<W: Word>(out: &Output, variant: &Variant, agent: &AgentSpec, seed: Seed
                 "ping" => out.line("pong"),
                 "new-game" => (player, games) = (None, games + 1),
                 "pos" => history = read_position(engine, &line).inspect_err(|error| complain(error.clone())),
-                "level" => limits = Some(read_level(&line)),
+                // The limits of one search may come on several lines.
+                "level" => {
+                    limits = Some(read_level(&line, limits.filter(|_| last_command == "level").unwrap_or_default()))
+                }
                 "go" => match history.clone() {
                     Ok(history) => {
                         let player = player.take().unwrap_or_else(|| entrant.player(engine, seed.with(games)));
@@ -101,6 +105,7 @@ fn serve<W: Word>(out: &Output, variant: &Variant, agent: &AgentSpec, seed: Seed
                 command if command == "quit" || !is_open => break,
                 _ => {}
             }
+            last_command = line.command.to_owned();
         }
     });
     Ok(())
@@ -141,7 +146,7 @@ fn read_position<W: Word>(engine: &Engine<W>, line: &Line) -> Result<History<W>>
     Ok(history)
 }
 
-fn read_level(line: &Line) -> Limits {
+fn read_level(line: &Line, so_far: Limits) -> Limits {
     let number = |name: &str, scale: f64| {
         line.get(name)?.parse::<f64>().ok().map(|number| (number * scale).clamp(0.0, 1e12) as u64)
     };
@@ -151,9 +156,9 @@ fn read_level(line: &Line) -> Limits {
         moves: number("moves", 1.0).unwrap_or(0),
     };
     Limits {
-        nodes: number("nodes", 1.0),
-        depth: number("depth", 1.0).map(|depth| depth.clamp(1, Limits::MAX_DEPTH.into()) as u32),
-        move_ms: number("move-time", 1000.0),
-        clock: number("time", 1000.0).map(clock),
+        nodes: number("nodes", 1.0).or(so_far.nodes),
+        depth: number("depth", 1.0).map(|depth| depth.clamp(1, Limits::MAX_DEPTH.into()) as u32).or(so_far.depth),
+        move_ms: number("move-time", 1000.0).or(so_far.move_ms),
+        clock: number("time", 1000.0).map(clock).or(so_far.clock),
     }
 }

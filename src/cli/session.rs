@@ -54,7 +54,11 @@ impl Session {
     pub fn play(&self, out: &Output, id: &str, plan: Plan) -> Result<Status> {
         let share = self.shard.map(|shard| format!("-{}-of-{}", shard.index, shard.count)).unwrap_or_default();
         let path = self.out.clone().unwrap_or_else(|| Path::new("reports").join(folder_name(id) + &share));
-        complete(out, Folder::prepare(&path, plan, self.shard, self.force)?)
+        let folder = Folder::prepare(&path, plan, self.shard, self.force)?;
+        if folder.games() > 0 {
+            out.note(&format!("{} already has {}.", path.display(), counted(folder.games(), "game")));
+        }
+        complete(out, folder)
     }
 }
 
@@ -94,9 +98,6 @@ pub fn complete(out: &Output, mut folder: Folder) -> Result<Status> {
 }
 
 fn play(out: &Output, folder: &mut Folder) -> Result<Status> {
-    if folder.games() > 0 {
-        out.note(&format!("{} already has {}.", folder.path.display(), counted(folder.games(), "game")));
-    }
     tournament::play(folder, &Progress::new(out, "games"))?;
     if !interrupt::requested() {
         return Ok(Status::Done);

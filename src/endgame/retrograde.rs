@@ -52,9 +52,7 @@ pub fn solve<W: Word>(engine: &Engine<W>, solved: &Tables, slice: Slice) -> Resu
 
 impl<W: Word> Solver<'_, W> {
     fn sweep(&self, first: usize, due: &[AtomicU16], pass: u16) -> Result<()> {
-        if interrupt::requested() {
-            return Err(Error::interrupted());
-        }
+        interrupt::check()?;
         let mut moves = MoveList::default();
         self.engine.fast(
             #[inline(always)]

@@ -209,28 +209,50 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
         if self.engine.rules.capture.removal == Removal::End { self.occupied } else { self.occupied & !taken }
     }
 
-    /// A bit for each direction in which a flying king on `at` has a jump, once `taken` have been jumped.
+    /// For each direction, the squares from which a king could jump its neighbour, once `taken` have been jumped.
     #[inline(always)]
-    fn openings(&self, at: Square, taken: W) -> u8 {
-        let (engine, occupied) = (self.engine, self.obstacles(taken));
-        let (victims, empty) = (self.position.enemy & !taken, engine.board & !occupied);
-        let [a, b, c, d] = each_way!(|way| engine.flight(at, way, victims, empty));
+    fn take_offs(&self, taken: W) -> [W; DIRECTIONS] {
+        let engine = self.engine;
+        let (victims, empty) = (self.position.enemy & !taken, engine.board & !self.obstacles(taken));
+        let [a, b, c, d] = each_way!(|way| engine.take_offs(victims, empty, way) & engine.short_kings.jumps[way]);
+        if !engine.eight_ways {
+            return [a, b, c, d, W::EMPTY, W::EMPTY, W::EMPTY, W::EMPTY];
+        }
         let [e, f, g, h] =
-            if engine.eight_ways { each_way!(|way| engine.flight(at, way + 4, victims, empty)) } else { [0; 4] };
+            each_way!(|way| engine.take_offs(victims, empty, way + 4) & engine.short_kings.jumps[way + 4]);
+        [a, b, c, d, e, f, g, h]
+    }
+
+    /// A bit for each direction in which one of `take_offs` is on a line from `at`, blocked or not.
+    #[inline(always)]
+    fn prospects(&self, at: Square, take_offs: &[W; DIRECTIONS]) -> u8 {
+        let rays = &self.engine.rays[usize::from(at)];
+        let [a, b, c, d] = each_way!(|way| u8::from(((rays[way] | W::bit(at)) & take_offs[way]).any()) << way);
+        if !self.engine.eight_ways {
+            return a | b | c | d;
+        }
+        let [e, f, g, h] =
+            each_way!(|way| u8::from(((rays[way + 4] | W::bit(at)) & take_offs[way + 4]).any()) << (way + 4));
         a | b | c | d | e | f | g | h
     }
 
     #[inline(always)]
     fn fly(&mut self, chain: Chain<W>, barred: u8) -> bool {
-        let openings = self.openings(chain.at, chain.taken) & !barred;
-        if openings != 0 && self.explores(chain) {
-            let (engine, occupied) = (self.engine, self.obstacles(chain.taken));
-            for direction in u64::from(openings).squares().map(usize::from) {
-                let victim = engine.nearest(chain.at, direction, occupied);
-                self.land(chain, victim, direction, engine.reach(victim, direction, occupied));
+        let (engine, occupied, take_offs) = (self.engine, self.obstacles(chain.taken), self.take_offs(chain.taken));
+        let (explores, mut went_on) = (self.explores(chain), false);
+        for direction in
+            u64::from(self.prospects(chain.at, &take_offs) & !barred).squares().map(|way| usize::from(way) % DIRECTIONS)
+        {
+            let victim = engine.nearest(chain.at, direction, occupied);
+            let landings = engine.reach(victim, direction, occupied);
+            if (self.position.enemy & !chain.taken).has(victim) && landings.any() {
+                went_on = true;
+                if explores {
+                    self.land(chain, victim, direction, landings);
+                }
             }
         }
-        openings != 0
+        went_on
     }
 
     /// Tries the squares behind `victim`, as the landing rule allows.
@@ -238,18 +260,19 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
     fn land(&mut self, chain: Chain<W>, victim: Square, direction: usize, mut landings: W) {
         let rule = self.engine.rules.kings.landing;
         let first = self.engine.nearest(victim, direction, landings);
+        let take_offs = self.take_offs(chain.taken | W::bit(victim));
+        // A jump straight on is the same move from any of the squares, so only the first tries it.
+        let straight_on = u8::from((landings & take_offs[direction]).any()) << direction;
         if rule == Landing::Adjacent {
             landings = W::bit(first);
         }
-        let barred = self.barred_after(direction);
         let mut dead_ends = W::EMPTY;
-        // A jump straight on is the same move from any of the squares, so only the first tries it.
-        let straight_on = self.openings(first, chain.taken | W::bit(victim)) & 1 << direction;
         for at in landings.squares() {
-            let (next, barred) =
-                (self.after_jump(chain, victim, at), if at == first { barred } else { barred | straight_on });
-            let can_turn = self.openings(at, next.taken) & !barred != 0;
-            if !(can_turn && self.king(next, barred)) && straight_on == 0 {
+            let barred =
+                self.barred_after(direction) | if at == first { straight_on ^ 1 << direction } else { 1 << direction };
+            let goes_on =
+                self.prospects(at, &take_offs) & !barred != 0 && self.king(self.after_jump(chain, victim, at), barred);
+            if !goes_on && straight_on == 0 {
                 dead_ends |= W::bit(at);
             }
         }

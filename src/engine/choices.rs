@@ -56,6 +56,32 @@ impl<W: Word> Engine<W> {
         self.spell_out(position, &choices, list);
     }
 
+    /// Calls `visit` with each of the moves that [`Self::generate`] gives, listing them only if it must.
+    /// `visit` may use the rest of `scratch`.
+    #[inline(always)]
+    pub(super) fn each_move(
+        &self,
+        mode: Mode,
+        position: &Position<W>,
+        scratch: &mut MoveList<W>,
+        mut visit: impl FnMut(&Move<W>, &mut MoveList<W>),
+    ) {
+        if mode.men_only
+            && let Ok(Choices { targets, jumping: false, .. }) = self.simple_choices(mode, position)
+        {
+            each_way!(|way| for to in targets[way].squares() {
+                visit(&Move::new(self.shifted(W::bit(to), way ^ 1).lowest(), to, W::EMPTY), scratch);
+            });
+            return;
+        }
+        let start = scratch.len();
+        self.generate_in(mode, position, scratch);
+        for index in start..scratch.len() {
+            visit(&{ scratch[index] }, scratch);
+        }
+        scratch.truncate(start);
+    }
+
     /// How many moves [`Self::generate`] gives. `scratch` is left as it was.
     #[inline(always)]
     pub fn count(&self, mode: Mode, position: &Position<W>, scratch: &mut MoveList<W>) -> usize {

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::choices::Choices;
 use super::{Engine, Mode, MoveList, each_way};
-use crate::board::{Position, Side, Square, Word};
+use crate::board::{Position, Side, Word};
 
 /// What the pieces of the side to move could do, before any rule of priority.
 pub(super) struct Survey<W> {
@@ -44,7 +44,7 @@ impl<W: Word> Engine<W> {
     /// The legal moves if they are all simple, and otherwise the pieces whose chains must be walked.
     #[inline(always)]
     pub(super) fn simple_choices(&self, mode: Mode, position: &Position<W>) -> Result<Choices<W>, W> {
-        if mode.plain && (position.own & position.kings).is_empty() {
+        if mode.men_only || (mode.plain && (position.own & position.kings).is_empty()) {
             return self.surveyed_choices(Mode { men_only: true, ..mode }, position);
         }
         self.surveyed_choices(mode, position)
@@ -113,17 +113,10 @@ impl<W: Word> Engine<W> {
         )
     }
 
-    /// The bit of `direction`, if a flying king on `at` can jump one of `victims` that way.
-    #[inline(always)]
-    pub(super) fn flight(&self, at: Square, direction: usize, victims: W, empty: W) -> u8 {
-        let take_offs = self.take_offs(victims, empty, direction) & self.short_kings.jumps[direction];
-        u8::from(((self.reach(at, direction, !empty) | W::bit(at)) & take_offs).any()) << direction
-    }
-
     /// The squares from which a jump over one of `victims` would land on an empty square.
     /// Some are off the board or across its edge, and the caller masks them out.
     #[inline(always)]
-    fn take_offs(&self, victims: W, empty: W, direction: usize) -> W {
+    pub(super) fn take_offs(&self, victims: W, empty: W, direction: usize) -> W {
         self.shifted(self.shifted(empty, direction ^ 1) & victims, direction ^ 1)
     }
 

@@ -38,44 +38,43 @@ fn leaves<W: Word>(engine: &Engine<W>, position: &Position<W>, depth: u32, list:
     engine.fast(
         #[inline(always)]
         move |mode| {
-            if list.overflowed() {
-                return 0;
-            }
-            let start = list.len();
-            engine.generate_in(mode, position, list);
-            let mut total = 0;
-            match (depth, position.turn) {
-                // Two copies, so that each knows which way the men go.
-                (2, Side::White) => {
-                    total = last_ply(engine, mode, Position { turn: Side::White, ..*position }, start, list)
+            // Each copy of the last ply knows that there are no kings, and which way the men go.
+            let (men_only, kings) = (Mode { men_only: true, ..mode }, W::EMPTY);
+            match (depth, mode.plain && position.kings.is_empty(), position.turn) {
+                _ if list.overflowed() => 0,
+                (2, true, Side::White) => {
+                    last_ply(engine, men_only, Position { kings, turn: Side::White, ..*position }, list)
                 }
-                (2, Side::Black) => {
-                    total = last_ply(engine, mode, Position { turn: Side::Black, ..*position }, start, list)
+                (2, true, Side::Black) => {
+                    last_ply(engine, men_only, Position { kings, turn: Side::Black, ..*position }, list)
                 }
+                (2, ..) => last_ply(engine, mode, *position, list),
                 _ => {
-                    for index in start..list.len() {
-                        total += leaves(engine, &engine.play_in(mode, position, &list[index]), depth - 1, list);
-                    }
+                    let mut total = 0;
+                    engine.each_move(
+                        mode,
+                        position,
+                        list,
+                        #[inline(always)]
+                        |mv, list| total += leaves(engine, &engine.play_in(mode, position, mv), depth - 1, list),
+                    );
+                    total
                 }
             }
-            list.truncate(start);
-            total
         },
     )
 }
 
-/// Counts the replies to the moves in `list[start..]`.
+/// Counts the replies to every move.
 #[inline(always)]
-fn last_ply<W: Word>(
-    engine: &Engine<W>,
-    mode: Mode,
-    position: Position<W>,
-    start: usize,
-    list: &mut MoveList<W>,
-) -> u64 {
+fn last_ply<W: Word>(engine: &Engine<W>, mode: Mode, position: Position<W>, list: &mut MoveList<W>) -> u64 {
     let mut total = 0;
-    for index in start..list.len() {
-        total += engine.count(mode, &engine.play_in(mode, &position, &list[index]), list) as u64;
-    }
+    engine.each_move(
+        mode,
+        &position,
+        list,
+        #[inline(always)]
+        |mv, list| total += engine.count(mode, &engine.play_in(mode, &position, mv), list) as u64,
+    );
     total
 }

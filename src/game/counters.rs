@@ -46,6 +46,9 @@ impl Counters {
         after: &Position<W>,
     ) -> Self {
         let draw = &engine.rules().draw;
+        if after.kings.is_empty() && before.kings.is_empty() && engine.rules().men_cannot_draw() {
+            return *self;
+        }
         let (quiet, by_king) = (mv.taken.is_empty(), before.kings.has(mv.from));
         let reversible = quiet & (by_king | engine.is_sideways(mv));
         let span = select_unpredictable(reversible, self.repetition_span.saturating_add(1), 0);

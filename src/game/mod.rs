@@ -90,6 +90,11 @@ impl<W: Word> History<W> {
         self.states.push(State { position, counters });
     }
 
+    /// Goes on from `position`, with every counter fresh.
+    pub fn jump_to(&mut self, engine: &Engine<W>, position: Position<W>) {
+        self.states.push(State { position, counters: Counters::new(engine, &position) });
+    }
+
     /// Takes back moves until `plies` are left.
     #[inline(always)]
     pub fn rewind(&mut self, plies: usize) {

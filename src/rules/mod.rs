@@ -6,7 +6,7 @@ mod switches;
 pub use endgame::{EndgameRule, MAX_ENDGAME_RULES, Material};
 pub use switches::{Goal, Landing, MidChain, Preference, Removal, Switches};
 
-use crate::board::{Geometry, Position, Side, Wide, Word};
+use crate::board::{Geometry, Grid, Position, Side, Wide, Word};
 use crate::error::Error;
 
 /// Switches that do not contradict each other, with the board and start position they give.
@@ -19,6 +19,7 @@ pub struct Rules {
     pub fingerprint: u64,
     /// Whether an endgame rule can apply while a side has no king.
     has_kingless_endgame: bool,
+    men_cannot_draw: bool,
 }
 
 /// Switches that cannot hold together.
@@ -68,13 +69,23 @@ impl Rules {
             );
         }
         let has_kingless_endgame = switches.draw.endgames.iter().any(|rule| rule.material == Material::Any);
-        Ok(Self { switches, geometry, start, fingerprint, has_kingless_endgame })
+        let men_cannot_draw = geometry.grid == Grid::Diagonal
+            && !switches.crowning.pool
+            && switches.draw.no_capture_moves == 0
+            && !has_kingless_endgame;
+        Ok(Self { switches, geometry, start, fingerprint, has_kingless_endgame, men_cannot_draw })
     }
 
     /// A quick test that is false only if no endgame rule fits.
     #[inline(always)]
     pub fn endgames_may_fit<W: Word>(&self, position: &Position<W>) -> bool {
         ((position.own & position.kings).any() & (position.enemy & position.kings).any()) | self.has_kingless_endgame
+    }
+
+    /// Whether no draw rule counts while there are only men.
+    #[inline(always)]
+    pub fn men_cannot_draw(&self) -> bool {
+        self.men_cannot_draw
     }
 
     pub fn geometry(&self) -> &Geometry {

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::{Record, Winner};
 use crate::error::{Error, Location, Result};
 use crate::files::Replacement;
+use crate::interrupt;
 use crate::text::shortened;
 
 /// Longer than any game's line, so that a file of rubbish cannot fill the memory.
@@ -50,6 +51,7 @@ impl Journal {
         };
         let mut line = Vec::new();
         for number in 1.. {
+            interrupt::check()?;
             line.clear();
             (&mut reader)
                 .take(MAX_LINE_BYTES)
@@ -169,6 +171,7 @@ impl Journal {
         let mut file = File::open(&self.path).map_err(failed)?;
         let (mut batch, mut bytes) = (Vec::new(), Vec::new());
         while slots.peek().is_some() {
+            interrupt::check()?;
             // Games end nearly in order, so one stretch of the file holds a long run of them.
             let (mut start, mut end) = (u64::MAX, 0);
             batch.clear();

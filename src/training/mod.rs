@@ -11,7 +11,7 @@ use crate::agents::{AGENTS_VERSION, Evaluator, Terms};
 use crate::board::{Word, with_word};
 use crate::config::Variant;
 use crate::engine::Engine;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::rng::Seed;
 use crate::stats::{Estimate, elo};
 use crate::tournament::Observer;
@@ -46,7 +46,8 @@ pub fn cached(variant: &Variant, games: u64, observer: &dyn Observer) -> Result<
     let path = files::cache()?.join(format!("{:016x}-{games}-v{AGENTS_VERSION}.eval", variant.rules.fingerprint));
     Weights::load(&path).or_else(|_| {
         let (weights, _) = train(variant, games, 1, observer)?;
-        if interrupt::requested() { Err(Error::interrupted()) } else { weights.save(&path).map(|()| weights) }
+        interrupt::check()?;
+        weights.save(&path).map(|()| weights)
     })
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Row, Sandbox, contains_all, tournament};
+use crate::sandbox::{Row, Sandbox, tournament};
 
 fn solved(sandbox: &Sandbox, arguments: &str) -> Value {
     sandbox.ok(&format!("solve {arguments} --json")).parse().unwrap()

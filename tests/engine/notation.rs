@@ -1,10 +1,5 @@
 //! Reading positions and moves, and the reasons given for refusing them.
 
-use draughtslab::Variant;
-use proptest::prelude::*;
-use proptest::sample::Index;
-
-use crate::random_rules::seeded;
 use crate::variant;
 
 #[test]
@@ -58,40 +53,5 @@ fn a_refused_move_names_its_reason() {
         let before = game.fen();
         let error = game.play(mv).unwrap_err().to_string();
         assert!(error.contains(reason) && game.fen() == before, "{id} {fen} {mv}: {error}");
-    }
-}
-
-fn mangled(text: &'static str) -> impl Strategy<Value = String> {
-    let junk =
-        prop_oneof![prop::sample::select("WBKXxk:,-^/@.09a\"[]{}= \n".chars().collect::<Vec<_>>()), any::<char>()];
-    prop::collection::vec((any::<Index>(), prop::option::of(junk)), 1..5).prop_map(move |edits| {
-        let mut letters: Vec<char> = text.chars().collect();
-        for (place, edit) in edits {
-            let place = place.index(letters.len());
-            match edit {
-                Some(letter) => letters.insert(place, letter),
-                None => drop(letters.remove(place)),
-            }
-        }
-        letters.into_iter().collect()
-    })
-}
-
-proptest! {
-    #![proptest_config(seeded(500))]
-
-    #[test]
-    fn mangled_text_is_read_or_refused_as_bad_input(
-        fen in mangled("B:W22,K26,29-31:B1,18,Kb6:X22"),
-        mv in mangled("^22/18x25@4"),
-        toml in mangled("extends = \"thai\"\n[board]\nsize = [9, 10]\n[draw]\nendgames = [{ pieces = 2, moves = 5 }]"),
-    ) {
-        let huffing = variant("giant-huffing", &[]);
-        let errors = [
-            huffing.start_from(&fen).err(),
-            huffing.start_from("B:W22,26:B1,18:X22").unwrap().play(&mv).err(),
-            Variant::from_toml("mangled", &toml).err(),
-        ];
-        prop_assert!(errors.iter().flatten().all(|error| error.is_bad_input()));
     }
 }

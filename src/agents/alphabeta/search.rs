@@ -1,4 +1,4 @@
-//! One search: negamax with a transposition table, and quiescence on captures.
+//! One search: negamax with a transposition table, late move reductions, and quiescence on captures.
 
 use std::time::Instant;
 

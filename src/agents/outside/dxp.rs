@@ -99,7 +99,11 @@ pub fn answer(link: &mut Link) -> Result<Option<String>, Fault> {
         link.send(GAME_END);
         return Ok(None);
     }
-    // After the time come the start, the end, the number of victims, and the victims.
+    Ok(Some(dxp_move(&message)))
+}
+
+/// A MOVE message in Hub's notation. After the time come the start, the end, the number of victims, and the victims.
+pub fn dxp_move(message: &str) -> String {
     let fields = message
         .trim_end()
         .as_bytes()
@@ -108,7 +112,7 @@ pub fn answer(link: &mut Link) -> Result<Option<String>, Fault> {
         .chunks(2)
         .enumerate()
         .filter(|&(place, _)| place != 2);
-    Ok(Some(fields.map(|(_, digits)| String::from_utf8_lossy(digits)).collect::<Vec<_>>().join("x")))
+    fields.map(|(_, digits)| String::from_utf8_lossy(digits)).collect::<Vec<_>>().join("x")
 }
 
 pub fn end_game(link: &mut Link) -> Result<(), Fault> {

@@ -15,6 +15,8 @@ use crate::board::Word;
 use crate::engine::{Engine, Move};
 use crate::error::{Error, Result};
 use crate::game::{History, Termination};
+#[cfg(test)]
+pub use dxp::dxp_move;
 use link::Link;
 
 /// How long an engine has to start, and to make a move if it has no time limit.
