@@ -133,3 +133,12 @@ fn a_dxp_engine_can_give_up_or_forfeit() {
         assert!(sandbox.rows("out/games.csv").iter().all(|game| game["termination"] == termination));
     }
 }
+
+#[test]
+fn a_dxp_engine_that_stops_without_giving_up_is_not_counted_as_beaten() {
+    let agent = format!("kind = 'dxp'; port = {}", dxp_mock("E20"));
+    let sandbox =
+        Sandbox::with("t.toml", tournament("variants = ['international']; games = 2", &[("mock", &agent), RANDOM]));
+    contains_all(&sandbox.exits(1, "run t.toml --out out").1, &["will not play on"]);
+    assert!(!sandbox.path("out/games.jsonl").exists());
+}

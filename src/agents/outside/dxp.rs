@@ -92,14 +92,15 @@ pub fn prompt<W: Word>(
     }
 }
 
-/// The engine's move in Hub's notation, or nothing if it ended the game instead.
+/// The engine's move in Hub's notation, or nothing if it stopped the game without giving it up, as
+/// engines do when they claim a draw or reach the number of moves that their clock was set for.
 pub fn answer(link: &mut Link) -> Result<Option<String>, Fault> {
     let message = wait_for(link, &['M', 'E'])?;
-    if message.starts_with('E') {
-        link.send(GAME_END);
-        return Ok(None);
+    if message.starts_with('M') {
+        return Ok(Some(dxp_move(&message)));
     }
-    Ok(Some(dxp_move(&message)))
+    link.send(GAME_END);
+    if message.starts_with("E1") { Err(Fault::Forfeit(Termination::Resigned, "it gave up".into())) } else { Ok(None) }
 }
 
 /// A MOVE message in Hub's notation. After the time come the start, the end, the number of victims, and the victims.

@@ -133,12 +133,25 @@ impl<W: Word> Player<W> for Guest {
         link.allow(allowed.unwrap_or_default() + margin);
         let text = match outside.protocol {
             Protocol::Hub(_) => hub::answer(&mut link)?,
-            Protocol::Dxp { .. } => match dxp::answer(&mut link)? {
-                Some(text) => text,
-                None => {
-                    (self.link, self.has_begun) = (Some(link), false);
-                    return Err(Fault::Forfeit(Termination::Resigned, "it ended the game before the rules did".into()));
+            Protocol::Dxp { .. } => match dxp::answer(&mut link) {
+                Ok(Some(text)) => text,
+                // Only the tournament's rules end a game, so the engine is asked for a new one from here.
+                Ok(None) if !is_new => {
+                    (self.link, self.has_begun, self.timer) = (Some(link), false, outside.limits.clock.map(Timer::new));
+                    return self.choose(engine, history, moves);
                 }
+                Ok(None) => {
+                    return Err(Error::failure(
+                        "a DXP engine will not play on in a game that the rules have not ended",
+                    )
+                    .help("turn off its draw claims and adjudication")
+                    .into());
+                }
+                Err(fault @ Fault::Forfeit(Termination::Resigned, _)) => {
+                    (self.link, self.has_begun) = (Some(link), false);
+                    return Err(fault);
+                }
+                Err(fault) => return Err(fault),
             },
         };
         self.timer.iter_mut().for_each(|timer| timer.spend(began.elapsed()));
