@@ -68,6 +68,17 @@ impl Cpu {
     }
 }
 
+/// Starts to bring `place` into the cache, without waiting for it.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn prefetch<T>(place: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that a program can see.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(place).cast());
+    }
+}
+
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
 #[inline(never)]
@@ -75,7 +86,8 @@ fn run_modern<R>(work: impl FnOnce(Cpu) -> R) -> R {
     work(Cpu { modern: true })
 }
 
+/// Calls `work` with no instruction that an old processor lacks.
 #[inline(never)]
-fn run_portable<R>(work: impl FnOnce(Cpu) -> R) -> R {
+pub fn run_portable<R>(work: impl FnOnce(Cpu) -> R) -> R {
     work(Cpu::PORTABLE)
 }

@@ -46,10 +46,10 @@ pub trait Word:
     /// The highest member of a set that has one.
     fn highest(self) -> Square;
     fn without_lowest(self) -> Self;
-    /// Every square below the lowest member; every square at all if there is none.
-    fn below_lowest(self) -> Self;
-    /// Every square above the highest member; every square at all if there is none.
-    fn above_highest(self) -> Self;
+    /// Every square up to the lowest member; every square at all if there is none.
+    fn up_to_lowest(self) -> Self;
+    /// Every square down to the highest member; every square at all if there is none.
+    fn down_to_highest(self) -> Self;
     fn from_wide(wide: Wide) -> Self;
     fn to_wide(self) -> Wide;
     /// Mixes this set into a hash.
@@ -159,12 +159,12 @@ macro_rules! impl_word {
                 self & self.wrapping_sub($one)
             }
             #[$inline]
-            fn below_lowest(self) -> Self {
-                !self & self.wrapping_sub($one)
+            fn up_to_lowest(self) -> Self {
+                self ^ self.wrapping_sub($one)
             }
             #[$inline]
-            fn above_highest(self) -> Self {
-                !(!$zero).unbounded_shr(self.leading_zeros())
+            fn down_to_highest(self) -> Self {
+                !(!$zero >> 1u32).wrapping_shr((self | $one).leading_zeros())
             }
             #[$inline]
             fn from_wide(wide: Wide) -> Self {

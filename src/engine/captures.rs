@@ -23,7 +23,7 @@ struct Best<'a, W> {
 
 impl<W: Word> Collector<W> for Best<'_, W> {
     #[inline(always)]
-    fn finish(&mut self, from: Square, chain: Chain<W>, as_king: bool) {
+    fn finish(&mut self, from: Square, chain: Chain<W>, endings: W, as_king: bool) {
         let by_king = self.kings.has(from);
         let rank = self.priority.rank(chain.length, chain.taken & self.kings, chain.king_order, by_king);
         if rank < self.rank {
@@ -33,15 +33,20 @@ impl<W: Word> Collector<W> for Best<'_, W> {
             self.rank = rank;
             self.list.truncate(self.start);
         }
-        let crowned_on_the_way = as_king && !by_king && !self.crowning_row.has(chain.at);
-        let capture = Move { crowned_on_the_way, ..Move::new(from, chain.at, chain.taken) };
-        let found = &self.list[self.start..];
-        if found.len() > MAX_CAPTURES
-            || (chain.length > self.distinct_length && found.len() <= SHORT_LIST && found.contains(&capture))
-        {
+        let earlier = self.list.len() - self.start;
+        if earlier > MAX_CAPTURES {
             return;
         }
-        self.list.push(capture);
+        let may_repeat = chain.length > self.distinct_length && earlier <= SHORT_LIST;
+        for to in endings.squares() {
+            let crowned_on_the_way = as_king && !by_king && !self.crowning_row.has(to);
+            let is_same = |mv: &Move<W>| {
+                (mv.taken, mv.to, mv.from, mv.crowned_on_the_way) == (chain.taken, to, from, crowned_on_the_way)
+            };
+            if !(may_repeat && self.list[self.start..][..earlier].iter().any(is_same)) {
+                self.list.push(Move { crowned_on_the_way, ..Move::new(from, to, chain.taken) });
+            }
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Follows every chain of jumps that one piece can make.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
-use super::{Engine, each_way};
+use super::{Engine, beyond, each_way};
 use crate::board::{DIRECTIONS, Position, Square, Word};
 use crate::rules::{Landing, MidChain, Removal};
 
@@ -24,8 +24,8 @@ pub struct Chain<W> {
 
 /// Receives what a walk finds.
 pub trait Collector<W> {
-    /// A chain by the piece on `from` has ended, as a king or as a man.
-    fn finish(&mut self, from: Square, chain: Chain<W>, as_king: bool);
+    /// A chain by the piece on `from` has ended on any of `endings`, as a king or as a man.
+    fn finish(&mut self, from: Square, chain: Chain<W>, endings: W, as_king: bool);
 
     /// The piece has landed. Returns whether chains that go on from here are of interest.
     #[inline(always)]
@@ -33,9 +33,6 @@ pub trait Collector<W> {
         true
     }
 }
-
-/// Whether a flying king could go on, for each chain and barred direction already explored.
-type Explored<W> = HashMap<(Chain<W>, u8), bool>;
 
 pub struct Walk<'a, W, C> {
     engine: &'a Engine<W>,
@@ -50,7 +47,8 @@ pub struct Walk<'a, W, C> {
     men_may_take: W,
     crowning_row: W,
     jumps: u32,
-    explored: Option<Explored<W>>,
+    /// The jumps of a flying king, each with its direction, that have been followed.
+    explored: Option<HashSet<(Chain<W>, usize)>>,
 }
 
 impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
@@ -73,24 +71,30 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
         for from in pieces.squares() {
             walk.from = from;
             walk.occupied = position.occupied() ^ W::bit(from);
-            let exposed = |axis: usize| {
-                position.enemy & engine.shifted(!walk.occupied, 2 * axis) & engine.shifted(!walk.occupied, 2 * axis + 1)
-            };
-            walk.exposed[..2].copy_from_slice(&[exposed(0), exposed(1)]);
-            if engine.eight_ways {
-                walk.exposed[2..].copy_from_slice(&[exposed(2), exposed(3)]);
-            }
+            walk.exposed = walk.exposed_among(position.enemy, walk.occupied);
             if walk.jumps >= JUMPS_BEFORE_REMEMBERING {
                 walk.explored = None;
             }
             let chain = Chain { taken: W::EMPTY, king_order: W::EMPTY, length: 0, at: from };
             if position.kings.has(from) {
-                walk.king(chain, 0);
+                walk.king(chain, W::EMPTY);
             } else {
                 walk.man(chain);
             }
         }
         walk.jumps <= MAX_JUMPS
+    }
+
+    /// For each pair of directions, those of `pieces` that have a free square on both sides.
+    #[inline(always)]
+    fn exposed_among(&self, pieces: W, obstacles: W) -> [W; 4] {
+        let engine = self.engine;
+        each_way!(|axis| if axis < self.axes() {
+            let blocked = engine.shifted(obstacles, 2 * axis) | engine.shifted(obstacles, 2 * axis + 1);
+            pieces & engine.short_kings.jumps[2 * axis] & !blocked
+        } else {
+            W::EMPTY
+        })
     }
 
     #[inline(always)]
@@ -119,7 +123,7 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
 
     #[inline(always)]
     fn hop(&self, chain: Chain<W>, victim: Square) -> Chain<W> {
-        self.after_jump(chain, victim, victim.wrapping_add(victim).wrapping_sub(chain.at))
+        self.after_jump(chain, victim, beyond(chain.at, victim))
     }
 
     #[inline(always)]
@@ -137,7 +141,7 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
             let next = self.hop(Chain { taken, king_order, length, at }, victim);
             let crowned = self.crowning_row.has(next.at);
             if !if crowned { self.past_the_far_row(next, victim) } else { self.man(next) } {
-                self.collector.finish(self.from, next, crowned);
+                self.collector.finish(self.from, next, W::bit(next.at), crowned);
             }
         }
     }
@@ -149,8 +153,8 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
             MidChain::Pass => self.man(chain),
             MidChain::Stop => false,
             MidChain::Continue => {
-                let back = (0..DIRECTIONS).find(|&way| self.engine.rays[usize::from(chain.at)][way].has(victim));
-                self.king(chain, back.map_or(0, |way| self.barred_after(way ^ 1)))
+                let back = self.engine.rays[usize::from(chain.at)].into_iter().find(|ray| ray.has(victim));
+                self.king(chain, back.unwrap_or_default() & !self.engine.turning_back)
             }
         }
     }
@@ -161,119 +165,99 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
             for victim in prey.squares() {
                 let next = self.hop(chain, victim);
                 if !self.short_king(next) {
-                    self.collector.finish(self.from, next, true);
+                    self.collector.finish(self.from, next, W::bit(next.at), true);
                 }
             }
         }
         prey.any()
     }
 
-    /// Goes on as a king, in any direction whose bit is clear in `barred`. Returns whether it can.
+    /// Goes on as a king, which may not jump any of `barred`. Returns whether it can.
     #[inline(always)]
-    fn king(&mut self, chain: Chain<W>, barred: u8) -> bool {
-        if !self.engine.rules.kings.flying {
-            self.short_king(chain)
-        } else if self.jumps < JUMPS_BEFORE_REMEMBERING {
-            self.flying_king(chain, barred)
-        } else {
-            self.flying_king_once(chain, barred)
+    fn king(&mut self, chain: Chain<W>, barred: W) -> bool {
+        if self.engine.flying.is_empty() {
+            return self.short_king(chain);
         }
+        let (obstacles, exposed) = self.outlook(chain.taken);
+        let [a, b, c, d] = each_way!(|axis| axis < self.axes()
+            && self.fly_over(self.line(chain.at, axis, obstacles) & exposed[axis] & !barred, axis, chain));
+        a | b | c | d
     }
 
-    #[cold]
-    fn flying_king_once(&mut self, chain: Chain<W>, barred: u8) -> bool {
-        if let Some(&went_on) = self.explored.get_or_insert_default().get(&(chain, barred)) {
-            return went_on;
+    #[inline(always)]
+    fn axes(&self) -> usize {
+        if self.engine.eight_ways { 4 } else { 2 }
+    }
+
+    /// The pieces in a king's way once `taken` have been jumped, and those that are then exposed.
+    #[inline(always)]
+    fn outlook(&self, taken: W) -> (W, [W; 4]) {
+        if self.engine.rules.capture.removal == Removal::End {
+            return (self.occupied, each_way!(|axis| self.exposed[axis] & !taken));
         }
-        let went_on = self.flying_king(chain, barred);
-        self.explored.get_or_insert_default().insert((chain, barred), went_on);
-        went_on
+        (self.occupied & !taken, self.exposed_among(self.position.enemy & !taken, self.occupied & !taken))
     }
 
+    /// What a flying king on `at` sees both ways along `axis`.
     #[inline(always)]
-    fn barred_after(&self, direction: usize) -> u8 {
-        if self.engine.rules.capture.reverse { 0 } else { 1 << (direction ^ 1) }
+    fn line(&self, at: Square, axis: usize, obstacles: W) -> W {
+        self.engine.sight(at, 2 * (axis % 4), obstacles) | self.engine.sight(at, 2 * (axis % 4) + 1, obstacles)
     }
 
+    /// Follows a flying king over each of `prey`, which lie along `axis`. Returns whether there are any.
     #[inline(always)]
-    fn flying_king(&mut self, chain: Chain<W>, barred: u8) -> bool {
-        self.engine.native(
-            #[inline(always)]
-            move |_| self.fly(chain, barred),
-        )
-    }
-
-    /// The pieces in a king's way once `taken` have been jumped.
-    #[inline(always)]
-    fn obstacles(&self, taken: W) -> W {
-        if self.engine.rules.capture.removal == Removal::End { self.occupied } else { self.occupied & !taken }
-    }
-
-    /// For each direction, the squares from which a king could jump its neighbour, once `taken` have been jumped.
-    #[inline(always)]
-    fn take_offs(&self, taken: W) -> [W; DIRECTIONS] {
-        let engine = self.engine;
-        let (victims, empty) = (self.position.enemy & !taken, engine.board & !self.obstacles(taken));
-        let [a, b, c, d] = each_way!(|way| engine.take_offs(victims, empty, way) & engine.short_kings.jumps[way]);
-        if !engine.eight_ways {
-            return [a, b, c, d, W::EMPTY, W::EMPTY, W::EMPTY, W::EMPTY];
-        }
-        let [e, f, g, h] =
-            each_way!(|way| engine.take_offs(victims, empty, way + 4) & engine.short_kings.jumps[way + 4]);
-        [a, b, c, d, e, f, g, h]
-    }
-
-    /// A bit for each direction in which one of `take_offs` is on a line from `at`, blocked or not.
-    #[inline(always)]
-    fn prospects(&self, at: Square, take_offs: &[W; DIRECTIONS]) -> u8 {
-        let rays = &self.engine.rays[usize::from(at)];
-        let [a, b, c, d] = each_way!(|way| u8::from(((rays[way] | W::bit(at)) & take_offs[way]).any()) << way);
-        if !self.engine.eight_ways {
-            return a | b | c | d;
-        }
-        let [e, f, g, h] =
-            each_way!(|way| u8::from(((rays[way + 4] | W::bit(at)) & take_offs[way + 4]).any()) << (way + 4));
-        a | b | c | d | e | f | g | h
-    }
-
-    #[inline(always)]
-    fn fly(&mut self, chain: Chain<W>, barred: u8) -> bool {
-        let (engine, occupied, take_offs) = (self.engine, self.obstacles(chain.taken), self.take_offs(chain.taken));
-        let (explores, mut went_on) = (self.explores(chain), false);
-        for direction in
-            u64::from(self.prospects(chain.at, &take_offs) & !barred).squares().map(|way| usize::from(way) % DIRECTIONS)
-        {
-            let victim = engine.nearest(chain.at, direction, occupied);
-            let landings = engine.reach(victim, direction, occupied);
-            if (self.position.enemy & !chain.taken).has(victim) && landings.any() {
-                went_on = true;
-                if explores {
-                    self.land(chain, victim, direction, landings);
+    fn fly_over(&mut self, prey: W, axis: usize, chain: Chain<W>) -> bool {
+        if prey.any() && self.explores(chain) {
+            for victim in prey.squares() {
+                let next = self.after_jump(chain, victim, victim);
+                let direction = 2 * axis + usize::from(victim < chain.at);
+                if self.jumps < JUMPS_BEFORE_REMEMBERING || self.is_new(next, direction) {
+                    let walk = &mut *self;
+                    walk.engine.native(
+                        #[inline(always)]
+                        move |_| walk.land(next, direction),
+                    );
                 }
             }
         }
-        went_on
+        prey.any()
     }
 
-    /// Tries the squares behind `victim`, as the landing rule allows.
+    /// Goes on along `axis` from each of `landings`. Returns those from which it can.
     #[inline(always)]
-    fn land(&mut self, chain: Chain<W>, victim: Square, direction: usize, mut landings: W) {
-        let rule = self.engine.rules.kings.landing;
-        let first = self.engine.nearest(victim, direction, landings);
-        let take_offs = self.take_offs(chain.taken | W::bit(victim));
-        // A jump straight on is the same move from any of the squares, so only the first tries it.
-        let straight_on = u8::from((landings & take_offs[direction]).any()) << direction;
-        if rule == Landing::Adjacent {
-            landings = W::bit(first);
-        }
-        let mut dead_ends = W::EMPTY;
+    fn turn(&mut self, chain: Chain<W>, landings: W, axis: usize, obstacles: W, exposed: W) -> W {
+        let mut turns = W::EMPTY;
+
         for at in landings.squares() {
-            let barred =
-                self.barred_after(direction) | if at == first { straight_on ^ 1 << direction } else { 1 << direction };
-            let goes_on =
-                self.prospects(at, &take_offs) & !barred != 0 && self.king(self.after_jump(chain, victim, at), barred);
-            if !goes_on && straight_on == 0 {
-                dead_ends |= W::bit(at);
+            if self.fly_over(self.line(at, axis, obstacles) & exposed, axis, Chain { at, ..chain }) {
+                turns |= W::bit(at);
+            }
+        }
+        turns
+    }
+
+    #[cold]
+    fn is_new(&mut self, chain: Chain<W>, direction: usize) -> bool {
+        self.explored.get_or_insert_default().insert((chain, direction))
+    }
+
+    /// Tries the squares behind the victim on `chain.at`, as the landing rule allows.
+    #[inline(always)]
+    fn land(&mut self, chain: Chain<W>, direction: usize) {
+        let (engine, victim, axis) = (self.engine, chain.at, direction / 2 % 4);
+        let (rule, (obstacles, exposed)) = (engine.rules.kings.landing, self.outlook(chain.taken));
+        let (line, ahead) =
+            (self.line(victim, axis, obstacles), engine.rays[usize::from(victim)][direction % DIRECTIONS]);
+        let first = victim.wrapping_add(engine.strides[direction % DIRECTIONS]);
+        let landings = if rule == Landing::Adjacent { W::bit(first) } else { line & ahead & !obstacles };
+        // A jump along the same line is the same move from any of the squares, so only the first tries it.
+        let in_line = line & exposed[axis] & (ahead | engine.turning_back);
+        let mut dead_ends =
+            if self.fly_over(in_line, axis, Chain { at: first, ..chain }) { W::EMPTY } else { landings };
+        dead_ends &= !self.turn(chain, landings, axis ^ 1, obstacles, exposed[axis ^ 1]);
+        if engine.eight_ways {
+            for across in [axis ^ 2, axis ^ 3] {
+                dead_ends &= !self.turn(chain, landings, across, obstacles, exposed[across]);
             }
         }
         let endings = match rule {
@@ -282,8 +266,8 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
             Landing::AdjacentAfterKing if self.position.kings.has(victim) => W::bit(first),
             _ => dead_ends,
         };
-        for at in endings.squares() {
-            self.collector.finish(self.from, self.after_jump(chain, victim, at), true);
+        if endings.any() {
+            self.collector.finish(self.from, chain, endings, true);
         }
     }
 }

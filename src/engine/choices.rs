@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Engine, Mode, Move, MoveList, each_way};
+use super::{Engine, Mode, Move, MoveList, beyond, each_way};
 use crate::board::{Position, Square, Word};
 use crate::rng::Rng;
 
@@ -11,10 +11,12 @@ use crate::rng::Rng;
 /// Counting moves, or picking one, then needs no list at all in most positions.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Choices<W> {
-    /// For each direction, the squares where a move ends. The mover is the nearest piece behind.
+    /// For each direction, the squares where a move ends.
     pub targets: [W; 4],
-    /// Whether these moves are single jumps over the square before the target.
-    pub jumping: bool,
+    /// How many pieces each of these moves takes, up to three.
+    jumps: usize,
+    /// For each jump before the last, where the chains landed.
+    trail: [[W; 4]; 2],
     /// The pieces that any of these moves leaves open to a huff.
     pub marks: W,
 }
@@ -24,13 +26,39 @@ impl<W: Word> Choices<W> {
 
     #[inline(always)]
     pub const fn steps(targets: [W; 4]) -> Self {
-        Self { targets, jumping: false, marks: W::EMPTY }
+        Self::jumps(targets, 0, [[W::EMPTY; 4]; 2])
     }
 
     #[inline(always)]
-    fn made(&self, from: Square, to: Square) -> Move<W> {
-        let taken = select_unpredictable(self.jumping, W::bit(from.midpoint(to)), W::EMPTY);
-        Move { marks: self.marks, ..Move::new(from, to, taken) }
+    pub const fn jumps(targets: [W; 4], jumps: usize, trail: [[W; 4]; 2]) -> Self {
+        Self { targets, jumps, trail, marks: W::EMPTY }
+    }
+
+    /// The direction and the last square of each move. It is one loop and not four, since the
+    /// processor cannot foresee where a loop ends.
+    #[inline(always)]
+    fn ends(&self) -> impl Iterator<Item = (usize, Square)> + use<W> {
+        let mut targets = self.targets;
+        let [a, b, c, d] = each_way!(|way| u32::from(targets[way].any()) << way);
+        let mut ways_left = a | b | c | d;
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                if ways_left == 0 {
+                    return None;
+                }
+                let way = ways_left.trailing_zeros() as usize % 4;
+                let to = targets[way].lowest();
+                targets[way] = targets[way].without_lowest();
+                ways_left &= ways_left - u32::from(targets[way].is_empty());
+                Some((way, to))
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn only_to(&self, squares: W) -> Self {
+        Self { targets: each_way!(|way| self.targets[way] & squares), ..*self }
     }
 
     #[inline(always)]
@@ -53,7 +81,7 @@ impl<W: Word> Engine<W> {
     #[inline(always)]
     pub fn generate_in(&self, mode: Mode, position: &Position<W>, list: &mut MoveList<W>) {
         let choices = self.choices(mode, position, list);
-        self.spell_out(position, &choices, list);
+        self.spell_out(mode, position, &choices, list);
     }
 
     /// Calls `visit` with each of the moves that [`Self::generate`] gives, listing them only if it must.
@@ -66,16 +94,23 @@ impl<W: Word> Engine<W> {
         scratch: &mut MoveList<W>,
         mut visit: impl FnMut(&Move<W>, &mut MoveList<W>),
     ) {
-        if mode.men_only
-            && let Ok(Choices { targets, jumping: false, .. }) = self.simple_choices(mode, position)
-        {
-            each_way!(|way| for to in targets[way].squares() {
-                visit(&Move::new(self.shifted(W::bit(to), way ^ 1).lowest(), to, W::EMPTY), scratch);
-            });
-            return;
-        }
         let start = scratch.len();
-        self.generate_in(mode, position, scratch);
+        if const { W::BITS == 64 } && mode.plain {
+            let choices = self.choices(mode, position, scratch);
+            if choices.jumps > 0 {
+                for (way, to) in choices.ends() {
+                    visit(&self.choice(mode, position, &choices, way, to), scratch);
+                }
+            } else {
+                for way in 0..4 {
+                    for to in choices.targets[way].squares() {
+                        visit(&self.step(!mode.men_only, position, &choices, way, to), scratch);
+                    }
+                }
+            }
+        } else {
+            self.generate(position, scratch);
+        }
         for index in start..scratch.len() {
             visit(&{ scratch[index] }, scratch);
         }
@@ -130,9 +165,9 @@ impl<W: Word> Engine<W> {
     ) -> R {
         match self.simple_choices(mode, position) {
             Ok(choices) => then(choices, &[]),
-            Err(capturers) => {
+            Err(walkers) => {
                 let start = scratch.len();
-                let choices = self.other_choices(mode, position, capturers, scratch);
+                let choices = self.other_choices(mode, position, walkers, scratch);
                 let result = then(choices, &scratch[start..]);
                 scratch.truncate(start);
                 result
@@ -149,15 +184,83 @@ impl<W: Word> Engine<W> {
             targets = select_unpredictable(index >= total, choices.targets[way], targets);
             passed = select_unpredictable(index >= total, total, passed);
         }
-        let to = targets.nth(index - passed, mode.cpu);
+        self.choice(mode, position, choices, direction, targets.nth(index - passed, mode.cpu))
+    }
+
+    /// The one of `choices` that ends on `to`, moving in `direction`.
+    #[inline(always)]
+    fn choice(
+        &self,
+        mode: Mode,
+        position: &Position<W>,
+        choices: &Choices<W>,
+        direction: usize,
+        to: Square,
+    ) -> Move<W> {
+        let may_fly = !mode.men_only && (position.own & position.kings & self.flying).any();
+        match (choices.jumps, may_fly) {
+            (0, false) => self.step(false, position, choices, direction, to),
+            (0, true) => self.step(true, position, choices, direction, to),
+            (1, true) => {
+                let from = self.mover(position, direction, to);
+                let between = self.rays[usize::from(to)][direction ^ 1] & self.rays[usize::from(from)][direction];
+                Move::new(from, to, between & position.enemy)
+            }
+            _ => self.traced_back(choices, to, direction),
+        }
+    }
+
+    /// The piece that makes a straight move in `direction` onto `to`.
+    #[inline(always)]
+    fn mover(&self, position: &Position<W>, direction: usize, to: Square) -> Square {
         let behind = self.rays[usize::from(to)][direction ^ 1] & position.own;
-        choices.made(select_unpredictable(direction.is_multiple_of(2), behind.highest(), behind.lowest()), to)
+        select_unpredictable(direction.is_multiple_of(2), behind.highest(), behind.lowest())
+    }
+
+    /// The quiet move in `direction` onto `to`.
+    #[inline(always)]
+    fn step(
+        &self,
+        may_fly: bool,
+        position: &Position<W>,
+        choices: &Choices<W>,
+        direction: usize,
+        to: Square,
+    ) -> Move<W> {
+        let from = if may_fly { self.mover(position, direction, to) } else { to.wrapping_sub(self.strides[direction]) };
+        Move { marks: choices.marks, ..Move::new(from, to, W::EMPTY) }
+    }
+
+    /// The capture whose last jump is in `direction` onto `to`.
+    #[inline(always)]
+    fn traced_back(&self, choices: &Choices<W>, to: Square, direction: usize) -> Move<W> {
+        let victim = to.wrapping_sub(self.strides[direction]);
+        let mut capture = Move::new(beyond(to, victim), to, W::bit(victim));
+        for jump in [1, 0] {
+            if choices.jumps > jump + 1 {
+                let victim = self.take_offs(each_way!(|way| choices.trail[jump][way] & W::bit(capture.from)));
+                (capture.from, capture.taken) = (beyond(capture.from, victim.lowest()), capture.taken | victim);
+            }
+        }
+        capture
     }
 
     #[inline(always)]
-    pub(super) fn spell_out(&self, position: &Position<W>, choices: &Choices<W>, list: &mut MoveList<W>) {
-        each_way!(|way| for to in choices.targets[way].squares() {
-            list.push(choices.made(self.nearest(to, way ^ 1, position.own), to));
-        });
+    pub(super) fn spell_out(&self, mode: Mode, position: &Position<W>, choices: &Choices<W>, list: &mut MoveList<W>) {
+        self.in_place(
+            mode,
+            #[inline(always)]
+            |mode| {
+                if choices.jumps > 0 {
+                    for (way, to) in choices.ends() {
+                        list.push(self.choice(mode, position, choices, way, to));
+                    }
+                } else {
+                    each_way!(|way| for to in choices.targets[way].squares() {
+                        list.push(self.step(!mode.men_only, position, choices, way, to));
+                    });
+                }
+            },
+        );
     }
 }

@@ -4,6 +4,7 @@ mod captures;
 mod chain;
 mod choices;
 mod generate;
+mod hops;
 mod mode;
 mod moves;
 mod perft;
@@ -18,7 +19,7 @@ pub use perft::{MAX_PERFT_DEPTH, divide};
 
 use crate::board::{DIRECTIONS, Geometry, Grid, Side, Square, Word};
 use crate::cpu::Cpu;
-use crate::rules::{Goal, MidChain, Rules};
+use crate::rules::{Goal, MidChain, Removal, Rules};
 use priority::Priority;
 
 /// `std::array::from_fn` for the four directions, certain to be unrolled.
@@ -46,6 +47,17 @@ macro_rules! each_way {
 }
 use each_way;
 
+#[inline(always)]
+fn union<W: Word>([a, b, c, d]: [W; 4]) -> W {
+    a | b | c | d
+}
+
+/// Where a short jump from `from` over `victim` lands.
+#[inline(always)]
+fn beyond(from: Square, victim: Square) -> Square {
+    victim.wrapping_add(victim).wrapping_sub(from)
+}
+
 /// A rule set in the form that move generation reads.
 #[derive(Debug)]
 pub struct Engine<W> {
@@ -55,6 +67,8 @@ pub struct Engine<W> {
     long_diagonals: W,
     /// The size of one step along each pair of directions.
     shifts: [u32; DIRECTIONS / 2],
+    /// What one step in each direction adds to a square, wrapping round.
+    strides: [Square; DIRECTIONS],
     /// Indexed by side.
     men: [Mobility<W>; 2],
     short_kings: Mobility<W>,
@@ -66,14 +80,16 @@ pub struct Engine<W> {
     shielded: W,
     /// The kings that fly, as a mask: all squares or none.
     flying: W,
+    /// Where a flying king may turn straight back, as a mask: all squares or none.
+    turning_back: W,
     /// The kings that affect priority, as a mask: all squares or none.
     ranked_kings: W,
     priority: Priority,
-    /// Whether, among men, a jump that can go on always outranks one that cannot.
-    longer_chains_win: bool,
     eight_ways: bool,
-    /// Where a single jump by a man has further consequences. Indexed by side.
+    /// Where landing changes how a man's move goes on. Indexed by side.
     eventful_landings: [W; 2],
+    /// How many pieces each side starts with.
+    full_strength: [u32; 2],
     /// Whether any of the rules in `side_rules` is on.
     has_side_rules: bool,
     /// See `Mode`.
@@ -83,9 +99,9 @@ pub struct Engine<W> {
 /// Where a piece that moves one square at a time has room to go.
 #[derive(Debug)]
 struct Mobility<W> {
-    /// For each direction, the squares from which it may step.
+    /// For each direction, the squares onto which it may step.
     steps: [W; 4],
-    /// For each direction, the squares from which it may jump.
+    /// For each direction, the squares over which it may jump.
     jumps: [W; DIRECTIONS],
     /// For each square and each pair of directions, the neighbours that it may jump over.
     hurdles: Box<[[W; DIRECTIONS / 2]; 256]>,
@@ -93,14 +109,14 @@ struct Mobility<W> {
 
 impl<W: Word> Mobility<W> {
     fn new(geometry: &Geometry, may_step: impl Fn(usize) -> bool, may_jump: impl Fn(usize) -> bool) -> Self {
-        let room = |square, direction, length| geometry.ray(square, direction).count() >= length;
+        let room = |square, direction| geometry.ray(square, direction).next().is_some();
         let jumps: [W; DIRECTIONS] =
-            std::array::from_fn(|way| geometry.select(|from| may_jump(way) && room(from, way, 2)));
+            std::array::from_fn(|way| geometry.select(|over| may_jump(way) && room(over, way) && room(over, way ^ 1)));
         let hurdles = by_square(geometry, |from| {
-            let neighbour = |way: usize| geometry.ray(from, way).next().filter(|_| jumps[way].has(from));
+            let neighbour = |way: usize| geometry.ray(from, way).next().filter(|&over| jumps[way].has(over));
             std::array::from_fn(|axis| W::of([2 * axis, 2 * axis + 1].into_iter().filter_map(neighbour)))
         });
-        let steps = std::array::from_fn(|way| geometry.select(|from| may_step(way) && room(from, way, 1)));
+        let steps = std::array::from_fn(|way| geometry.select(|to| may_step(way) && room(to, way ^ 1)));
         Self { steps, jumps, hurdles }
     }
 }
@@ -126,7 +142,12 @@ impl<W: Word> Engine<W> {
             Mobility::new(geometry, forward, |way| captures_along(way) && (forward(way) || rules.men.capture_backward))
         });
         let crowning_rows: [W; 2] = Side::BOTH.map(|side| geometry.back_row(!side));
-        let eventful = all_if(rules.crowning.pool || rules.crowning.mid_chain == MidChain::Continue);
+        let can_jump_from_far_row = rules.men.capture_backward || eight_ways || geometry.grid == Grid::Orthogonal;
+        let eventful = all_if(match rules.crowning.mid_chain {
+            MidChain::Pass => rules.crowning.pool,
+            MidChain::Stop => rules.crowning.pool || can_jump_from_far_row,
+            MidChain::Continue => true,
+        });
         let has_side_rules = rules.captures_can_be_missed()
             || rules.crowning.pool
             || rules.kings.max_run > 0
@@ -137,19 +158,19 @@ impl<W: Word> Engine<W> {
             board: geometry.select(|_| true),
             long_diagonals: geometry.long_diagonals(),
             shifts: std::array::from_fn(|axis| geometry.stride(2 * axis) as u32),
+            strides: std::array::from_fn(|way| geometry.stride(way) as Square),
             men,
             short_kings: Mobility::new(geometry, |_| true, captures_along),
             crowning_rows,
             rays: by_square(geometry, |from| std::array::from_fn(|way| W::of(geometry.ray(from, way)))),
             shielded: all_if(!rules.men.capture_kings),
             flying: all_if(rules.kings.flying),
+            turning_back: all_if(rules.capture.reverse && rules.capture.removal != Removal::End),
             ranked_kings: all_if(!rules.capture.prefer.is_empty()),
             priority: Priority::new(rules),
-            longer_chains_win: rules.capture.maximum
-                && !rules.crowning.pool
-                && rules.crowning.mid_chain == MidChain::Pass,
             eight_ways,
             eventful_landings: crowning_rows.map(|row| row & eventful),
+            full_strength: Side::BOTH.map(|side| rules.start::<W>().pieces(side).count()),
             has_side_rules,
             is_plain: !has_side_rules && !eight_ways && geometry.grid == Grid::Diagonal,
         }
@@ -182,18 +203,11 @@ impl<W: Word> Engine<W> {
         if direction.is_multiple_of(2) { set.raised(shift) } else { set.lowered(shift) }
     }
 
-    /// The free squares from `from` up to the first occupied one.
+    /// The squares seen from `from`, up to and including the first occupied one.
     #[inline(always)]
-    fn reach(&self, from: Square, direction: usize, occupied: W) -> W {
+    fn sight(&self, from: Square, direction: usize, occupied: W) -> W {
         let ray = self.rays[usize::from(from)][direction];
         let blockers = ray & occupied;
-        ray & if direction.is_multiple_of(2) { blockers.below_lowest() } else { blockers.above_highest() }
-    }
-
-    /// The first member of `set` seen from `from`. There must be one.
-    #[inline(always)]
-    fn nearest(&self, from: Square, direction: usize, set: W) -> Square {
-        let seen = self.rays[usize::from(from)][direction] & set;
-        if direction.is_multiple_of(2) { seen.lowest() } else { seen.highest() }
+        ray & if direction.is_multiple_of(2) { blockers.up_to_lowest() } else { blockers.down_to_highest() }
     }
 }

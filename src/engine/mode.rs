@@ -2,7 +2,7 @@
 
 use super::Engine;
 use crate::board::Word;
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, run_portable};
 
 /// What the code being run may take for granted. Within [`Engine::fast`] it is a constant, so
 /// the compiler drops every branch that it rules out.
@@ -13,11 +13,13 @@ pub struct Mode {
     pub(super) plain: bool,
     /// The side to move has no king.
     pub(super) men_only: bool,
+    /// The rules are plain, and the compiler can see whose turn it is.
+    pub(super) turn_known: bool,
 }
 
 impl Mode {
     /// Right for any rules on any processor.
-    pub const GENERAL: Self = Self { cpu: Cpu::PORTABLE, plain: false, men_only: false };
+    pub const GENERAL: Self = Self { cpu: Cpu::PORTABLE, plain: false, men_only: false, turn_known: false };
 }
 
 impl<W: Word> Engine<W> {
@@ -25,10 +27,10 @@ impl<W: Word> Engine<W> {
     #[inline(always)]
     pub fn fast<R>(&self, work: impl FnOnce(Mode) -> R) -> R {
         // Wider words gain too little from a third copy to be worth compiling it.
-        if W::BITS == 64 && self.is_plain && self.cpu.is_modern() {
+        if const { W::BITS == 64 } && self.is_plain && self.cpu.is_modern() {
             return self.cpu.run(
                 #[inline(always)]
-                move |cpu| work(Mode { cpu, plain: true, men_only: false }),
+                move |cpu| work(Mode { cpu, plain: true, ..Mode::GENERAL }),
             );
         }
         self.native(
@@ -40,6 +42,12 @@ impl<W: Word> Engine<W> {
     /// As [`Self::fast`], for code that has nothing to gain from plain rules.
     #[inline(always)]
     pub(super) fn native<R>(&self, work: impl FnOnce(Cpu) -> R) -> R {
-        if W::BITS > 128 { Cpu::PORTABLE } else { self.cpu }.run(work)
+        if const { W::BITS > 128 } { run_portable(work) } else { self.cpu.run(work) }
+    }
+
+    /// Calls `work` in place, but for the widest word, where each copy would take long to compile.
+    #[inline(always)]
+    pub(super) fn in_place<R>(&self, mode: Mode, work: impl FnOnce(Mode) -> R) -> R {
+        if const { W::BITS > 128 } { run_portable(|_| work(Mode::GENERAL)) } else { work(mode) }
     }
 }

@@ -29,8 +29,8 @@ impl<W: Word> Engine<W> {
             let (at, is_king) = (W::bit(to), position.kings.has(to));
             let mobility = if is_king { &self.short_kings } else { &self.men[!position.turn as usize] };
             let [a, b, c, d] = each_way!(|way| match is_king && self.flying.any() {
-                true => self.reach(to, way, !empty),
-                false => self.shifted(at, way ^ 1) & mobility.steps[way] & empty,
+                true => self.sight(to, way, !empty) & empty,
+                false => self.shifted(at & mobility.steps[way], way ^ 1) & empty,
             });
             for moved in (a | b | c | d).squares().map(|from| W::bit(from) | at) {
                 let kings = if is_king { position.kings ^ moved } else { position.kings };

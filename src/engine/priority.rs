@@ -58,6 +58,12 @@ impl Priority {
         priority
     }
 
+    /// Whether the longer of two captures ranks higher, if neither has a king in it.
+    #[inline(always)]
+    pub fn prefers_longer(&self) -> bool {
+        self.before_order.piece_taken | self.after_order.piece_taken != 0
+    }
+
     /// Whether every capture has the same rank.
     pub fn is_free_choice(&self) -> bool {
         !self.by_kings && self.before_order.piece_taken == 0

@@ -21,13 +21,13 @@ impl<W: Word> Collector<W> for Finder<'_, W> {
         (chain.taken & !self.victims).is_empty()
     }
 
-    fn finish(&mut self, _: Square, chain: Chain<W>, as_king: bool) {
-        let same_move = chain.at == self.wanted.to && chain.taken == self.victims && as_king == self.ends_as_king;
+    fn finish(&mut self, _: Square, chain: Chain<W>, endings: W, as_king: bool) {
+        let same_move = endings.has(self.wanted.to) && chain.taken == self.victims && as_king == self.ends_as_king;
         if same_move && self.found < Some(chain.king_order) {
             self.found = Some(chain.king_order);
             self.route.clear();
             self.route.extend(&self.trail[..chain.length as usize]);
-            self.route.push(chain.at);
+            self.route.push(self.wanted.to);
         }
     }
 }

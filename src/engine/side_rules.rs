@@ -4,7 +4,7 @@
 use super::choices::Choices;
 use super::generate::Survey;
 use super::priority::Priority;
-use super::{Engine, Mode, Move, MoveList};
+use super::{Engine, Mode, Move, MoveList, union};
 use crate::board::{Position, Word};
 use crate::rules::Goal;
 
@@ -28,7 +28,7 @@ impl<W: Word> Engine<W> {
                 list.push(Move::new(square, square, W::EMPTY));
             } else {
                 let choices = self.choices_after_huff(&after_huff, list);
-                self.spell_out(&after_huff, &choices, list);
+                self.spell_out(Mode::GENERAL, &after_huff, &choices, list);
             }
             for mv in &mut list[start..] {
                 mv.huffed = Some(square);
@@ -41,12 +41,10 @@ impl<W: Word> Engine<W> {
     /// Whether a side rule may change the moves of this position.
     #[inline(always)]
     pub(super) fn side_rules_apply(&self, position: &Position<W>, survey: &Survey<W>) -> bool {
-        let [a, b, c, d] = survey.steps;
-        let may_crown = ((a | b | c | d) & self.crowning_row(position.turn)).any();
-        let has_capture = survey.capturers().any();
+        let may_crown = || (union(survey.steps) & self.crowning_row(position.turn)).any();
         self.side_rules_bite(position)
-            || (has_capture && self.rules.captures_can_be_missed())
-            || (self.rules.crowning.pool && (has_capture || may_crown))
+            || (self.rules.captures_can_be_missed() && survey.has_capture())
+            || (self.rules.crowning.pool && may_crown() && !survey.has_capture())
     }
 
     /// Whether a side rule changes the moves of a position that has no capture, the pool apart.
@@ -68,20 +66,29 @@ impl<W: Word> Engine<W> {
     /// The moves once the mover has huffed, or chosen not to.
     #[inline(always)]
     fn choices_after_huff(&self, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
+        self.in_place(
+            Mode::GENERAL,
+            #[inline(always)]
+            move |_| self.choices_without_huffs(position, list),
+        )
+    }
+
+    #[inline(always)]
+    fn choices_without_huffs(&self, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
         let start = list.len();
         let survey = self.survey(Mode::GENERAL, position);
         let mut choices = Choices::steps(survey.steps);
         self.rest_tired_king(position, &mut choices);
-        if survey.capturers().any() {
-            let captures = match self.single_jumps(position, &survey) {
-                Ok(targets) => Choices { targets, jumping: true, marks: W::EMPTY },
-                Err(capturers) => {
-                    self.list_captures(position, capturers, &self.priority, list);
+        if survey.has_capture() {
+            let captures = match self.hops(Mode::GENERAL, position, &survey) {
+                Some(captures) => captures,
+                None => {
+                    self.list_captures(position, self.walkers(position, &survey), &self.priority, list);
                     Choices::NONE
                 }
             };
             if self.rules.captures_can_be_missed() {
-                self.spell_out(position, &captures, list);
+                self.spell_out(Mode::GENERAL, position, &captures, list);
                 if self.rules.capture.huffing {
                     choices.marks = self.list_lesser_captures(position, &survey, start, list);
                 }
@@ -99,7 +106,7 @@ impl<W: Word> Engine<W> {
     fn rest_tired_king(&self, position: &Position<W>, choices: &mut Choices<W>) {
         if self.king_is_tired(position) {
             for (direction, targets) in choices.targets.iter_mut().enumerate() {
-                *targets &= !self.reach(position.own_run.square, direction, position.occupied());
+                *targets &= !self.sight(position.own_run.square, direction, position.occupied());
             }
         }
     }
@@ -118,7 +125,7 @@ impl<W: Word> Engine<W> {
         if !self.priority.is_free_choice() {
             let end = list.len();
             list[start..].sort_unstable();
-            self.list_captures(position, survey.capturers(), &Priority::default(), list);
+            self.list_captures(position, self.walkers(position, survey), &Priority::default(), list);
             let (legal, all) = list[start..].split_at_mut(end - start);
             for mv in all.iter_mut().filter(|mv| legal.binary_search(mv).is_err()) {
                 mv.marks = marks;
@@ -132,10 +139,10 @@ impl<W: Word> Engine<W> {
     #[inline(always)]
     fn return_men(&self, position: &Position<W>, choices: &mut Choices<W>, start: usize, list: &mut MoveList<W>) {
         let row = self.crowning_row(position.turn);
-        let to_far_row = Choices { targets: choices.targets.map(|targets| targets & row), ..*choices };
+        let to_far_row = choices.only_to(row);
         if to_far_row.count() > 0 {
-            self.spell_out(position, &to_far_row, list);
-            choices.targets = choices.targets.map(|targets| targets & !row);
+            self.spell_out(Mode::GENERAL, position, &to_far_row, list);
+            *choices = choices.only_to(!row);
         }
         for index in start..list.len() {
             let mv = list[index];
@@ -143,8 +150,7 @@ impl<W: Word> Engine<W> {
                 continue;
             }
             let enemy = position.enemy & !mv.taken;
-            let full_strength = self.rules.start::<W>().pieces(!position.turn).count();
-            if enemy.any() && enemy.count() < full_strength {
+            if enemy.any() && enemy.count() < self.full_strength[!position.turn as usize] {
                 let own = position.own ^ W::bit(mv.from) ^ W::bit(mv.to);
                 let mut vacant = (row & !(own | enemy)).squares();
                 list[index].returned = vacant.next();

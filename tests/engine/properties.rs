@@ -59,6 +59,10 @@ fn follow(referee: &Referee, start: Board, begin: impl Fn() -> Game, choices: &[
                 Err(error) => panic!("{error}\n{context}"),
             }
         }
+        // Perft counts its last ply without a list, and plays the one before without one.
+        if let (Ok(leaves), 0) = (game.perft(2), played.len() % 4) {
+            assert_eq!(leaves, ours.iter().map(|(_, next)| next.perft(1).unwrap()).sum::<u64>(), "{context}");
+        }
         let mut theirs: Vec<_> = steps.into_iter().map(|step| (referee.fen(&step.after), step)).collect();
         ours.sort_by(|a, b| a.0.cmp(&b.0));
         theirs.sort();

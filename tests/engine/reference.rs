@@ -230,11 +230,6 @@ impl Referee<'_> {
         let run = board.runs[usize::from(white)].filter(|&(at, _)| at == path.from).map_or(0, |(_, length)| length);
         after.runs[usize::from(white)] =
             (by_king && path.victims.is_empty() && self.rules.max_run > 0).then_some((path.at, run + 1));
-        for side in [false, true] {
-            let has_men = after.pieces.values().any(|&piece| piece == Piece { white: side, king: false });
-            after.runs[usize::from(side)]
-                .take_if(|(at, _)| !has_men || after.pieces.get(at) != Some(&Piece { white: side, king: true }));
-        }
         let step = Step {
             ends: Some((path.from, path.at)),
             huffed,
@@ -255,7 +250,15 @@ impl Referee<'_> {
                 returns.push(returned);
             }
         }
-        if returns.is_empty() { vec![step] } else { returns }
+        let mut steps = if returns.is_empty() { vec![step] } else { returns };
+        for Step { after, .. } in &mut steps {
+            for side in [false, true] {
+                let has_men = after.pieces.values().any(|&piece| piece == Piece { white: side, king: false });
+                after.runs[usize::from(side)]
+                    .take_if(|(at, _)| !has_men || after.pieces.get(at) != Some(&Piece { white: side, king: true }));
+            }
+        }
+        steps
     }
 
     pub fn steps(&self, board: &Board) -> BTreeSet<Step> {
