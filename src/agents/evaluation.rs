@@ -74,7 +74,7 @@ impl<W: Word> Handmade<W> {
         let (rules, geometry) = (engine.rules(), engine.geometry());
         let diagonal = if rules.kings.flying && geometry.grid == Grid::Diagonal { 20 } else { 0 };
         let defaults = match rules.goal {
-            Goal::LastMove => [king_value(rules), 5, 10, if rules.kings.flying { 24 } else { 12 }, diagonal],
+            Goal::LastMove => [king_value(rules), 1, 10, if rules.kings.flying { 24 } else { 12 }, diagonal],
             Goal::FirstKing => [king_value(rules), 5, 20, 24, 0],
             Goal::Giveaway => [MAN, 0, 0, 0, 0],
         };

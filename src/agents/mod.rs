@@ -21,14 +21,14 @@ pub use evaluation::{Evaluator, MAN, Terms};
 pub use playout::playout;
 pub use spec::{AgentSpec, Kind, Searcher, Strategy};
 
-use crate::board::Word;
-use crate::engine::{Engine, Move};
+use crate::board::{Position, Word};
+use crate::engine::{Engine, Move, MoveList};
 use crate::error::Error;
 use crate::game::{History, Termination};
 
 /// Raised whenever a change makes an agent choose differently, so that a run never mixes the
 /// games of two versions.
-pub const AGENTS_VERSION: u32 = 1;
+pub const AGENTS_VERSION: u32 = 2;
 
 /// Why a player made no move.
 #[derive(Debug)]
@@ -57,6 +57,11 @@ impl Fault {
 
 /// An agent at the board for one game.
 pub trait Player<W: Word>: Send {
+    /// Appends the legal moves that the player wants to choose among: one at least, if there are any.
+    fn shortlist(&mut self, engine: &Engine<W>, position: &Position<W>, moves: &mut MoveList<W>) {
+        engine.generate(position, moves);
+    }
+
     /// Picks one of `moves`, which is not empty, by its index. `history` is left as it was found.
     fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault>;
 

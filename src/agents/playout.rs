@@ -21,18 +21,17 @@ pub fn playout<W: Word>(
         #[inline(always)]
         move |mode| {
             let (mut position, mut plies) = (*history.position(), 0);
-            // Until the first king, no draw rule can count, so no history is needed.
-            if position.kings.is_empty() && !careful && engine.rules().men_cannot_draw() {
-                while position.kings.is_empty() && plies < max_plies {
-                    let Some(mv) = engine.pick(mode, &position, rng, scratch) else { break };
-                    (position, plies) = (engine.play_in(mode, &position, &mv), plies + 1);
-                }
-                history.jump_to(engine, position);
+            // Until the first king, no draw rule can count, so none is checked.
+            while position.kings.is_empty() && plies < max_plies && !careful && engine.rules().men_cannot_draw() {
+                let Some(mv) = engine.pick(mode, &position, rng, scratch) else { break };
+                let before = position;
+                (position, plies) = (engine.play_in(mode, &before, &mv), plies + 1);
+                history.explore(engine, &before, &mv, position);
             }
             loop {
                 let needs_care = careful && !engine.is_calm(mode, &position);
                 let picked = if needs_care {
-                    pick_with_care(engine, history.position(), rng, scratch)
+                    pick_with_care(engine, &{ position }, rng, scratch)
                 } else {
                     engine.pick(mode, &position, rng, scratch)
                 };
@@ -42,8 +41,9 @@ pub fn playout<W: Word>(
                 if let Some(draw) = history.draw(engine).or((plies >= max_plies).then_some(Termination::PlyCap)) {
                     return (Outcome::drawn(draw), plies);
                 }
-                (position, plies) = (engine.play_in(mode, &position, &mv), plies + 1);
-                history.follow(engine, &mv, position);
+                let before = position;
+                (position, plies) = (engine.play_in(mode, &before, &mv), plies + 1);
+                history.explore(engine, &before, &mv, position);
             }
         },
     )

@@ -1,8 +1,8 @@
 //! The two agents that do not look ahead.
 
 use super::{Fault, MAN, Player, evaluation};
-use crate::board::Word;
-use crate::engine::{Engine, Move};
+use crate::board::{Position, Word};
+use crate::engine::{Engine, Move, MoveList};
 use crate::game::History;
 use crate::rng::Rng;
 use crate::rules::Goal;
@@ -11,6 +11,18 @@ use crate::rules::Goal;
 pub struct Random(pub Rng);
 
 impl<W: Word> Player<W> for Random {
+    /// Listing every move would take longer than all the rest of a game.
+    fn shortlist(&mut self, engine: &Engine<W>, position: &Position<W>, moves: &mut MoveList<W>) {
+        engine.fast(
+            #[inline(always)]
+            move |mode| {
+                if let Some(mv) = engine.pick(mode, position, &mut self.0, moves) {
+                    moves.push(mv);
+                }
+            },
+        );
+    }
+
     fn choose(&mut self, _: &Engine<W>, _: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {
         Ok(self.0.below(moves.len()))
     }

@@ -21,42 +21,52 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &Output) -> Result<Status> {
-        let median = |threads: usize, work: &(dyn Fn() -> Result<u64> + Sync)| {
-            let mut rates = (0..self.repeats).map(|_| rate(threads, work)).collect::<Result<Vec<f64>>>()?;
-            rates.sort_by(f64::total_cmp);
-            Ok(rates[rates.len() / 2] / 1e6)
+        let repeated = |work: &dyn Fn() -> Result<f64>| {
+            (0..self.repeats).map(|_| work()).collect::<Result<Vec<f64>>>().map(median)
         };
-        let show = |name: &str, rate: f64, unit: &str| out.line(format_args!("{name:<44}{rate:>8.1} M {unit}"));
+        // Machines drift, so each ratio is taken between two runs that follow each other.
+        let against = |usual: &dyn Fn() -> Result<f64>, other: &dyn Fn() -> Result<f64>| {
+            let pairs = (0..self.repeats).map(|_| Ok((usual()?, other()?))).collect::<Result<Vec<(f64, f64)>>>()?;
+            let of = |figure: fn(&(f64, f64)) -> f64| median(pairs.iter().map(figure).collect());
+            Result::Ok((of(|pair| pair.0), of(|pair| pair.1), of(|pair| pair.1 / pair.0)))
+        };
+        let show = |name: &str, rate: f64, unit: &str| out.line(format_args!("{name:<44}{:>8.1} M {unit}", rate / 1e6));
         let international = Variant::load("international")?;
         for (name, fen, depth, leaves) in PERFTS {
-            show(
-                &format!("perft {depth}, {name}"),
-                median(1, &|| bench::perft(&international, fen, depth, leaves))?,
-                "leaves/s",
-            );
+            let leaves = repeated(&|| rate(1, || bench::perft(&international, fen, depth, leaves)))?;
+            show(&format!("perft {depth}, {name}"), leaves, "leaves/s");
         }
-        show("alpha-beta, middle game", median(1, &|| bench::search(&international, 10_000_000))?, "nodes/s");
+        show(
+            "alpha-beta, middle game",
+            repeated(&|| rate(1, || bench::search(&international, 10_000_000)))?,
+            "nodes/s",
+        );
         let works: [(&str, &(dyn Fn() -> Result<u64> + Sync)); 2] = [
             ("random games", &|| bench::random_games(&international, 3 * RANDOM_GAMES)),
             ("a run of random agents", &|| whole_run(&international)),
         ];
         for (name, work) in works {
-            let (one, two) = (median(1, work)?, median(2, work)?);
+            let (one, two, ratio) = against(&|| rate(1, work), &|| rate(2, work))?;
             show(name, one, "plies/s");
-            show(&format!("{name}, two threads"), two, &format!("plies/s, {:.2}× one", two / one));
+            show(&format!("{name}, two threads"), two, &format!("plies/s, {ratio:.2}× one"));
         }
-        let random_games = |variant: &Variant| median(1, &|| bench::random_games(variant, RANDOM_GAMES / 4));
-        let usual = random_games(&international)?;
+        let random_games = |variant: &Variant| rate(1, || bench::random_games(variant, RANDOM_GAMES / 4));
         for id in VARIANTS.ids().into_iter().filter(|&id| id != international.id) {
-            let rate = random_games(&Variant::load(id)?)?;
+            let variant = Variant::load(id)?;
+            let (plies, _, ratio) = against(&|| random_games(&variant), &|| random_games(&international))?;
             show(
                 &format!("random games, {id}"),
-                rate,
-                &format!("plies/s, {:.2}× the time of {}", usual / rate, international.id),
+                plies,
+                &format!("plies/s, {ratio:.2}× the time of {}", international.id),
             );
         }
         Ok(Status::Done)
     }
+}
+
+fn median(mut figures: Vec<f64>) -> f64 {
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
 }
 
 /// Plays a tournament and writes every file of it, in a folder that is then removed. Counts the plies.

@@ -7,7 +7,7 @@ pub use counters::Counters;
 pub use outcome::{Outcome, Termination};
 
 use crate::board::{Position, Word};
-use crate::engine::{Engine, Mode, Move, MoveList};
+use crate::engine::{Engine, Move, MoveList};
 use crate::error::Result;
 
 /// The longest game that can be played, which keeps the counters small.
@@ -24,6 +24,12 @@ struct State<W> {
 pub struct History<W> {
     /// Never empty: the last is the current one.
     states: Vec<State<W>>,
+}
+
+/// Whether no draw rule can count the move between two positions.
+#[inline(always)]
+fn counts_nothing<W: Word>(engine: &Engine<W>, before: &Position<W>, after: &Position<W>) -> bool {
+    (before.kings | after.kings).is_empty() && engine.rules().men_cannot_draw()
 }
 
 impl<W: Word> History<W> {
@@ -80,19 +86,42 @@ impl<W: Word> History<W> {
 
     /// Plays a legal move.
     pub fn push(&mut self, engine: &Engine<W>, mv: &Move<W>) {
-        self.follow(engine, mv, engine.play_in(Mode::GENERAL, self.position(), mv));
+        engine.fast(
+            #[inline(always)]
+            move |mode| self.follow(engine, mv, engine.play_in(mode, self.position(), mv)),
+        );
     }
 
     /// Records that `mv` led to `position`.
     #[inline(always)]
     pub fn follow(&mut self, engine: &Engine<W>, mv: &Move<W>, position: Position<W>) {
-        let counters = self.counters().after(engine, self.position(), mv, &position);
-        self.states.push(State { position, counters });
+        let State { position: before, counters } = self.states[self.plies()];
+        if counts_nothing(engine, &before, &position) {
+            self.states.push(State { position, counters });
+        } else {
+            self.record(engine, &before, mv, position);
+        }
     }
 
-    /// Goes on from `position`, with every counter fresh.
-    pub fn jump_to(&mut self, engine: &Engine<W>, position: Position<W>) {
-        self.states.push(State { position, counters: Counters::new(engine, &position) });
+    /// As [`Self::follow`], for a line that is only to be taken back. It leaves out the moves that
+    /// no draw rule can count, so the caller must keep the position.
+    #[inline(always)]
+    pub fn explore(&mut self, engine: &Engine<W>, before: &Position<W>, mv: &Move<W>, after: Position<W>) {
+        if !counts_nothing(engine, before, &after) {
+            self.record(engine, before, mv, after);
+        }
+    }
+
+    #[inline(always)]
+    fn record(&mut self, engine: &Engine<W>, before: &Position<W>, mv: &Move<W>, after: Position<W>) {
+        self.states.push(State { position: after, counters: self.counters().after(engine, before, mv) });
+        // Counting in place is faster than building a state in pieces and then copying it.
+        if engine.rules().endgames_may_fit(&after)
+            && let [.., last, next] = &mut self.states[..]
+        {
+            let material_changed = mv.taken.any() || engine.crowns(before, mv);
+            next.counters.count_endgames(&last.counters.endgames, engine, &after, material_changed);
+        }
     }
 
     /// Takes back moves until `plies` are left.
@@ -134,6 +163,12 @@ impl<W: Word> History<W> {
     pub fn options(&self, engine: &Engine<W>, moves: &mut MoveList<W>) -> Result<Option<Outcome>> {
         moves.clear();
         engine.generate(self.position(), moves);
+        self.outcome(engine, moves)
+    }
+
+    /// How the game is over, if it is, given some of the legal `moves`. They are then cleared.
+    #[inline(always)]
+    pub fn outcome(&self, engine: &Engine<W>, moves: &mut MoveList<W>) -> Result<Option<Outcome>> {
         moves.check()?;
         if moves.is_empty() {
             return Ok(Some(Outcome::without_moves(engine.rules(), self.position())));

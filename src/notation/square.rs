@@ -73,15 +73,15 @@ pub fn file_letter(column: i32) -> char {
     char::from(b'a' + column as u8)
 }
 
-#[inline]
+#[inline(always)]
 pub fn write(geometry: &Geometry, square: Square, out: &mut String) {
     let number = geometry.number(square);
     let digit = |value: u16| char::from(b'0' + (value % 10) as u8);
     if number >= 100 {
         out.push(digit(number / 100));
     }
-    if number >= 10 {
-        out.push(digit(number / 10));
-    }
+    // Taking a leading zero back is faster than a branch that cannot be foreseen.
+    out.push(digit(number / 10));
+    out.truncate(out.len() - usize::from(number < 10));
     out.push(digit(number));
 }

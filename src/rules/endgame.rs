@@ -46,6 +46,11 @@ impl EndgameRule {
         }
     }
 
+    /// The most pieces that a position which fits can have.
+    pub fn most_pieces(&self) -> u32 {
+        self.pieces.unwrap_or(u32::MAX).saturating_add((self.material == Material::LoneKing).into())
+    }
+
     #[inline(always)]
     pub fn fits<W: Word>(&self, position: &Position<W>, long_diagonals: W) -> bool {
         let Position { own, enemy, kings, .. } = *position;

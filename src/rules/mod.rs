@@ -19,6 +19,8 @@ pub struct Rules {
     pub fingerprint: u64,
     /// Whether an endgame rule can apply while a side has no king.
     has_kingless_endgame: bool,
+    /// The most pieces that the board can hold while an endgame rule applies.
+    largest_endgame: u32,
     men_cannot_draw: bool,
 }
 
@@ -69,17 +71,19 @@ impl Rules {
             );
         }
         let has_kingless_endgame = switches.draw.endgames.iter().any(|rule| rule.material == Material::Any);
+        let largest_endgame = switches.draw.endgames.iter().map(EndgameRule::most_pieces).max().unwrap_or(0);
         let men_cannot_draw = geometry.grid == Grid::Diagonal
             && !switches.crowning.pool
             && switches.draw.no_capture_moves == 0
             && !has_kingless_endgame;
-        Ok(Self { switches, geometry, start, fingerprint, has_kingless_endgame, men_cannot_draw })
+        Ok(Self { switches, geometry, start, fingerprint, has_kingless_endgame, largest_endgame, men_cannot_draw })
     }
 
     /// A quick test that is false only if no endgame rule fits.
     #[inline(always)]
     pub fn endgames_may_fit<W: Word>(&self, position: &Position<W>) -> bool {
-        ((position.own & position.kings).any() & (position.enemy & position.kings).any()) | self.has_kingless_endgame
+        let both_have_kings = (position.own & position.kings).any() & (position.enemy & position.kings).any();
+        (position.occupied().count() <= self.largest_endgame) & (both_have_kings | self.has_kingless_endgame)
     }
 
     /// Whether no draw rule counts while there are only men.

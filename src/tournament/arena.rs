@@ -90,13 +90,16 @@ impl<W: Word> Arena for Compiled<W> {
         let mut text = String::with_capacity(1024);
         let outcome = loop {
             let ply = history.plies();
+            let player = &mut players[(ply % 2) ^ fixture.first];
+            legal.clear();
+            player.shortlist(engine, history.position(), &mut legal);
             let mv = match opening.moves.get(ply) {
-                Some(&mv) => mv,
-                None => match history.options(engine, &mut legal)? {
+                Some(mv) => mv,
+                None => match history.outcome(engine, &mut legal)? {
                     Some(outcome) => break outcome,
                     None if ply >= plan.max_plies as usize => break Outcome::drawn(Termination::PlyCap),
-                    None => match players[(ply % 2) ^ fixture.first].choose(engine, &mut history, &legal) {
-                        Ok(index) => legal[index],
+                    None => match player.choose(engine, &mut history, &legal) {
+                        Ok(index) => &legal[index],
                         Err(_) if interrupt::requested() => return Ok(None),
                         Err(Fault::Error(error)) => return Err(error),
                         Err(Fault::Forfeit(termination, reason)) => {
@@ -112,9 +115,9 @@ impl<W: Word> Arena for Compiled<W> {
             if interrupt::requested() {
                 return Ok(None);
             }
-            move_text::write(engine, history.position(), &mv, &mut text);
+            move_text::write(engine, history.position(), mv, &mut text);
             text.push(' ');
-            history.push(engine, &mv);
+            history.push(engine, mv);
         };
         text.pop();
         Ok(Some(Record {

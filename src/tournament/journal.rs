@@ -13,8 +13,10 @@ use crate::text::shortened;
 
 /// Longer than any game's line, so that a file of rubbish cannot fill the memory.
 const MAX_LINE_BYTES: u64 = 1 << 24;
-/// A power cut loses at most this much work. A killed process loses none.
+/// A power cut loses at most this much work.
 const SYNC_INTERVAL: Duration = Duration::from_secs(30);
+/// About a hundred games.
+const MAX_WAITING_BYTES: usize = 1 << 16;
 /// About how much of the journal a reader holds at once.
 const BATCH_BYTES: usize = 1 << 22;
 
@@ -33,6 +35,8 @@ pub struct Journal {
     path: PathBuf,
     /// Opened on the first append, so that a read-only folder can still be read.
     writer: Option<(File, Instant)>,
+    /// The last lines, which are not in the file yet.
+    waiting: Vec<u8>,
     /// By game number, from 1.
     slots: Vec<Option<Slot>>,
     /// The end of the last whole line.
@@ -44,7 +48,8 @@ impl Journal {
     /// Reads the journal, if there is one, of the run with this `fingerprint` and `last_game`.
     /// A torn last line is left out; any other damage is an error.
     pub fn open(path: &Path, fingerprint: u64, last_game: u64) -> Result<Self> {
-        let mut journal = Self { path: path.to_owned(), writer: None, slots: Vec::new(), end: 0, fingerprint };
+        let mut journal =
+            Self { path: path.to_owned(), writer: None, waiting: Vec::new(), slots: Vec::new(), end: 0, fingerprint };
         let mut reader = match File::open(path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(journal),
             file => BufReader::with_capacity(1 << 18, file.map_err(|cause| Error::io("read", path, cause))?),
@@ -125,30 +130,40 @@ impl Journal {
         self.slots.iter().flatten().count() as u64
     }
 
-    /// Appends a line made by [`encode`], in one write.
+    /// Adds a line made by [`encode`]. It may wait in memory until the next [`Self::flush`].
     pub fn append(&mut self, record: &Record, line: &[u8]) -> Result<()> {
-        if let Err(cause) = self.write(line) {
-            // Part of the line may be there. Opening the file again cuts it off.
-            self.writer = None;
-            return Err(
-                Error::io("write", &self.path, cause).help("the games so far are safe: the same command resumes")
-            );
-        }
         self.index(record, line.len());
-        Ok(())
+        self.waiting.extend_from_slice(line);
+        if self.waiting.len() < MAX_WAITING_BYTES { Ok(()) } else { self.flush() }
     }
 
-    fn write(&mut self, line: &[u8]) -> io::Result<()> {
+    /// Writes the lines that are waiting, or forgets their games if it cannot.
+    pub fn flush(&mut self) -> Result<()> {
+        if self.waiting.is_empty() {
+            return Ok(());
+        }
+        let written = self.end - self.waiting.len() as u64;
+        let result = self.write_at(written);
+        self.waiting.clear();
+        result.map_err(|cause| {
+            // Part of the lines may be there. Opening the file again cuts it off.
+            (self.writer, self.end) = (None, written);
+            self.slots.iter_mut().for_each(|slot| *slot = slot.filter(|slot| slot.offset < written));
+            Error::io("write", &self.path, cause).help("the games so far are safe: the same command resumes")
+        })
+    }
+
+    fn write_at(&mut self, offset: u64) -> io::Result<()> {
         let (file, synced) = match &mut self.writer {
             Some(writer) => writer,
             None => {
                 let mut file = OpenOptions::new().write(true).create(true).truncate(false).open(&self.path)?;
-                file.set_len(self.end)?;
+                file.set_len(offset)?;
                 file.seek(SeekFrom::End(0))?;
                 self.writer.insert((file, Instant::now()))
             }
         };
-        file.write_all(line)?;
+        file.write_all(&self.waiting)?;
         if synced.elapsed() > SYNC_INTERVAL {
             file.sync_data()?;
             *synced = Instant::now();
@@ -192,6 +207,7 @@ impl Journal {
 
     /// Rewrites the file in game order with nothing else in it, unless it is so already.
     pub fn sort(&mut self) -> Result<()> {
+        self.flush()?;
         let in_order = self
             .slots
             .iter()

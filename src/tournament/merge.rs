@@ -32,6 +32,7 @@ pub fn merge(sources: &[PathBuf], out: &Path, overwrite: bool) -> Result<Folder>
             Ok(())
         })?;
     }
+    merged.journal.flush()?;
     Ok(merged)
 }
 

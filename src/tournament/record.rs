@@ -85,8 +85,18 @@ impl Record<'_> {
     }
 
     /// Each move's effect on the material: pieces that the opponent lost, less any it got back.
-    pub fn losses(&self) -> impl Iterator<Item = i32> {
-        let effect = |byte: u8| i32::from(matches!(byte, b'x' | b'^')) - i32::from(byte == b'@');
-        self.moves.split_ascii_whitespace().map(move |mv| mv.bytes().map(effect).sum())
+    pub fn losses(&self) -> Vec<i32> {
+        let mut losses = vec![0; self.plies as usize];
+        let (mut ply, mut lost) = (0, 0);
+        // Moves differ in length, so a loop with no branch for their ends is several times faster.
+        for byte in self.moves.bytes() {
+            lost += i32::from(byte == b'x') + i32::from(byte == b'^') - i32::from(byte == b'@');
+            let Some(so_far) = losses.get_mut(ply) else { break };
+            *so_far = lost;
+            ply += usize::from(byte == b' ');
+        }
+        let mut before = 0;
+        losses.iter_mut().for_each(|so_far| *so_far -= std::mem::replace(&mut before, *so_far));
+        losses
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
@@ -11,6 +12,9 @@ use super::journal::{self, Journal};
 use super::{Fixtures, Folder, Length, Plan, Sequential, Shard};
 use crate::error::Result;
 use crate::interrupt;
+
+/// Games this quick are written in batches, since a write for each would take longer than the game.
+const QUICK_GAME: Duration = Duration::from_micros(200);
 
 /// Hears how a run is going.
 pub trait Observer: Sync {
@@ -44,9 +48,9 @@ pub fn play(folder: &mut Folder, observer: &dyn Observer) -> Result<()> {
             observer,
         };
         // Threads draw units from one counter, so none idles while games of uneven length remain.
-        rayon::broadcast(|_| run.work().inspect_err(|_| run.halted.store(true, Ordering::Relaxed)))
-            .into_iter()
-            .collect::<Result<()>>()?;
+        let played = rayon::broadcast(|_| run.work().inspect_err(|_| run.halted.store(true, Ordering::Relaxed)));
+        let flushed = run.journal().flush();
+        played.into_iter().collect::<Result<()>>().and(flushed)?;
     }
     folder.drop_games_past_verdict();
     if interrupt::requested() { Ok(()) } else { folder.journal.sort() }
@@ -138,17 +142,20 @@ impl<'a> Run<'a> {
     fn play_unit(&self, unit: Unit, line: &mut Vec<u8>) -> Result<()> {
         let (mut next, mut left) = outstanding(self.plan, self.fixtures, &self.journal(), unit);
         while let Some(game) = next {
-            let fixture = self.fixtures.game(self.plan, game);
+            let (fixture, began) = (self.fixtures.game(self.plan, game), Instant::now());
             let played = self.arenas[fixture.variant].play(self.plan, game, &fixture, self.observer);
             let in_game = |error: crate::Error| {
                 error.context(format!("game {game} of {}", self.plan.variants[fixture.variant].id))
             };
             let Some(mut record) = played.map_err(in_game)? else { break };
             journal::encode(&mut record, self.fingerprint, line)?;
-            let before = left;
+            let (before, is_quick) = (left, began.elapsed() < QUICK_GAME);
             (next, left) = {
                 let mut journal = self.journal();
                 journal.append(&record, line)?;
+                if !is_quick {
+                    journal.flush()?;
+                }
                 if let Some(test) = &self.test {
                     let mut test = test.lock().unwrap_or_else(PoisonError::into_inner);
                     test.catch_up(self.plan, self.fixtures, &journal);

@@ -29,11 +29,12 @@ impl Ordering {
     #[inline(always)]
     pub fn push<W: Word>(&mut self, moves: &[Move<W>], favourite: Option<usize>) -> usize {
         let handle = self.keys.len();
-        let merit = &self.merit;
-        self.keys.extend(moves.iter().enumerate().map(|(place, mv)| {
+        // `extend` would not be inlined, and so would count bits in software.
+        for (place, mv) in moves.iter().enumerate() {
             let haul = mv.taken.count() as i32 - i32::from(mv.marks.any());
-            i64::from(haul * 4 * MAX_MERIT + i32::from(merit[slot(mv)])) << PLACE_BITS | place as i64
-        }));
+            self.keys
+                .push(i64::from(haul * 4 * MAX_MERIT + i32::from(self.merit[slot(mv)])) << PLACE_BITS | place as i64);
+        }
         if let Some(place) = favourite.filter(|&place| place < moves.len()) {
             self.keys[handle + place] = i64::from(i32::MAX) << PLACE_BITS | place as i64;
         }

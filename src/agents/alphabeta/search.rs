@@ -16,6 +16,12 @@ const MAX_PLY: i32 = 120;
 const DECIDED: i32 = WON - 1000;
 const NODES_BETWEEN_CLOCK_CHECKS: u64 = 512;
 
+/// A position in the tree, with its distance from the root.
+struct Node<W> {
+    position: Position<W>,
+    ply: i32,
+}
+
 pub struct Search<'a, W> {
     agent: &'a mut AlphaBeta<W>,
     engine: &'a Engine<W>,
@@ -49,10 +55,10 @@ impl<'a, W: Word> Search<'a, W> {
     /// Searches `moves` in `order`, and moves the best to the front. Returns its score, unless no move
     /// beat `low` before the budget ran out. It stops at the first that reaches `high`.
     pub fn root(&mut self, moves: &[Move<W>], order: &mut [usize], depth: i32, low: i32, high: i32) -> Option<i32> {
-        let mut best = None;
+        let (root, mut best) = (Node { position: *self.history.position(), ply: 0 }, None);
         for tried in 0..order.len() {
             let alpha = best.unwrap_or(low);
-            let score = self.try_move(&moves[order[tried]], tried, depth, alpha, high);
+            let score = self.try_move(Mode::GENERAL, &root, moves[order[tried]], tried, depth, [alpha, high]);
             if self.stopped {
                 break;
             }
@@ -67,96 +73,100 @@ impl<'a, W: Word> Search<'a, W> {
         best
     }
 
-    /// The score of `mv`, which is searched after `tried` others. A late move is expected to fail,
-    /// so it gets a narrow window and less depth, and the full search only if it does not.
+    /// The score of `mv` for the side that plays it, after `tried` others. A late move is expected to
+    /// fail, so it gets a narrow window and less depth, and the full search only if it does not.
     #[inline(always)]
-    fn try_move(&mut self, mv: &Move<W>, tried: usize, depth: i32, alpha: i32, beta: i32) -> i32 {
-        if depth >= 2 && tried >= 2 && mv.taken.is_empty() {
-            let reduction = 1 + i32::from(tried >= 6 && depth >= 4);
-            let score = self.child(mv, depth - 1 - reduction, alpha, alpha + 1);
-            if score <= alpha {
-                return score;
-            }
-        }
-        self.child(mv, depth - 1, alpha, beta)
+    fn try_move(
+        &mut self,
+        mode: Mode,
+        parent: &Node<W>,
+        mv: Move<W>,
+        tried: usize,
+        depth: i32,
+        window: [i32; 2],
+    ) -> i32 {
+        let ([alpha, beta], plies) = (window, self.history.plies());
+        let child = Node { position: self.engine.play_in(mode, &parent.position, &mv), ply: parent.ply + 1 };
+        self.history.explore(self.engine, &parent.position, &mv, child.position);
+        let is_late = depth >= 2 && tried >= 2 && mv.taken.is_empty();
+        let reduced_depth = depth - 2 - i32::from(tried >= 6 && depth >= 4);
+        let score = match is_late.then(|| -self.score(&child, reduced_depth, -alpha - 1, -alpha)) {
+            Some(score) if score <= alpha => score,
+            _ => -self.score(&child, depth - 1, -beta, -alpha),
+        };
+        self.history.rewind(plies);
+        score
     }
 
-    /// The score of `mv` for the side that plays it.
+    /// The score of `node` for its side to move.
     #[inline(always)]
-    fn child(&mut self, mv: &Move<W>, depth: i32, alpha: i32, beta: i32) -> i32 {
+    fn score(&mut self, node: &Node<W>, depth: i32, alpha: i32, beta: i32) -> i32 {
         self.engine.fast(
             #[inline(always)]
             move |mode| {
-                if self.nodes >= self.checkpoint {
-                    self.check_limits();
-                }
-                if self.stopped {
+                if self.nodes >= self.checkpoint && self.must_stop() {
                     return 0;
                 }
                 self.nodes += 1;
-                let (plies, position) = (self.history.plies(), self.engine.play_in(mode, self.history.position(), mv));
-                self.history.follow(self.engine, mv, position);
-                let is_leaf = depth <= 0 && self.engine.is_calm(mode, &position);
-                let score = if let Some(score) = self.known_score(&position) {
+                if let Some(score) = self.known_score(node) {
                     score
-                } else if !is_leaf {
-                    self.node(depth, -beta, -alpha)
+                } else if depth > 0 || !self.engine.is_calm(mode, &node.position) {
+                    self.visit(mode, node, depth, alpha, beta)
                 } else if self.is_drawn() {
                     0
                 } else {
-                    self.evaluate(mode, &position)
-                };
-                self.history.rewind(plies);
-                -score
+                    self.evaluate(mode, &node.position)
+                }
             },
         )
     }
 
     /// The score by the endgame tables, unless a draw rule might come first.
     #[inline(always)]
-    fn known_score(&self, position: &Position<W>) -> Option<i32> {
-        let tables = self.agent.tables.as_ref().filter(|tables| position.occupied().count() <= tables.pieces)?;
-        let value = tables.probe(self.engine.rules(), position)?;
-        let plies = (self.history.plies() - self.root_plies) as i32 + i32::from(value.plies());
+    fn known_score(&self, node: &Node<W>) -> Option<i32> {
+        let tables = self.agent.tables.as_ref().filter(|tables| node.position.occupied().count() <= tables.pieces)?;
+        let value = tables.probe(self.engine.rules(), &node.position)?;
+        let plies = node.ply + i32::from(value.plies());
         let is_in_reach = u32::from(value.plies()) <= self.history.counters().plies_left() && !self.is_drawn();
         is_in_reach.then(|| value.merit().signum() * (WON - plies).max(DECIDED))
     }
 
     #[cold]
-    fn check_limits(&mut self) {
+    fn must_stop(&mut self) -> bool {
         let budget = self.agent.limits.nodes.unwrap_or(u64::MAX);
-        self.checkpoint = budget.min(self.nodes + NODES_BETWEEN_CLOCK_CHECKS);
-        self.stopped |= self.nodes >= budget
+        self.stopped = self.nodes >= budget
+            || self.agent.moves.overflowed()
             || interrupt::requested()
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-    }
-
-    /// Kept apart from `child`, so that a leaf does not pay for its stack frame.
-    #[inline(always)]
-    fn node(&mut self, depth: i32, alpha: i32, beta: i32) -> i32 {
-        self.engine.fast(
-            #[inline(always)]
-            move |mode| self.visit(mode, depth, alpha, beta),
-        )
+        if !self.stopped {
+            self.checkpoint = budget.min(self.nodes + NODES_BETWEEN_CLOCK_CHECKS);
+        }
+        self.stopped
     }
 
     #[inline(always)]
-    fn visit(&mut self, mode: Mode, depth: i32, alpha: i32, beta: i32) -> i32 {
-        let (start, ply) = (self.agent.moves.len(), (self.history.plies() - self.root_plies) as i32);
-        self.engine.generate_in(mode, self.history.position(), &mut self.agent.moves);
-        self.stopped |= self.agent.moves.overflowed();
-        let score = if self.agent.moves.len() == start {
-            let position = self.history.position();
+    fn visit(&mut self, mode: Mode, node: &Node<W>, depth: i32, alpha: i32, beta: i32) -> i32 {
+        let (Node { position, ply }, start) = (node, self.agent.moves.len());
+        // The table is read while the moves are generated.
+        let key = (depth > 0).then(|| self.key(position, depth)).inspect(|&key| self.agent.table.prefetch(key));
+        self.engine.generate_in(mode, position, &mut self.agent.moves);
+        let count = self.agent.moves.len() - start;
+        if self.agent.moves.overflowed() {
+            self.checkpoint = 0;
+        }
+        let score = if count == 0 {
             let won = Outcome::without_moves(self.engine.rules(), position).winner() == Some(position.turn);
             if won { WON - ply } else { ply - WON }
         } else if self.is_drawn() {
             0
-        } else if ply >= MAX_PLY {
-            self.evaluate(mode, self.history.position())
-        } else if depth <= 0 {
-            self.quiesce(mode, start, alpha, beta)
+        } else if *ply >= MAX_PLY {
+            self.evaluate(mode, position)
         } else {
-            self.expand(start, depth, ply, alpha, beta)
+            match key {
+                None => self.quiesce(mode, node, start, [alpha, beta]),
+                Some(_) if count == 1 => self.try_move(mode, node, self.agent.moves[start], 0, depth, [alpha, beta]),
+                Some(key) => self.expand(mode, node, key, start, depth, [alpha, beta]),
+            }
         };
         self.agent.moves.truncate(start);
         score
@@ -177,10 +187,10 @@ impl<'a, W: Word> Search<'a, W> {
 
     /// Plays out the captures and huffs among the moves from `start`.
     #[inline(always)]
-    fn quiesce(&mut self, mode: Mode, start: usize, mut alpha: i32, beta: i32) -> i32 {
+    fn quiesce(&mut self, mode: Mode, node: &Node<W>, start: usize, [mut alpha, beta]: [i32; 2]) -> i32 {
         let end = self.agent.moves.len();
         let may_stand = self.agent.moves[start..].iter().any(|mv| (mv.taken | mv.marks).is_empty());
-        let mut best = if may_stand { self.evaluate(mode, self.history.position()) } else { -WON };
+        let mut best = if may_stand { self.evaluate(mode, &node.position) } else { -WON };
         for index in start..end {
             alpha = alpha.max(best);
             if alpha >= beta {
@@ -188,7 +198,7 @@ impl<'a, W: Word> Search<'a, W> {
             }
             let mv = self.agent.moves[index];
             if mv.taken.any() && mv.marks.is_empty() {
-                best = best.max(self.child(&mv, 0, alpha, beta));
+                best = best.max(self.try_move(mode, node, mv, 0, 0, [alpha, beta]));
             }
         }
         best
@@ -196,23 +206,26 @@ impl<'a, W: Word> Search<'a, W> {
 
     /// The table key of the position. Near a draw by counting, the count is part of the position.
     #[inline(always)]
-    fn key(&self, depth: i32) -> u64 {
+    fn key(&self, position: &Position<W>, depth: i32) -> u64 {
         /// How far past the nominal depth a stored line may reach.
         const MARGIN: u32 = 12;
         let left = self.history.counters().plies_left();
-        let key = self.history.position().key();
+        let key = position.key();
         if left <= depth as u32 + MARGIN { u64::from(left).hashed(key) } else { key }
     }
 
     /// Searches the moves from `start` to `depth`.
     #[inline(always)]
-    fn expand(&mut self, start: usize, depth: i32, ply: i32, alpha: i32, beta: i32) -> i32 {
-        let count = self.agent.moves.len() - start;
-        if count == 1 {
-            let only = self.agent.moves[start];
-            return self.child(&only, depth - 1, alpha, beta);
-        }
-        let key = self.key(depth);
+    fn expand(
+        &mut self,
+        mode: Mode,
+        node: &Node<W>,
+        key: u64,
+        start: usize,
+        depth: i32,
+        [alpha, beta]: [i32; 2],
+    ) -> i32 {
+        let (count, ply) = (self.agent.moves.len() - start, node.ply);
         let stored = self.agent.table.get(key);
         if let Some(entry) = stored.filter(|entry| i32::from(entry.depth) >= depth) {
             let score = moved_by(entry.score.into(), -ply);
@@ -228,7 +241,7 @@ impl<'a, W: Word> Search<'a, W> {
         for tried in 0..count {
             let place = self.agent.ordering.next(handle, tried);
             let mv = self.agent.moves[start + place];
-            let score = self.try_move(&mv, tried, depth, alpha.max(best), beta);
+            let score = self.try_move(mode, node, mv, tried, depth, [alpha.max(best), beta]);
             if self.stopped {
                 break;
             }

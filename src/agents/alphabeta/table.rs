@@ -2,6 +2,8 @@
 
 /// 64 MiB.
 const MAX_ENTRIES: u64 = 1 << 23;
+/// 512 KiB.
+const CACHED_ENTRIES: u64 = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
@@ -36,7 +38,9 @@ impl Table {
 
     /// Starts afresh with a larger table, if a search of this size needs one.
     pub fn grow_for(&mut self, expected_nodes: u64) {
-        let size = expected_nodes.clamp(256, MAX_ENTRIES).next_power_of_two() as usize;
+        // About one node in six is stored, and a sparse table that outgrows the cache is slow.
+        let wanted = expected_nodes.min(CACHED_ENTRIES).max(expected_nodes / 6);
+        let size = wanted.clamp(256, MAX_ENTRIES).next_power_of_two() as usize;
         if size > self.slots.len() {
             self.slots = vec![0; size];
         }
@@ -45,6 +49,11 @@ impl Table {
     #[inline(always)]
     fn index(&self, key: u64) -> usize {
         key as usize & (self.slots.len() - 1)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        crate::cpu::prefetch(&self.slots[self.index(key)]);
     }
 
     #[inline(always)]

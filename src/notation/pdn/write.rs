@@ -4,6 +4,23 @@ use crate::text::printable;
 
 const LINE_WIDTH: usize = 79;
 
+/// The parts of `text` between single spaces. It looks at eight bytes at once, since a loop over
+/// the bytes of each short word ends where the processor cannot foresee.
+fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    const ONES: u64 = u64::MAX / 255;
+    std::iter::from_fn(move || {
+        let spaces = text.as_bytes().first_chunk().map_or(0, |&bytes| {
+            let zeroed = u64::from_le_bytes(bytes) ^ (ONES * u64::from(b' '));
+            zeroed.wrapping_sub(ONES) & !zeroed & (ONES << 7)
+        });
+        let length =
+            if spaces == 0 { text.find(' ').unwrap_or(text.len()) } else { spaces.trailing_zeros() as usize / 8 };
+        let word = (!text.is_empty()).then(|| &text[..length]);
+        text = text.get(length + 1..).unwrap_or_default();
+        word
+    })
+}
+
 /// Builds the text of games: for each, its tags and then its moves.
 #[derive(Default)]
 pub struct Writer {
@@ -33,7 +50,7 @@ impl Writer {
         let mut line_start = self.text.len();
         let mut digits = itoa::Buffer::new();
         let skipped = usize::from(second_opens);
-        for (ply, mv) in (skipped..).zip(moves.split_ascii_whitespace()) {
+        for (ply, mv) in (skipped..).zip(words(moves)) {
             let numbered = ply % 2 == 0 || ply == skipped;
             let number = if numbered { digits.format(ply / 2 + 1) } else { "" };
             self.space_for(number.len() + 2 + mv.len(), &mut line_start);
