@@ -88,25 +88,28 @@ impl StudyReport<'_> {
             }
             (agreeing, all) => format!(" This shows at {agreeing} of {all} strengths, but not at the highest."),
         };
-        format!("{reply}. {fact}.{extent}{}", self.main_cause(difference).unwrap_or_default())
+        format!("{reply}. {fact}.{extent}{}", self.causes(difference).unwrap_or_default())
     }
 
-    fn main_cause(&self, difference: &Difference) -> Option<String> {
+    /// Every rule that surely pushes the same way. Which of them pushes most is seldom sure.
+    fn causes(&self, difference: &Difference) -> Option<String> {
         let &Difference { subject, level, metric, .. } = difference;
-        let push = |value: f64| value * difference.judgement.verdict.sign();
-        let effects = self
-            .findings
-            .effects
-            .iter()
-            .filter(|effect| (effect.subject, effect.level, effect.metric) == (subject, level, metric));
-        let largest = effects.max_by(|a, b| push(a.estimate.value).total_cmp(&push(b.estimate.value)))?;
-        if !largest.is_clear {
-            return Some(" These games cannot pin it on one rule.".into());
-        }
+        let design = self.study.attributions.get(subject - 1).filter(|design| !design.causes.is_empty())?;
         let words =
             |key: &String| Switch::find(key).ok().map(|switch| switch.words(&self.plan.variants[subject].rules));
-        let rule = listed(self.study.attributions[subject - 1].causes[largest.cause].iter().filter_map(words), "and");
-        Some(format!(" The largest part comes from one rule: {rule} ({}).", self.cause(subject, largest.cause)))
+        let rules: Vec<String> = (self.findings.effects.iter())
+            .filter(|effect| (effect.subject, effect.level, effect.metric) == (subject, level, metric))
+            .filter(|effect| effect.is_clear && effect.estimate.value * difference.judgement.verdict.sign() > 0.0)
+            .map(|effect| {
+                let rule = listed(design.causes[effect.cause].iter().filter_map(words), "and");
+                format!("{rule} ({})", self.cause(subject, effect.cause))
+            })
+            .collect();
+        Some(match rules.len() {
+            0 => " These games cannot pin it on one rule.".into(),
+            1 => format!(" One rule clearly adds to it: {}.", rules[0]),
+            _ => format!(" These rules clearly add to it: {}.", rules.join("; ")),
+        })
     }
 
     /// What was left out of the attribution, and the interactions worth naming.
