@@ -244,3 +244,27 @@ pub fn encode(record: &mut Record, fingerprint: u64, line: &mut Vec<u8>) -> Resu
     line.push(b'\n');
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn games_that_cannot_be_written_are_forgotten_and_can_be_added_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("not yet/games.jsonl");
+        let mut journal = Journal::open(&path, 7, 2).unwrap();
+        let text = br#"{"game":1,"variant":"v","pair":1,"first":"a","second":"b","winner":"draw",
+            "termination":"ply-cap","plies":1,"opening":1,"opening_plies":0,"moves":"32-28","check":0}"#;
+        let (mut record, mut line) = (parse(text).unwrap(), Vec::new());
+        encode(&mut record, 7, &mut line).unwrap();
+
+        journal.append(&record, &line).unwrap();
+        assert!(journal.flush().is_err());
+        assert_eq!(journal.games(), 0);
+
+        std::fs::create_dir(path.parent().unwrap()).unwrap();
+        journal.append(&record, &line).and_then(|()| journal.flush()).unwrap();
+        assert_eq!(std::fs::read(&path).unwrap(), line);
+    }
+}
