@@ -54,3 +54,27 @@ impl<W: Word> Player<W> for Greedy {
         Ok(ranked.max().map_or(0, |(_, _, index)| index))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::config::{Variant, builtin::VARIANTS};
+    use crate::rng::Seed;
+
+    #[test]
+    fn random_shortlists_every_legal_move_and_no_other() {
+        for id in VARIANTS.ids() {
+            let engine = Engine::<u128>::new(&Variant::load(id).unwrap().rules);
+            let (mut player, mut rng) = (Random(Seed(1).rng()), Seed(2).rng());
+            let (mut history, mut legal) = (History::new(&engine, engine.rules().start()), MoveList::default());
+            while history.plies() < 150 && history.options(&engine, &mut legal).unwrap().is_none() {
+                let mut picked = MoveList::default();
+                (0..25 * legal.len()).for_each(|_| player.shortlist(&engine, history.position(), &mut picked));
+                assert_eq!(BTreeSet::from_iter(picked.iter()), BTreeSet::from_iter(legal.iter()), "{id}");
+                history.push(&engine, &legal[rng.below(legal.len())]);
+            }
+        }
+    }
+}

@@ -134,12 +134,17 @@ impl<W: Word> Engine<W> {
     pub(super) fn survey(&self, mode: Mode, position: &Position<W>) -> Survey<W> {
         let kings = if mode.men_only { W::EMPTY } else { position.own & position.kings };
         let (men, empty) = (position.own ^ kings, !position.occupied());
-        let (ahead, steps) = (each_way!(|way| self.shifted(men, way)), &self.men[position.turn as usize].steps);
+        let (ahead, mobility) = (each_way!(|way| self.shifted(men, way)), &self.men[position.turn as usize]);
         // On the diagonal grid, only the odd directions lead White's men forward, and only the even ones Black's.
         let is_backward = |way: usize| mode.turn_known && way.is_multiple_of(2) == (position.turn == Side::White);
+        // Where there are kings, their prey is needed anyway, and that of the men is a part of it.
+        let prey = each_way!(|way| match mode.men_only {
+            true => self.men_prey(position, way),
+            false => self.kings_prey(position, way) & mobility.jumps[way] & !(position.kings & self.shielded),
+        });
         let mut survey = Survey {
-            steps: each_way!(|way| if is_backward(way) { W::EMPTY } else { ahead[way] & steps[way] & empty }),
-            victims: each_way!(|way| ahead[way] & self.men_prey(position, way)),
+            steps: each_way!(|way| if is_backward(way) { W::EMPTY } else { ahead[way] & mobility.steps[way] & empty }),
+            victims: each_way!(|way| ahead[way] & prey[way]),
             kings_victims: W::EMPTY,
             flown_over: [W::EMPTY; 4],
             detours: W::EMPTY,

@@ -1,4 +1,5 @@
-//! Follows the short chains of men and short kings with shifts, all at once, a jump at a time.
+//! Finds the short chains of men and short kings with shifts, all at once, a jump at a time,
+//! and the single jumps of flying kings.
 //!
 //! Within three jumps a chain can neither come back to its start nor meet a piece that it has
 //! taken, except by turning straight round. So sets of squares describe such chains exactly,
@@ -60,11 +61,8 @@ impl<W: Word> Engine<W> {
         // A fourth jump may also land on the start, over what could have been the first victim.
         let fourth = self.onward(third, each_way!(|way| (prey[way] | survey.victims[way ^ 1]) & !victims[way ^ 1]));
         let tangled = union(fourth) | shared(third) | (union(third) & eventful) | (union(victims) & ranked);
-        (tangled.is_empty() && !self.leaves_a_shorter_choice(second, victims)).then_some(Choices::jumps(
-            third,
-            3,
-            [first, second],
-        ))
+        let is_exact = tangled.is_empty() && !self.leaves_a_shorter_choice(second, victims);
+        is_exact.then_some(Choices::jumps(third, 3, [first, second]))
     }
 
     /// For each direction, where the captures of flying kings end, if none of them can go on.

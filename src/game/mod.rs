@@ -104,12 +104,14 @@ impl<W: Word> History<W> {
     }
 
     /// As [`Self::follow`], for a line that is only to be taken back. It leaves out the moves that
-    /// no draw rule can count, so the caller must keep the position.
+    /// no draw rule can count, so the caller must keep the position. Returns whether it kept this one.
     #[inline(always)]
-    pub fn explore(&mut self, engine: &Engine<W>, before: &Position<W>, mv: &Move<W>, after: Position<W>) {
-        if !counts_nothing(engine, before, &after) {
+    pub fn explore(&mut self, engine: &Engine<W>, before: &Position<W>, mv: &Move<W>, after: Position<W>) -> bool {
+        let counts = !counts_nothing(engine, before, &after);
+        if counts {
             self.record(engine, before, mv, after);
         }
+        counts
     }
 
     #[inline(always)]

@@ -29,11 +29,11 @@ impl Ordering {
     #[inline(always)]
     pub fn push<W: Word>(&mut self, moves: &[Move<W>], favourite: Option<usize>) -> usize {
         let handle = self.keys.len();
-        // `extend` would not be inlined, and so would count bits in software.
-        for (place, mv) in moves.iter().enumerate() {
+        // Extending by the keys would not be inlined, and so would count bits in software.
+        self.keys.resize(handle + moves.len(), 0);
+        for (place, (key, mv)) in self.keys[handle..].iter_mut().zip(moves).enumerate() {
             let haul = mv.taken.count() as i32 - i32::from(mv.marks.any());
-            self.keys
-                .push(i64::from(haul * 4 * MAX_MERIT + i32::from(self.merit[slot(mv)])) << PLACE_BITS | place as i64);
+            *key = i64::from(haul * 4 * MAX_MERIT + i32::from(self.merit[slot(mv)])) << PLACE_BITS | place as i64;
         }
         if let Some(place) = favourite.filter(|&place| place < moves.len()) {
             self.keys[handle + place] = i64::from(i32::MAX) << PLACE_BITS | place as i64;

@@ -20,6 +20,8 @@ const NODES_BETWEEN_CLOCK_CHECKS: u64 = 512;
 struct Node<W> {
     position: Position<W>,
     ply: i32,
+    /// Whether it is the last position of the history. If not, no draw rule is counting.
+    is_recorded: bool,
 }
 
 pub struct Search<'a, W> {
@@ -55,7 +57,7 @@ impl<'a, W: Word> Search<'a, W> {
     /// Searches `moves` in `order`, and moves the best to the front. Returns its score, unless no move
     /// beat `low` before the budget ran out. It stops at the first that reaches `high`.
     pub fn root(&mut self, moves: &[Move<W>], order: &mut [usize], depth: i32, low: i32, high: i32) -> Option<i32> {
-        let (root, mut best) = (Node { position: *self.history.position(), ply: 0 }, None);
+        let (root, mut best) = (Node { position: *self.history.position(), ply: 0, is_recorded: true }, None);
         for tried in 0..order.len() {
             let alpha = best.unwrap_or(low);
             let score = self.try_move(Mode::GENERAL, &root, moves[order[tried]], tried, depth, [alpha, high]);
@@ -86,8 +88,9 @@ impl<'a, W: Word> Search<'a, W> {
         window: [i32; 2],
     ) -> i32 {
         let ([alpha, beta], plies) = (window, self.history.plies());
-        let child = Node { position: self.engine.play_in(mode, &parent.position, &mv), ply: parent.ply + 1 };
-        self.history.explore(self.engine, &parent.position, &mv, child.position);
+        let position = self.engine.play_in(mode, &parent.position, &mv);
+        let is_recorded = self.history.explore(self.engine, &parent.position, &mv, position);
+        let child = Node { position, ply: parent.ply + 1, is_recorded };
         let is_late = depth >= 2 && tried >= 2 && mv.taken.is_empty();
         let reduced_depth = depth - 2 - i32::from(tried >= 6 && depth >= 4);
         let score = match is_late.then(|| -self.score(&child, reduced_depth, -alpha - 1, -alpha)) {
@@ -112,7 +115,7 @@ impl<'a, W: Word> Search<'a, W> {
                     score
                 } else if depth > 0 || !self.engine.is_calm(mode, &node.position) {
                     self.visit(mode, node, depth, alpha, beta)
-                } else if self.is_drawn() {
+                } else if self.is_drawn(node) {
                     0
                 } else {
                     self.evaluate(mode, &node.position)
@@ -127,7 +130,7 @@ impl<'a, W: Word> Search<'a, W> {
         let tables = self.agent.tables.as_ref().filter(|tables| node.position.occupied().count() <= tables.pieces)?;
         let value = tables.probe(self.engine.rules(), &node.position)?;
         let plies = node.ply + i32::from(value.plies());
-        let is_in_reach = u32::from(value.plies()) <= self.history.counters().plies_left() && !self.is_drawn();
+        let is_in_reach = u32::from(value.plies()) <= self.history.counters().plies_left() && !self.is_drawn(node);
         is_in_reach.then(|| value.merit().signum() * (WON - plies).max(DECIDED))
     }
 
@@ -146,7 +149,7 @@ impl<'a, W: Word> Search<'a, W> {
 
     #[inline(always)]
     fn visit(&mut self, mode: Mode, node: &Node<W>, depth: i32, alpha: i32, beta: i32) -> i32 {
-        let (Node { position, ply }, start) = (node, self.agent.moves.len());
+        let (Node { position, ply, .. }, start) = (node, self.agent.moves.len());
         // The table is read while the moves are generated.
         let key = (depth > 0).then(|| self.key(position, depth)).inspect(|&key| self.agent.table.prefetch(key));
         self.engine.generate_in(mode, position, &mut self.agent.moves);
@@ -157,7 +160,7 @@ impl<'a, W: Word> Search<'a, W> {
         let score = if count == 0 {
             let won = Outcome::without_moves(self.engine.rules(), position).winner() == Some(position.turn);
             if won { WON - ply } else { ply - WON }
-        } else if self.is_drawn() {
+        } else if self.is_drawn(node) {
             0
         } else if *ply >= MAX_PLY {
             self.evaluate(mode, position)
@@ -180,9 +183,9 @@ impl<'a, W: Word> Search<'a, W> {
     /// Whether a rule draws the game here, or the search has gone round in a circle. A circle can
     /// be kept up until some rule draws it, even where repetition does not.
     #[inline(always)]
-    fn is_drawn(&self) -> bool {
-        self.history.counters().plies_left() == 0
-            || self.history.has_recurred(self.engine.rules().draw.repetitions, self.root_plies)
+    fn is_drawn(&self, node: &Node<W>) -> bool {
+        let has_recurred = || self.history.has_recurred(self.engine.rules().draw.repetitions, self.root_plies);
+        node.is_recorded && (self.history.counters().plies_left() == 0 || has_recurred())
     }
 
     /// Plays out the captures and huffs among the moves from `start`.
