@@ -69,7 +69,7 @@ impl StudyReport<'_> {
         let reply = match verdict {
             Verdict::Unclear => {
                 return format!(
-                    "Too close to call. {fact}; about {} more games would settle it.",
+                    "Too few games to tell. {fact}; about {} more games should settle it.",
                     grouped(difference.games_needed)
                 );
             }
