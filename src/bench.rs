@@ -64,12 +64,16 @@ fn playouts<W: Word>(engine: &Engine<W>, games: u64) -> Result<u64> {
     (0..games / BATCH).into_par_iter().map(batch).sum()
 }
 
-/// Searches the middle game for `nodes`. A node is any position visited, quiescence included.
-pub fn search(variant: &Variant, nodes: u64) -> Result<u64> {
+/// Searches the middle game for `nodes`, and returns how many it did in a second. A node is any position
+/// visited, quiescence included. As in a game, an earlier search has brought the table into memory.
+pub fn search(variant: &Variant, nodes: u64) -> Result<f64> {
     let engine = Engine::<u64>::new(&variant.rules);
-    let (mut history, mut moves) =
-        (History::new(&engine, fen::parse(&variant.rules, MIDDLE_GAME)?.cast()), MoveList::default());
-    history.options(&engine, &mut moves)?;
     let mut searcher = AlphaBeta::new(Evaluator::new(&engine, &Terms::default()), Limits::nodes(nodes), Seed(1).rng());
-    expect("the search", searcher.analyse(&engine, &mut history, &moves)?.nodes, nodes)
+    let mut search = |position| {
+        let (mut history, mut moves) = (History::new(&engine, position), MoveList::default());
+        history.options(&engine, &mut moves)?;
+        expect("the search", searcher.analyse(&engine, &mut history, &moves)?.nodes, nodes)
+    };
+    search(variant.rules.start())?;
+    rate(1, || search(fen::parse(&variant.rules, MIDDLE_GAME)?.cast()))
 }

@@ -1,5 +1,6 @@
 //! Runs hot code with the bit instructions of newer processors, where they exist. A portable
-//! binary would otherwise count bits in software. All of the crate's `unsafe` is here.
+//! binary would otherwise count bits in software. Two hints speed up large tables.
+//! All of the crate's `unsafe` is here.
 
 #![allow(unsafe_code)]
 
@@ -76,6 +77,24 @@ pub fn prefetch<T>(place: &T) {
     // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing that a program can see.
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(std::ptr::from_ref(place).cast());
+    }
+}
+
+/// Asks for large pages under `table`, so that a look-up at random does not also miss its page's address.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub fn prefer_large_pages(table: &mut [u64]) {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::mm::{Advice, madvise};
+        const PAGE_BYTES: usize = 1 << 21;
+        let skipped = table.as_ptr().align_offset(PAGE_BYTES);
+        let aligned = table.get_mut(skipped..).unwrap_or_default();
+        let bytes = size_of_val(aligned) / PAGE_BYTES * PAGE_BYTES;
+        if bytes > 0 {
+            // SAFETY: the bytes lie within `table`, and this advice never changes what they hold.
+            // A refusal costs only speed.
+            let _ = unsafe { madvise(aligned.as_mut_ptr().cast(), bytes, Advice::LinuxHugepage) };
+        }
     }
 }
 

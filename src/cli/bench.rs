@@ -36,11 +36,7 @@ impl Args {
             let leaves = repeated(&|| rate(1, || bench::perft(&international, fen, depth, leaves)))?;
             show(&format!("perft {depth}, {name}"), leaves, "leaves/s");
         }
-        show(
-            "alpha-beta, middle game",
-            repeated(&|| rate(1, || bench::search(&international, 10_000_000)))?,
-            "nodes/s",
-        );
+        show("alpha-beta, middle game", repeated(&|| bench::search(&international, 10_000_000))?, "nodes/s");
         let works: [(&str, &(dyn Fn() -> Result<u64> + Sync)); 2] = [
             ("random games", &|| bench::random_games(&international, 3 * RANDOM_GAMES)),
             ("a run of random agents", &|| whole_run(&international)),

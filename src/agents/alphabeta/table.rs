@@ -1,5 +1,7 @@
 //! The transposition table.
 
+use crate::cpu::{prefer_large_pages, prefetch};
+
 /// 64 MiB.
 const MAX_ENTRIES: u64 = 1 << 23;
 /// 512 KiB.
@@ -43,6 +45,7 @@ impl Table {
         let size = wanted.clamp(256, MAX_ENTRIES).next_power_of_two() as usize;
         if size > self.slots.len() {
             self.slots = vec![0; size];
+            prefer_large_pages(&mut self.slots);
         }
     }
 
@@ -53,7 +56,7 @@ impl Table {
 
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
-        crate::cpu::prefetch(&self.slots[self.index(key)]);
+        prefetch(&self.slots[self.index(key)]);
     }
 
     #[inline(always)]
