@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Engine, beyond, each_way};
+use super::{Engine, beyond, each_way, union};
 use crate::board::{DIRECTIONS, Position, Square, Word};
 use crate::rules::{Landing, MidChain, Removal};
 
@@ -117,8 +117,7 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
     #[inline(always)]
     fn prey(&self, chain: Chain<W>, hurdles: &[[W; 4]; 256]) -> W {
         let hurdles = &hurdles[usize::from(chain.at)];
-        let [a, b, c, d] = each_way!(|axis| hurdles[axis] & self.exposed[axis]);
-        (a | b | c | d) & !chain.taken
+        union(each_way!(|axis| hurdles[axis] & self.exposed[axis])) & !chain.taken
     }
 
     #[inline(always)]
@@ -227,7 +226,6 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
     #[inline(always)]
     fn turn(&mut self, chain: Chain<W>, landings: W, axis: usize, obstacles: W, exposed: W) -> W {
         let mut turns = W::EMPTY;
-
         for at in landings.squares() {
             if self.fly_over(self.line(at, axis, obstacles) & exposed, axis, Chain { at, ..chain }) {
                 turns |= W::bit(at);

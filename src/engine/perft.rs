@@ -15,6 +15,8 @@ pub fn divide<W: Word>(engine: &Engine<W>, position: &Position<W>, depth: u32) -
 
 /// The plies whose moves are shared out among the threads.
 const SHARED_PLIES: u32 = 4;
+/// Subtrees this shallow are not worth sharing.
+const SERIAL_DEPTH: u32 = 4;
 
 fn shared_divide<W: Word>(
     engine: &Engine<W>,
@@ -30,7 +32,7 @@ fn shared_divide<W: Word>(
 }
 
 fn shared_leaves<W: Word>(engine: &Engine<W>, position: &Position<W>, depth: u32, shared: u32) -> Result<u64> {
-    if shared > 0 && depth > SHARED_PLIES {
+    if shared > 0 && depth > SERIAL_DEPTH {
         return Ok(shared_divide(engine, position, depth, shared)?.iter().map(|(_, leaves)| leaves).sum());
     }
     let mut list = MoveList::default();

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Engine, Mode, Move, each_way};
+use super::{Engine, Mode, Move, each_way, union};
 use crate::board::{KingRun, Position, Word};
 
 impl<W: Word> Engine<W> {
@@ -28,11 +28,11 @@ impl<W: Word> Engine<W> {
         for to in position.enemy.squares() {
             let (at, is_king) = (W::bit(to), position.kings.has(to));
             let mobility = if is_king { &self.short_kings } else { &self.men[!position.turn as usize] };
-            let [a, b, c, d] = each_way!(|way| match is_king && self.flying.any() {
+            let origins = each_way!(|way| match is_king && self.flying.any() {
                 true => self.sight(to, way, !empty) & empty,
                 false => self.shifted(at & mobility.steps[way], way ^ 1) & empty,
             });
-            for moved in (a | b | c | d).squares().map(|from| W::bit(from) | at) {
+            for moved in union(origins).squares().map(|from| W::bit(from) | at) {
                 let kings = if is_king { position.kings ^ moved } else { position.kings };
                 visit(Position {
                     own: position.enemy ^ moved,

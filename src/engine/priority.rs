@@ -66,7 +66,7 @@ impl Priority {
 
     /// Whether every capture has the same rank.
     pub fn is_free_choice(&self) -> bool {
-        !self.by_kings && self.before_order.piece_taken == 0
+        !self.by_kings && !self.prefers_longer()
     }
 
     #[inline(always)]
