@@ -60,6 +60,9 @@ impl Heat {
             canvas.label((left + column * width + width / 2, y), label, Text { colour: palette::INK, ..centred });
         }
         for (name, cells) in &panel.rows {
+            if canvas.is_full() {
+                break;
+            }
             let y = canvas.advance(ROW);
             canvas.label((canvas.left(), y), Text::LABEL.fitted(name, gutter - 6), Text::LABEL);
             for (column, cell) in (0..).zip(cells).filter_map(|(column, cell)| Some((column, cell.as_ref()?))) {

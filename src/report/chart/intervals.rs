@@ -57,6 +57,9 @@ impl Plot for Intervals {
                 canvas.heading(&group.title, Text::GROUP);
             }
             for row in &group.rows {
+                if canvas.is_full() {
+                    break;
+                }
                 let label_y = labels_above.then(|| canvas.advance(17));
                 let height = if labels_above { 16 } else { ROW };
                 let (top, y) = (canvas.y, canvas.advance(height));

@@ -70,3 +70,28 @@ impl Chart {
         paint::png(&self.lay_out(WIDE))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chart_of_many_rows_is_cut_short() {
+        let row = |_| Interval {
+            label: "row".into(),
+            value: 1.0,
+            ends: [0.0, 2.0],
+            core: None,
+            figure: "1".into(),
+            colour: palette::INK,
+        };
+        let groups = vec![Group { title: String::new(), rows: (0..1000).map(row).collect(), axis: None }];
+        let intervals = Intervals { groups, axis: Some(Axis::new("", "", &[])), reference: None, legend: Vec::new() };
+        let rows = (0..1000).map(|_| ("row".into(), vec![None])).collect();
+        let panels = vec![Panel { title: String::new(), columns: vec!["column".into()], rows }];
+        let heat = Heat { row_axis: String::new(), column_axis: String::new(), panels, key: Vec::new() };
+        for chart in [Chart::new("", "", "", intervals), Chart::new("", "", "", heat)] {
+            assert!((MAX_HEIGHT..MAX_HEIGHT + 500).contains(&chart.lay_out(WIDE).y));
+        }
+    }
+}
