@@ -135,11 +135,8 @@ fn hub_and_dxp_messages() {
 
 #[test]
 fn weights_files() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    Weights::new("tiny", 7, [[1, -1]; 8].into()).save(file.path()).unwrap();
-    fuzz(&[&std::fs::read(&file).unwrap()], 300, |bytes| {
-        std::fs::write(file.path(), bytes).is_ok() && Weights::load(file.path()).is_ok()
-    });
+    let file = Weights::new("tiny", 7, [[1, -1]; 8].into()).to_bytes();
+    fuzz(&[&file], 300, |bytes| Weights::from_bytes(bytes, "").is_ok());
 }
 
 /// Mangles one file of a stored comparison, and makes its tables again.

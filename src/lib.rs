@@ -24,6 +24,7 @@ mod archive;
 #[cfg(feature = "cli")]
 mod bench;
 mod board;
+mod cache;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -38,6 +39,7 @@ mod files;
 mod fuzz;
 mod game;
 mod interrupt;
+mod lock;
 mod notation;
 mod report;
 mod rng;

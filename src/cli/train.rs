@@ -3,10 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::options::{Jobs, VariantArg};
-use super::session::{Progress, catch_interrupts};
+use super::session::Progress;
+use super::session::catch_interrupts;
 use super::{Output, Status};
+use crate::agents::learned::Weights;
 use crate::error::{Error, Result};
-use crate::{files, interrupt, report, training};
+use crate::files::{self, Replacement};
+use crate::text::{counted, grouped};
+use crate::{report, training};
 
 pub const GAMES: std::ops::RangeInclusive<u64> = 1..=100_000_000;
 
@@ -27,7 +31,7 @@ pub struct Args {
     /// The seed of every random choice
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// Replace the file if it exists
+    /// Replace the weights and the curve of an earlier training
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -37,23 +41,63 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &Output) -> Result<Status> {
         let variant = self.variant.load()?;
-        if self.out.is_dir() || (self.out.metadata().is_ok_and(|file| file.len() > 0) && !self.force) {
-            return Err(Error::input(format!("{} exists already", self.out.display()))
-                .help("choose another --out, or replace it with --force"));
+        if let Some(error) = self.obstacle(&self.out) {
+            return Err(error);
         }
-        // A place that cannot be written should fail before the work, not after it.
-        files::create_folder(self.out.parent().unwrap_or(Path::new("")))?;
-        files::Replacement::create(&self.out)?;
+        // A place that cannot be written, or that another training has, should fail before the work.
+        files::create_folder_of(&self.out)?;
+        let claim = Replacement::create(&self.out)?;
         self.jobs.start()?;
         catch_interrupts();
         let (weights, curve) = training::train(&variant, self.games, self.seed, &Progress::new(out, "games"))?;
-        if !curve.is_empty() {
-            weights.save(&self.out)?;
-            let (table, chart) = report::write_curve(&self.out, &variant.id, &curve)?;
-            out.line(format_args!("{table}\n"));
-            out.wrapped("Weights: ", &self.out.to_string_lossy());
-            out.wrapped("Learning curve: ", &chart.to_string_lossy());
+        let is_finished = curve.last().is_some_and(|last| last.games == self.games);
+        if !is_finished {
+            let games = curve.last().map_or(0, |last| last.games);
+            let stopped = format!("Interrupted after {} of {}", grouped(games), counted(self.games, "game"));
+            if curve.is_empty() || outputs(&self.out).any(|path| holds_something(&path)) {
+                out.wrapped("", &format!("{stopped}. Nothing was written or replaced."));
+                return Ok(Status::Interrupted);
+            }
+            out.wrapped("", &format!("{stopped}, so these weights are weaker than finished ones."));
         }
-        Ok(if interrupt::requested() { Status::Interrupted } else { Status::Done })
+        // Somebody may have taken the name meanwhile.
+        let path = files::numbered(&self.out).find(|path| self.obstacle(path).is_none()).unwrap_or_default();
+        let mut file = if path == self.out { claim } else { Replacement::create(&path)? };
+        file.append(&weights.to_bytes())?;
+        file.commit_durably()?;
+        let (table, chart) = report::write_curve(&path, &variant.id, &curve)?;
+        out.line(format_args!("{table}\n"));
+        out.wrapped(if is_finished { "Weights: " } else { "Unfinished weights: " }, &path.to_string_lossy());
+        out.wrapped("Learning curve: ", &chart.to_string_lossy());
+        Ok(if is_finished { Status::Done } else { Status::Interrupted })
     }
+
+    /// Why weights and their curve may not be written at `weights`, if they may not.
+    fn obstacle(&self, weights: &Path) -> Option<Error> {
+        let starts =
+            |path: &Path, is_ours: fn(&str) -> bool| files::first_line(path).is_some_and(|line| is_ours(&line));
+        let [table, ..] = report::curve_files(weights);
+        let (has_weights, has_curve) = (starts(weights, Weights::is_header), starts(&table, report::is_curve_header));
+        let is_ours = |path: &Path| match path {
+            _ if path == weights => has_weights,
+            _ if path == table => has_curve,
+            chart => chart.is_file() && (has_weights || has_curve),
+        };
+        let existing: Vec<PathBuf> = outputs(weights).filter(|path| holds_something(path)).collect();
+        if let Some(path) = existing.iter().find(|path| !is_ours(path)) {
+            let error = Error::input(format!("{} exists already, and `train` did not write it", path.display()));
+            return Some(error.help("choose another --out, or move it away"));
+        }
+        let error = Error::input(format!("{} exists already", existing.first().filter(|_| !self.force)?.display()));
+        Some(error.help("choose another --out, or replace it with --force"))
+    }
+}
+
+fn outputs(weights: &Path) -> impl Iterator<Item = PathBuf> {
+    [weights.to_owned()].into_iter().chain(report::curve_files(weights))
+}
+
+/// An empty file, such as `mktemp` leaves, is there to be written.
+fn holds_something(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|found| !found.is_file() || found.len() > 0)
 }

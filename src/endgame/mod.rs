@@ -88,11 +88,11 @@ impl Tables {
         requirements(engine.rules(), pieces, limit_mb)?;
         let mut tables = Self { pieces, numbering: Numbering::new(engine.geometry()), values: HashMap::default() };
         for slice in slices(engine.rules(), pieces) {
-            let (path, size) = (store::path(engine.rules(), slice)?, tables.numbering.size(slice));
-            let values = match store::load(&path, size) {
+            let (key, size) = (store::key(engine.rules(), slice), tables.numbering.size(slice));
+            let values = match store::load(&key, size) {
                 Some(values) => values,
                 None => retrograde::solve(engine, &tables, slice)
-                    .and_then(|values| store::save(&path, &values).map(|()| values))?,
+                    .and_then(|values| store::save(&key, &values).map(|()| values))?,
             };
             tables.values.insert(slice, values);
             advanced(size);

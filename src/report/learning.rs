@@ -11,11 +11,21 @@ use crate::files;
 use crate::text::grouped;
 use crate::training::Generation;
 
+const HEADER: &str = "generation,games,last_elo,last_low,last_high,default_elo,default_low,default_high,kept";
+
+/// Where the curve of `weights` goes, as CSV, SVG and PNG.
+pub fn curve_files(weights: &Path) -> [PathBuf; 3] {
+    ["csv", "svg", "png"].map(|kind| weights.with_added_extension(format!("curve.{kind}")))
+}
+
+pub fn is_curve_header(line: &str) -> bool {
+    line.starts_with(HEADER)
+}
+
 /// Writes the curve beside `weights` as CSV, SVG and PNG. Returns it as a table, and the PNG's path.
 pub fn write_curve(weights: &Path, variant: &str, curve: &[Generation]) -> Result<(Table, PathBuf)> {
     let mut table = Table::new(&[">Generation", ">Games", ">Elo against the last", ">Elo against the default", "Kept"]);
-    let mut rows =
-        Rows::headed("generation,games,last_elo,last_low,last_high,default_elo,default_low,default_high,kept")?;
+    let mut rows = Rows::headed(HEADER)?;
     for (number, &Generation { games, elo, kept }) in (1..).zip(curve) {
         let [last, default] = elo.map(elo_with_interval);
         table.row([grouped(number), grouped(games), last, default, if kept { "yes" } else { "no" }.into()]);
@@ -35,9 +45,9 @@ pub fn write_curve(weights: &Path, variant: &str, curve: &[Generation]) -> Resul
     let plot = Lines { x: Axis::new("Training games", "", &[0.0]), y: Axis::new("Elo", "", &[0.0]), lines };
     let chart =
         Chart::new("curve", format!("Learning {variant}"), "Short matches at equal nodes, with 95% intervals.", plot);
-    let path = |kind: &str| weights.with_added_extension(format!("curve.{kind}"));
-    rows.save(&path("csv"))?;
-    files::replace(&path("svg"), chart.svg(WIDE)?)?;
-    files::replace(&path("png"), chart.png()?)?;
-    Ok((table, path("png")))
+    let [csv, svg, png] = curve_files(weights);
+    rows.save(&csv)?;
+    files::replace(&svg, chart.svg(WIDE)?)?;
+    files::replace(&png, chart.png()?)?;
+    Ok((table, png))
 }

@@ -12,7 +12,7 @@ mod study;
 mod table;
 mod viewer;
 
-pub use learning::write_curve;
+pub use learning::{curve_files, is_curve_header, write_curve};
 pub use recorded::RecordedReport;
 pub use table::Table;
 

@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::rng::Seed;
 use crate::stats::{Estimate, elo};
 use crate::tournament::Observer;
-use crate::{files, interrupt};
+use crate::{cache, interrupt};
 use fit::Fit;
 
 const GENERATIONS: u64 = 16;
@@ -43,12 +43,13 @@ pub fn train(variant: &Variant, games: u64, seed: u64, observer: &dyn Observer) 
 
 /// The weights that `games` games of training give, from the cache if they are there.
 pub fn cached(variant: &Variant, games: u64, observer: &dyn Observer) -> Result<Weights> {
-    let path = files::cache()?.join(format!("{:016x}-{games}-v{AGENTS_VERSION}.eval", variant.rules.fingerprint));
-    Weights::load(&path).or_else(|_| {
-        let (weights, _) = train(variant, games, 1, observer)?;
-        interrupt::check()?;
-        weights.save(&path).map(|()| weights)
-    })
+    let key = format!("{:016x}-{games}-v{AGENTS_VERSION}.training", variant.rules.fingerprint);
+    if let Some(weights) = cache::load(&key).and_then(|bytes| Weights::from_bytes(&bytes, &key).ok()) {
+        return Ok(weights);
+    }
+    let (weights, _) = train(variant, games, 1, observer)?;
+    interrupt::check()?;
+    cache::save(&key, &weights.to_bytes()).map(|()| weights)
 }
 
 fn run<W: Word>(

@@ -1,21 +1,21 @@
 //! A weights file: one line of JSON, then each feature's two weights as little-endian 16-bit integers.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::error::{Error, Result};
-use crate::files::Replacement;
 use crate::rng::Seed;
 
 const KIND: &str = "draughtslab weights";
 const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 1 << 26;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Header {
     kind: String,
     format: u32,
@@ -52,45 +52,45 @@ impl Weights {
         Self { variant: String::new(), rules: 0, digest, table: Arc::new([]) }
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let header = Header {
-            kind: KIND.into(),
-            format: FORMAT,
-            variant: self.variant.clone(),
-            rules: self.rules,
-            digest: self.digest,
-        };
-        let header = serde_json::to_vec(&header).map_err(|cause| Error::io("write", path, cause))?;
-        let mut file = Replacement::create_shared(path)?;
-        file.append(&[header, b"\n".to_vec(), bytes(&self.table)].concat())?;
-        file.commit_durably()
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let header = serde_json::json!({
+            "kind": KIND, "format": FORMAT, "variant": self.variant, "rules": self.rules, "digest": self.digest,
+        });
+        [format!("{header}\n").into_bytes(), bytes(&self.table)].concat()
+    }
+
+    /// Whether a file that starts with `line` is a weights file, whole or not.
+    pub fn is_header(line: &str) -> bool {
+        header(line.as_bytes()).is_some()
+    }
+
+    /// `name` is what messages call the file.
+    pub fn from_bytes(content: &[u8], name: impl Display) -> Result<Self> {
+        let mut parts = content.splitn(2, |&byte| byte == b'\n');
+        let header = parts.next().and_then(header).ok_or_else(|| refusal(&name, "is not a weights file"))?;
+        if header.format > FORMAT {
+            let fault = format!("has format {}, which is newer than {FORMAT}", header.format);
+            return Err(refusal(&name, &fault).help("upgrade draughtslab"));
+        }
+        let pair = |&[a, b, c, d]: &[u8; 4]| [i16::from_le_bytes([a, b]), i16::from_le_bytes([c, d])];
+        let table = parts.next().unwrap_or_default().as_chunks().0.iter().map(pair).collect();
+        let weights = Self::new(&header.variant, header.rules, table);
+        if weights.digest == header.digest { Ok(weights) } else { Err(refusal(&name, "is damaged")) }
     }
 
     pub fn load(path: &Path) -> Result<Self> {
-        let refuse = |fault: String| {
-            Error::input(format!("{} {fault}", path.display()))
-                .help("`draughtslab train VARIANT --out FILE` makes a weights file")
-        };
         let mut content = Vec::new();
         File::open(path)
             .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut content))
-            .map_err(|cause| refuse(format!("cannot be read: {cause}")))?;
-        let mut parts = content.splitn(2, |&byte| byte == b'\n');
-        let header = parts
-            .next()
-            .and_then(|line| serde_json::from_slice::<Header>(line).ok())
-            .filter(|header| header.kind == KIND);
-        let header = header.ok_or_else(|| refuse("is not a weights file".into()))?;
-        if header.format > FORMAT {
-            return Err(refuse(format!("has format {}, which is newer than {FORMAT}", header.format))
-                .help("upgrade draughtslab"));
-        }
-        let pair = |&[a, b, c, d]: &[u8; 4]| [i16::from_le_bytes([a, b]), i16::from_le_bytes([c, d])];
-        let weights = Self::new(
-            &header.variant,
-            header.rules,
-            parts.next().unwrap_or_default().as_chunks().0.iter().map(pair).collect(),
-        );
-        if weights.digest == header.digest { Ok(weights) } else { Err(refuse("is damaged".into())) }
+            .map_err(|cause| refusal(&path.display(), &format!("cannot be read: {cause}")))?;
+        Self::from_bytes(&content, path.display())
     }
+}
+
+fn header(line: &[u8]) -> Option<Header> {
+    serde_json::from_slice::<Header>(line).ok().filter(|header| header.kind == KIND)
+}
+
+fn refusal(name: &impl Display, fault: &str) -> Error {
+    Error::input(format!("{name} {fault}")).help("`draughtslab train VARIANT --out FILE` makes a weights file")
 }
