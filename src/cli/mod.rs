@@ -16,6 +16,7 @@ mod play;
 mod replay;
 mod report;
 mod run;
+mod save_file;
 mod schema;
 mod session;
 mod show;

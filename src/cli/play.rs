@@ -6,6 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::agent_options::AgentOptions;
 use super::options::{Fen, VariantArg, named};
+use super::save_file::SaveFile;
 use super::session::folder_name;
 use super::{Output, Status};
 use crate::agents::{AgentSpec, Fault, Player};
@@ -14,14 +15,12 @@ use crate::archive::Style;
 use crate::board::{Side, Wide, Word};
 use crate::config::Variant;
 use crate::engine::Move;
-use crate::error::{Error, Result};
-use crate::files;
-use crate::notation::{diagram, fen, move_text, pdn};
+use crate::error::Result;
+use crate::notation::{diagram, fen, move_text, pdn, square};
 use crate::rng::Seed;
-use crate::text::printable;
+use crate::text::{listed, printable};
 
 const HINT_NODES: u64 = 100_000;
-const HELP: &str = "Type a move, such as 32-28, 28x19 or c3-d4, or one of: moves, hint, undo, resign, quit, help.";
 
 /// Play a game in the terminal against an agent
 #[derive(clap::Args)]
@@ -50,12 +49,8 @@ impl Args {
     pub fn run(self, out: &Output) -> Result<Status> {
         let (variant, agent) = (self.variant.load()?, self.agent.spec()?);
         let game = self.fen.game(&variant)?;
-        if let Some(path) = self.save.as_ref().filter(|path| path.exists()) {
-            return Err(Error::input(format!("{} exists already", path.display())).help("choose another --save"));
-        }
-        let unused = (1..)
-            .map(|number| Path::new("reports/games").join(format!("{}-{number}.pdn", folder_name(&variant.id))))
-            .find(|path| !path.exists());
+        let usual = |number| Path::new("reports/games").join(format!("{}-{number}.pdn", folder_name(&variant.id)));
+        let file = self.save.as_deref().map_or_else(|| SaveFile::first_free((1u64..).map(usual)), SaveFile::named)?;
         let seed = Seed(
             self.seed
                 .unwrap_or_else(|| SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos() as u64),
@@ -72,14 +67,13 @@ impl Args {
                 game.turn().title()
             ),
         );
-        out.line(HELP);
         let mut table = Table {
             out,
             opponent: agent.enter(&game.engine, &variant.hub_names())?.player(&game.engine, seed),
             adviser: AgentSpec::searcher("", HINT_NODES, &[])
                 .enter(&game.engine, &[])?
                 .player(&game.engine, seed.named("hints")),
-            path: self.save.or(unused).unwrap_or_default(),
+            file,
             variant,
             agent,
             game,
@@ -88,8 +82,8 @@ impl Args {
             resigned: false,
         };
         table.play()?;
-        if table.path.exists() {
-            out.wrapped("Saved: ", &table.path.to_string_lossy());
+        if table.file.is_written() {
+            out.wrapped("Saved: ", &table.file.path.to_string_lossy());
         }
         Ok(Status::Done)
     }
@@ -106,13 +100,13 @@ struct Table<'a> {
     side: Side,
     played: Vec<String>,
     resigned: bool,
-    path: PathBuf,
+    file: SaveFile,
 }
 
 impl Table<'_> {
     fn play(&mut self) -> Result<()> {
         let mut lines = std::io::stdin().lock().split(b'\n').map_while(|line| line.ok());
-        let mut redraw = true;
+        let (mut redraw, mut has_helped) = (true, false);
         while !self.resigned {
             if self.game.outcome().is_none() && self.game.turn() != self.side {
                 let choice = self
@@ -129,6 +123,9 @@ impl Table<'_> {
                 self.out.line(format_args!("The game is over: {outcome}."));
                 break;
             }
+            if !std::mem::replace(&mut has_helped, true) {
+                self.help();
+            }
             self.out.prompt(&format!("{} to move> ", self.side.title()));
             let line = lines.next().map_or("quit".into(), |line| String::from_utf8_lossy(&line).trim().to_lowercase());
             if matches!(line.as_str(), "quit" | "q" | "exit") {
@@ -143,7 +140,7 @@ impl Table<'_> {
     fn obey(&mut self, line: &str) -> Result<bool> {
         let plies = self.played.len();
         match line {
-            "" | "help" | "?" => self.out.line(HELP),
+            "" | "help" | "?" => self.help(),
             "moves" => {
                 self.out.wrapped("", &self.game.moves().iter().map(ToString::to_string).collect::<Vec<_>>().join("  "))
             }
@@ -171,6 +168,19 @@ impl Table<'_> {
             },
         }
         Ok(self.played.len() != plies)
+    }
+
+    /// The examples are legal here, whatever the board.
+    fn help(&self) {
+        let (geometry, legal) = (self.game.engine.geometry(), &self.game.legal);
+        let is_simple = |mv: &&Move<Wide>| mv.taken.is_empty() && mv.returned.is_none();
+        let by_name = |mv: &Move<Wide>| [mv.from, mv.to].map(|at| square::algebraic(geometry, at)).join("-");
+        let examples =
+            legal.first().map(|mv| self.text(mv)).into_iter().chain(legal.iter().rfind(is_simple).map(by_name));
+        self.out.line(format_args!(
+            "Type a move, such as {}, or one of: moves, hint, undo, resign, quit, help.",
+            listed(examples, "or")
+        ));
     }
 
     fn text(&self, mv: &Move<Wide>) -> String {
@@ -211,7 +221,7 @@ impl Table<'_> {
     }
 
     /// The file is written after every move, so that nothing is lost however the program ends.
-    fn save(&self) -> Result<()> {
+    fn save(&mut self) -> Result<()> {
         let (start, usual) = (self.game.history.position_at(0), self.variant.rules.start::<Wide>());
         let winner =
             if self.resigned { Some(Some(!self.side)) } else { self.game.outcome().map(|outcome| outcome.winner()) };
@@ -223,7 +233,6 @@ impl Table<'_> {
         });
         let fen = (*start != usual).then(|| fen::write(self.game.engine.geometry(), start));
         Style::of(&self.variant).write(&mut text, fen.as_deref(), &self.played.join(" "), winner);
-        files::create_folder(self.path.parent().unwrap_or(Path::new("")))?;
-        files::replace(&self.path, text.into_text())
+        self.file.save(text.into_text())
     }
 }

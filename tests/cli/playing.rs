@@ -51,3 +51,16 @@ fn moves_plays_a_line_first() {
         &["a capture is due: 28x39 (men.capture_backward = true)"],
     );
 }
+
+#[test]
+fn the_example_moves_are_legal_on_any_board() {
+    for (variant, side) in [("nigerian", "white"), ("turkish", "black"), ("english", "black")] {
+        let command = format!("play {variant} --side {side} --agent random --seed 1");
+        let greeting = Sandbox::new().fed(&command, "");
+        let examples = greeting.split_once("such as ").unwrap().1.split_once(", or one of").unwrap().0;
+        for example in examples.split(" or ") {
+            let game = Sandbox::new().fed(&command, example).to_lowercase();
+            assert!(game.contains(&format!("{side} plays")), "{example} in {variant}");
+        }
+    }
+}
