@@ -1,6 +1,7 @@
 //! `draughtslab new`
 
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::PathBuf;
 
 use super::schema::FileKind;
 use super::{Output, Status};
@@ -28,12 +29,18 @@ impl Args {
             out.line(text.trim_end());
             return Ok(Status::Done);
         };
-        if path.exists() {
+        if files::is_taken(&path) {
             return Err(Error::input(format!("{} exists already", path.display())).help("choose another name"));
         }
-        files::create_folder(path.parent().unwrap_or(Path::new("")))?;
-        files::replace(&path.with_file_name(schema), self.kind.schema() + "\n")?;
-        files::replace(&path, format!("#:schema ./{schema}\n{text}"))?;
+        let (usual, content) = (path.with_file_name(schema), self.kind.schema() + "\n");
+        // A schema that differs may be one that somebody has edited.
+        let is_free = |name: &PathBuf| {
+            *name != path && (!files::is_taken(name) || fs::read_to_string(name).is_ok_and(|found| found == content))
+        };
+        let schema = files::numbered(&usual).find(is_free).unwrap_or_default();
+        files::create_folder_of(&path)?;
+        files::replace(&schema, &content)?;
+        files::replace(&path, format!("#:schema ./{}\n{text}", schema.file_name().unwrap_or_default().display()))?;
         out.wrapped("Wrote ", &path.to_string_lossy());
         Ok(Status::Done)
     }

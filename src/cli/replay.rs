@@ -65,7 +65,7 @@ impl Args {
                 ))),
             }
             if report.is_none() {
-                report = self.out.as_ref().map(|folder| RecordedReport::create(folder, &name)).transpose()?;
+                report = self.out.as_ref().map(|folder| RecordedReport::create(folder, &self.file)).transpose()?;
             }
             report.iter_mut().try_for_each(|report| report.add(&entry))
         })?;
