@@ -1,6 +1,5 @@
 //! Runs hot code with the bit instructions of newer processors, where they exist. A portable
 //! binary would otherwise count bits in software. Two hints speed up large tables.
-//! All of the crate's `unsafe` is here.
 
 #![allow(unsafe_code)]
 

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::options::Jobs;
-use super::session::{catch_interrupts, complete};
+use super::session::complete;
+use super::signals::catch_interrupts;
 use super::{Output, Status};
 use crate::error::Result;
 use crate::tournament::merge;

@@ -20,6 +20,7 @@ mod save_file;
 mod schema;
 mod session;
 mod show;
+mod signals;
 mod solve;
 mod sweep;
 mod train;

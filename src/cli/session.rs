@@ -7,6 +7,7 @@ use indicatif::ProgressBar;
 use super::Status;
 use super::options::Jobs;
 use super::output::Output;
+use super::signals::catch_interrupts;
 use crate::error::Result;
 use crate::text::{counted, grouped};
 use crate::tournament::{self, Folder, Length, Observer, Plan, Shard};
@@ -26,7 +27,7 @@ pub struct Session {
     /// Play only share I of N, to be joined by `merge`
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Delete the run that the folder holds, and start again
+    /// Replace the run that the folder holds; other files there are never touched
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -68,16 +69,6 @@ pub fn folder_name(id: &str) -> String {
     let name: String = id.chars().map(harmless).collect();
     let name = name[..name.floor_char_boundary(180)].trim_matches(['.', ' ']);
     if name.is_empty() { "run".into() } else { name.into() }
-}
-
-/// The first Ctrl-C stops the work in good order, and a second one stops it at once.
-pub fn catch_interrupts() {
-    // Without a handler the signal kills the process, which loses no finished game either.
-    let _ = ctrlc::set_handler(|| {
-        if interrupt::request() {
-            std::process::exit(Status::Interrupted as i32);
-        }
-    });
 }
 
 /// Plays what `folder` lacks, and reports.

@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::options::{Fen, Jobs, VariantArg};
-use super::session::{Progress, catch_interrupts};
+use super::session::Progress;
+use super::signals::catch_interrupts;
 use super::{Output, Status};
 use crate::analysis::{self, Ending};
 use crate::board::{Position, Wide, Word, with_word};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::{Jobs, VariantArg};
 use super::session::Progress;
-use super::session::catch_interrupts;
+use super::signals::catch_interrupts;
 use super::{Output, Status};
 use crate::agents::learned::Weights;
 use crate::error::{Error, Result};
