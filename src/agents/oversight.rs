@@ -1,6 +1,6 @@
 //! Lets any agent miss a capture, as a person does.
 
-use super::{Fault, Player};
+use super::{Fault, Limits, Player};
 use crate::board::Word;
 use crate::engine::{Engine, Move};
 use crate::game::History;
@@ -21,5 +21,9 @@ impl<W: Word> Player<W> for Oversight<W> {
         // A player who has not seen the capture does not see the huff coming either.
         let innocent: Vec<Move<W>> = seen.iter().map(|&index| Move { marks: W::EMPTY, ..moves[index] }).collect();
         Ok(seen[self.player.choose(engine, history, &innocent)?])
+    }
+
+    fn set_limits(&mut self, limits: Limits) {
+        self.player.set_limits(limits);
     }
 }
