@@ -5,6 +5,7 @@
 mod bad_input;
 mod durability;
 mod endgames;
+mod hub_server;
 mod laboratory;
 mod learning;
 mod ordinary_files;

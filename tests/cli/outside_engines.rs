@@ -99,14 +99,6 @@ fn the_projects_own_agent_plays_through_hub() {
     }
 }
 
-#[test]
-fn the_server_writes_victims_and_survives_nonsense() {
-    let session = "hub\ninit\n\u{1b}nonsense =\"\npos pos=Wxx\ngo think\npos moves=\"32-28 19-23\"\nlevel depth=2\ngo think\n\
-                   pos\nlevel infinite\ngo analyze\nping\nstop\nquit\n";
-    let text = Sandbox::new().fed("hub international", session);
-    contains_all(&text, &["value=normal", "wait ready error message=", "done move=28x19x23 pong done move=3"]);
-}
-
 /// Accepts games on loopback, and answers each with `reply` in place of a move.
 fn dxp_mock(reply: &'static str) -> u16 {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();

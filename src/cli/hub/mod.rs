@@ -1,0 +1,37 @@
+//! `draughtslab hub`
+
+mod inbox;
+mod request;
+mod server;
+
+use super::agent_options::AgentOptions;
+use super::options::VariantArg;
+use super::{Output, Status};
+use crate::agents::outside::hub_text;
+use crate::board::with_word;
+use crate::error::Result;
+use crate::rng::Seed;
+
+/// Serve an agent to other programs over the Hub protocol, on standard input and output
+#[derive(clap::Args)]
+#[command(
+    after_help = "A `level` command replaces the limits of an alphabeta agent.\n\nExample:\n  draughtslab hub international --weights international.eval"
+)]
+pub struct Args {
+    #[command(flatten)]
+    variant: VariantArg,
+    /// The seed of the agent's tie-breaks
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    agent: AgentOptions,
+}
+
+impl Args {
+    pub fn run(self, out: &Output) -> Result<Status> {
+        let (variant, agent) = (self.variant.load()?, self.agent.spec()?);
+        hub_text::check_expressible(&variant.rules)?;
+        with_word!(variant.rules.geometry(), W => server::serve::<W>(out, &variant, &agent, Seed(self.seed)))?;
+        Ok(Status::Done)
+    }
+}
