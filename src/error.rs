@@ -76,6 +76,12 @@ impl Error {
         self
     }
 
+    /// Adds `text` to the end of the cause.
+    pub(crate) fn followed_by(mut self, text: &str) -> Self {
+        self.0.message += text;
+        self
+    }
+
     pub(crate) fn message(&self) -> &str {
         &self.0.message
     }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::learned::{Layout, Learned, Weights};
 use super::mcts::Mcts;
-use super::outside::Stable;
 use super::outside::hub_text::check_expressible;
+use super::outside::{EnginePools, OutsidePlayer};
 use super::oversight::Oversight;
 use super::simple::{Greedy, Random};
 use super::{AgentSpec, AlphaBeta, Evaluator, Player, Searcher, Strategy, custom};
@@ -39,6 +39,16 @@ impl AgentSpec {
 
     /// Loads or starts whatever the agent needs. `hub_names` are what outside engines may call the rules.
     pub fn enter<W: Word>(&self, engine: &Engine<W>, hub_names: &[String]) -> Result<Entrant<W>> {
+        self.enter_sharing(engine, hub_names, &EnginePools::default())
+    }
+
+    /// The same for one of a run's variants, which all take their outside engines from `pools`.
+    pub fn enter_sharing<W: Word>(
+        &self,
+        engine: &Engine<W>,
+        hub_names: &[String],
+        pools: &EnginePools,
+    ) -> Result<Entrant<W>> {
         let factory = || -> Result<Factory<W>> {
             Ok(match &self.strategy {
                 Strategy::Random => Box::new(|_, seed| Box::new(Random(seed.rng()))),
@@ -52,8 +62,8 @@ impl AgentSpec {
                     })
                 }
                 Strategy::Outside(outside) => {
-                    let stable = Stable::open(outside, engine, hub_names)?;
-                    Box::new(move |_, _| Box::new(stable.player()))
+                    let pool = pools.open(&self.name, outside, engine.rules(), hub_names)?;
+                    Box::new(move |_, _| Box::new(OutsidePlayer::new(&pool)))
                 }
                 Strategy::Custom(custom) => custom::factory(custom, engine)?,
             })

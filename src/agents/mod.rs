@@ -67,4 +67,9 @@ pub trait Player<W: Word>: Send {
 
     /// Replaces the limits of a player that has any.
     fn set_limits(&mut self, _limits: Limits) {}
+
+    /// Hands over what the user should hear of, although it cost the player nothing.
+    fn take_warnings(&mut self) -> Vec<String> {
+        Vec::new()
+    }
 }

@@ -119,7 +119,7 @@ fn agent() -> Value {
         "weights" => json!({ "anyOf": [typed("string"), list(typed("string"))] }),
         "command" => list(typed("string")),
         "options" => typed("object"),
-        "host" => typed("string"),
+        "host" | "dir" => typed("string"),
         "listen" => typed("boolean"),
         _ => whole(0),
     };

@@ -34,9 +34,9 @@ pub fn keys(kind: Kind) -> &'static [&'static str] {
         ],
         Kind::Mcts => &["playouts", "oversight"],
         Kind::Hub => {
-            &["command", "options", "nodes", "depth", "move_ms", "base_ms", "increment_ms", "moves", "margin_ms"]
+            &["command", "dir", "options", "nodes", "depth", "move_ms", "base_ms", "increment_ms", "moves", "margin_ms"]
         }
-        Kind::Dxp => &["command", "host", "port", "listen", "base_ms", "moves", "margin_ms"],
+        Kind::Dxp => &["command", "dir", "host", "port", "listen", "base_ms", "moves", "margin_ms"],
     }
 }
 
@@ -166,9 +166,21 @@ fn read_outside(table: &Table, kind: Kind, folder: &Path) -> Result<Outside> {
         protocol,
         command: table.read("command", command)?.unwrap_or_default(),
         folder: folder.to_owned(),
+        dir: read_dir(table)?,
         limits,
         margin_ms: table.read("margin_ms", |item| item.integer(0..=DAY_MS))?,
     })
+}
+
+fn read_dir(table: &Table) -> Result<Option<String>> {
+    let Some(item) = table.get("dir") else { return Ok(None) };
+    if table.get("command").is_none() {
+        return Err(item.error("`dir` is where `command` runs, and there is none").help("remove `dir`"));
+    }
+    match item.as_text() {
+        Some(dir) if !dir.is_empty() => Ok(Some(dir.to_owned())),
+        _ => Err(item.mismatch("a folder's path in quotes", "\".\"")),
+    }
 }
 
 pub fn write(agent: &AgentSpec) -> toml::Table {
@@ -206,6 +218,7 @@ pub fn write(agent: &AgentSpec) -> toml::Table {
             entries.extend(limits(&outside.limits));
             entries.extend([
                 ("command", (!outside.command.is_empty()).then(|| outside.command.clone().into())),
+                ("dir", outside.dir.as_deref().map(Into::into)),
                 ("margin_ms", whole(outside.margin_ms)),
             ]);
             match &outside.protocol {

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::fixtures::Fixture;
 use super::openings::{self, Opening};
 use super::{Observer, Plan, Record, Winner, book};
+use crate::agents::outside::EnginePools;
 use crate::agents::{Entrant, Fault};
 use crate::board::{Word, with_word};
 use crate::engine::{Engine, MoveList};
@@ -35,15 +36,26 @@ struct Compiled<W> {
 }
 
 /// Prepares `variant` with up to `wanted` openings. Returns a warning too, if they fall short.
-pub fn prepare(plan: &Plan, variant: usize, wanted: u64) -> Result<(Box<dyn Arena + Send>, Option<String>)> {
-    with_word!(plan.variants[variant].rules.geometry(), W => compile::<W>(plan, variant, wanted))
+pub fn prepare(
+    plan: &Plan,
+    variant: usize,
+    wanted: u64,
+    pools: &EnginePools,
+) -> Result<(Box<dyn Arena + Send>, Option<String>)> {
+    with_word!(plan.variants[variant].rules.geometry(), W => compile::<W>(plan, variant, wanted, pools))
 }
 
-fn compile<W: Word>(plan: &Plan, index: usize, wanted: u64) -> Result<(Box<dyn Arena + Send>, Option<String>)> {
+fn compile<W: Word>(
+    plan: &Plan,
+    index: usize,
+    wanted: u64,
+    pools: &EnginePools,
+) -> Result<(Box<dyn Arena + Send>, Option<String>)> {
     let (variant, book) = (&plan.variants[index], plan.books.get(index));
     let engine = Engine::<W>::new(&variant.rules);
     let names = variant.hub_names();
-    let entrants = plan.agents.iter().map(|agent| agent.enter(&engine, &names)).collect::<Result<_>>()?;
+    let entrants =
+        plan.agents.iter().map(|agent| agent.enter_sharing(&engine, &names, pools)).collect::<Result<_>>()?;
     let openings = match book {
         Some(book) => {
             book.iter().take(wanted as usize).map(|line| book::parse(&engine, line)).collect::<Result<_>>()?
@@ -103,10 +115,9 @@ impl<W: Word> Arena for Compiled<W> {
                         Err(_) if interrupt::requested() => return Ok(None),
                         Err(Fault::Error(error)) => return Err(error),
                         Err(Fault::Forfeit(termination, reason)) => {
-                            observer.warned(&format!(
-                                "{} forfeits game {game} ({termination}): {reason}",
-                                agents[ply % 2].name
-                            ));
+                            let (name, fen) =
+                                (&agents[ply % 2].name, fen::write(engine.geometry(), history.position()));
+                            observer.warned(&format!("{name} forfeits game {game} ({termination}) in {fen}: {reason}"));
                             break Outcome::won(!history.position().turn, termination);
                         }
                     },
@@ -119,6 +130,11 @@ impl<W: Word> Arena for Compiled<W> {
             text.push(' ');
             history.push(engine, mv);
         };
+        for (player, agent) in players.iter_mut().zip(fixture.agents) {
+            for warning in player.take_warnings() {
+                observer.warned(&format!("{}, in game {game}: {warning}", plan.agents[agent].name));
+            }
+        }
         text.pop();
         Ok(Some(Record {
             game,

@@ -10,6 +10,7 @@ use super::arena::{self, Arena};
 use super::fixtures::Unit;
 use super::journal::{self, Journal};
 use super::{Fixtures, Folder, Length, Plan, Sequential, Shard};
+use crate::agents::outside::EnginePools;
 use crate::error::Result;
 use crate::interrupt;
 
@@ -88,6 +89,7 @@ pub(super) fn outstanding(plan: &Plan, fixtures: &Fixtures, journal: &Journal, u
 }
 
 fn prepare_arenas(plan: &Plan, fixtures: &Fixtures, observer: &dyn Observer) -> Result<Vec<Box<dyn Arena + Send>>> {
+    let pools = EnginePools::default();
     let prepare = |variant: usize| {
         let wanted = fixtures
             .matchups
@@ -95,7 +97,8 @@ fn prepare_arenas(plan: &Plan, fixtures: &Fixtures, observer: &dyn Observer) -> 
             .filter(|matchup| matchup.variant == variant)
             .map(|matchup| fixtures.openings(matchup))
             .max();
-        arena::prepare(plan, variant, wanted.unwrap_or(1)).map_err(|error| error.context(&plan.variants[variant].id))
+        arena::prepare(plan, variant, wanted.unwrap_or(1), &pools)
+            .map_err(|error| error.context(&plan.variants[variant].id))
     };
     let prepared: Vec<_> = (0..plan.variants.len()).into_par_iter().map(prepare).collect::<Result<_>>()?;
     let (arenas, shortfalls): (Vec<_>, Vec<_>) = prepared.into_iter().unzip();

@@ -5,7 +5,7 @@ use std::process::Stdio;
 use super::hub_text::{Line, move_text, position_text, quoted};
 use super::link::Link;
 use super::process::Process;
-use super::{Outside, PATIENCE};
+use super::{Answer, Outside, PATIENCE};
 use crate::agents::{Fault, Limits, Timer};
 use crate::board::Word;
 use crate::engine::Engine;
@@ -14,27 +14,45 @@ use crate::game::History;
 use crate::text::{listed, shortened};
 
 fn wait_for(link: &mut Link, command: &str, mut overhear: impl FnMut(&Line)) -> Result<String, Fault> {
+    let expected = format!("`{command}`");
     loop {
-        let text = link.receive()?;
+        let text = link.receive(&expected)?;
         let line = Line::parse(&text);
         if line.command == command {
             return Ok(text);
+        }
+        if line.command == "error" {
+            link.note_remark(error_message(&text));
         }
         overhear(&line);
     }
 }
 
+/// What an `error` line says. Some engines leave out the argument's name, or its quotes.
+fn error_message(text: &str) -> &str {
+    let arguments = text.trim().trim_start_matches("error").trim_start();
+    let message = arguments.strip_prefix("message=").unwrap_or(arguments).trim_matches('"');
+    if message.is_empty() { text } else { message }
+}
+
 /// Starts an engine and sets it to the variant that goes by one of `names`.
 pub fn start(outside: &Outside, options: &[(String, String)], names: &[String]) -> Result<Link, Fault> {
-    let mut process = Process::spawn(&outside.command, &outside.folder, Stdio::piped())?;
+    let mut process = Process::spawn(outside, Stdio::piped())?;
     let pipes = process.child.stdout.take().zip(process.child.stdin.take());
     let (reader, writer) = pipes.ok_or_else(|| Error::failure("an engine has no pipes"))?;
     let mut link = Link::new(reader, writer, b'\n')?;
     link.process = Some(process);
+    match initialise(&mut link, options, names) {
+        Ok(()) => Ok(link),
+        Err(fault) => Err(link.close_after(fault)),
+    }
+}
+
+fn initialise(link: &mut Link, options: &[(String, String)], names: &[String]) -> Result<(), Fault> {
     link.allow(PATIENCE);
     link.send("hub");
     let mut declared = None;
-    wait_for(&mut link, "wait", |line| {
+    wait_for(link, "wait", |line| {
         if line.command == "param" && line.get("name") == Some("variant") {
             declared = line.get("values").or(line.get("value")).map(str::to_owned);
         }
@@ -55,23 +73,17 @@ pub fn start(outside: &Outside, options: &[(String, String)], names: &[String]) 
         .iter()
         .for_each(|(name, value)| link.send(format!("set-param name={} value={}", quoted(name), quoted(value))));
     link.send("init");
-    wait_for(&mut link, "ready", |_| {}).map(|_| link)
+    wait_for(link, "ready", |_| {}).map(drop)
+}
+
+/// Waits until the engine has cleared its tables, since that is not thinking time.
+pub fn begin_game(link: &mut Link) -> Result<(), Fault> {
+    link.send("new-game\nping");
+    wait_for(link, "pong", |_| {}).map(drop)
 }
 
 /// Asks for a move.
-pub fn prompt<W: Word>(
-    link: &mut Link,
-    engine: &Engine<W>,
-    history: &History<W>,
-    is_new: bool,
-    limits: &Limits,
-    timer: Option<Timer>,
-) -> Result<(), Fault> {
-    if is_new {
-        // Clearing its tables is not thinking time.
-        link.send("new-game\nping");
-        wait_for(link, "pong", |_| {})?;
-    }
+pub fn prompt<W: Word>(link: &Link, engine: &Engine<W>, history: &History<W>, limits: &Limits, timer: Option<Timer>) {
     // The last moves go too, so that the engine can see repetitions and runs.
     let recent_moves = history.recent_moves(engine);
     let position = position_text(engine.geometry(), history.position_at(history.plies() - recent_moves.len()));
@@ -93,9 +105,9 @@ pub fn prompt<W: Word>(
         clock,
     ];
     link.send(format!("level {}\ngo think", levels.into_iter().flatten().collect::<Vec<_>>().join(" ")));
-    Ok(())
 }
 
-pub fn answer(link: &mut Link) -> Result<String, Fault> {
-    Ok(Line::parse(&wait_for(link, "done", |_| {})?).get("move").unwrap_or_default().to_owned())
+pub(super) fn answer(link: &mut Link) -> Result<Answer, Fault> {
+    let as_sent = wait_for(link, "done", |_| {})?;
+    Ok(Answer::Move { text: Line::parse(&as_sent).get("move").unwrap_or_default().to_owned(), as_sent })
 }

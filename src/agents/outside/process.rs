@@ -1,9 +1,12 @@
 //! A child process that cannot outlive this one.
 
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
+use super::Outside;
+use super::stderr::StderrTail;
 use crate::error::{Error, Result};
 
 /// A program that runs [`watch`] when given the argument `watchdog`.
@@ -14,25 +17,61 @@ pub struct Process {
     pub child: Child,
     /// Leads the group, and ends it if this process is killed before it can.
     watchdog: Option<Child>,
+    stderr: Option<StderrTail>,
 }
 
 impl Process {
-    /// Runs `command`, which is never given to a shell.
-    pub fn spawn(command: &[String], folder: &Path, output: Stdio) -> Result<Self> {
-        let (program, arguments) = command.split_first().ok_or_else(|| Error::input("the command is empty"))?;
-        let guard = |program| in_group(Command::new(program).arg("watchdog"), 0).stdout(Stdio::null()).spawn().ok();
+    /// Runs the engine's command, which is never given to a shell.
+    pub fn spawn(outside: &Outside, output: Stdio) -> Result<Self> {
+        let (program, arguments) = outside.command.split_first().ok_or_else(|| Error::input("the command is empty"))?;
+        let mut command = Command::new(outside.program_path(program));
+        if let Some(folder) = outside.working_folder() {
+            if !folder.is_dir() {
+                return Err(Error::input(format!("its `dir`, {}, is not a folder", folder.display()))
+                    .help("give the folder's path from the tournament file"));
+            }
+            command.current_dir(folder);
+        }
+        let guard = |program| {
+            in_group(Command::new(program).arg("watchdog"), 0).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
+        };
         let mut watchdog = WATCHDOG.get().filter(|_| cfg!(unix)).and_then(guard);
-        let path = if program.contains(std::path::is_separator) { folder.join(program) } else { program.into() };
-        let spawned =
-            in_group(Command::new(path).args(arguments), watchdog.as_ref().map_or(0, Child::id)).stdout(output).spawn();
-        match spawned {
-            Ok(child) => Ok(Self { child, watchdog }),
+        command.args(arguments).stdout(output).stderr(Stdio::piped());
+        match in_group(&mut command, watchdog.as_ref().map_or(0, Child::id)).spawn() {
+            Ok(child) => {
+                let mut process = Self { child, watchdog, stderr: None };
+                process.stderr = process.child.stderr.take().map(StderrTail::follow).transpose()?;
+                Ok(process)
+            }
             Err(cause) => {
                 watchdog.iter_mut().for_each(end);
                 Err(Error::input(format!("cannot start `{program}`: {cause}"))
                     .help("give the program's path, then each argument as an item of its own"))
             }
         }
+    }
+
+    /// How the program ended, if it does so within `time`.
+    pub fn exit_status(&mut self, time: Duration) -> Option<ExitStatus> {
+        let deadline = Instant::now() + time;
+        loop {
+            match self.child.try_wait() {
+                Ok(None) if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(5)),
+                status => return status.ok().flatten(),
+            }
+        }
+    }
+
+    /// Ends the engine, and tells how it ended if that was its own doing, and what it last wrote to
+    /// standard error. One that `has_hung_up` is probably on its way out, and gets time to finish.
+    pub fn post_mortem(mut self, has_hung_up: bool) -> Vec<String> {
+        let status = self.exit_status(if has_hung_up { Duration::from_secs(1) } else { Duration::ZERO });
+        let stderr = self.stderr.take();
+        drop(self);
+        let lines = stderr.map(StderrTail::last_lines).filter(|lines| !lines.is_empty());
+        let ending = status.map(|status| format!("it ended with {status}"));
+        let last_lines = lines.map(|lines| format!("its standard error ends: {}", lines.join(" | ")));
+        ending.into_iter().chain(last_lines).collect()
     }
 }
 
@@ -52,7 +91,7 @@ fn end(child: &mut Child) {
 fn in_group(command: &mut Command, leader: u32) -> &mut Command {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, leader as i32);
-    command.stdin(Stdio::piped()).stderr(Stdio::null())
+    command.stdin(Stdio::piped())
 }
 
 fn kill_group(leader: u32) {
