@@ -5,16 +5,18 @@ use std::path::Path;
 use toml::Value;
 
 use crate::agents::learned::Weights;
-use crate::agents::outside::{Outside, Protocol};
+use crate::agents::outside::{Outside, Protocol, dxp_time_ms};
 use crate::agents::{AgentSpec, Clock, Custom, Kind, Limits, Searcher, Strategy, Terms};
 use crate::config::{Item, Table};
 use crate::endgame::MAX_PIECES;
 use crate::error::Result;
-use crate::text::Named;
+use crate::text::{Named, closest, listed};
 
 const DEFAULT_NODES: u64 = 10_000;
 const DEFAULT_PLAYOUTS: u32 = 1000;
+const DEFAULT_HOST: &str = "127.0.0.1";
 const DAY_MS: u64 = 86_400_000;
+const COMMON_KEYS: [&str; 2] = ["name", "kind"];
 
 /// The keys of a kind, beside `name` and `kind`.
 pub fn keys(kind: Kind) -> &'static [&'static str] {
@@ -40,19 +42,20 @@ pub fn keys(kind: Kind) -> &'static [&'static str] {
     }
 }
 
+fn takes(kind: Kind, key: &str) -> bool {
+    COMMON_KEYS.contains(&key) || keys(kind).contains(&key)
+}
+
 /// Reads one entry, whose paths start from `folder`. `outer` are the keys that belong at the top of the file.
 pub fn read(table: &Table, folder: &Path, outer: &[&str]) -> Result<AgentSpec> {
-    let every_key: Vec<&str> =
-        ["name", "kind"].iter().chain(Kind::ALL.iter().flat_map(|&kind| keys(kind))).copied().collect();
-    table.allow(&every_key, outer)?;
-    let kind: Kind = table.require("kind", "kind = \"alphabeta\"")?.choice()?;
-    if let Some((key, item)) =
-        table.entries().find(|(key, _)| !["name", "kind"].contains(key) && !keys(kind).contains(key))
-    {
+    let kind = read_kind(table, outer)?;
+    let foreign = |key: &str| !takes(kind, key) && Kind::ALL.iter().any(|&other| takes(other, key));
+    if let Some((key, item)) = table.entries().find(|(key, _)| foreign(key)) {
         let help = format!("remove `{key}`; this kind takes: {}", keys(kind).join(", "));
         return Err(item.error(format!("`{key}` means nothing to an agent of kind \"{kind}\"")).help(help));
     }
-    let name = table.read("name", Item::text)?.unwrap_or(kind.name());
+    table.allow(&[&COMMON_KEYS, keys(kind)].concat(), outer)?;
+    let name = table.read("name", |item| text(item, kind.name()))?.unwrap_or(kind.name());
     if let Some(item) = table.get("name").filter(|_| name.trim().is_empty()) {
         return Err(item.error("an agent's name is empty").help("give it a name, or remove the line"));
     }
@@ -70,26 +73,65 @@ pub fn read(table: &Table, folder: &Path, outer: &[&str]) -> Result<AgentSpec> {
     Ok(AgentSpec { name: name.to_owned(), strategy, oversight })
 }
 
-/// The limits that are set, or else `usual`.
-fn read_limits(table: &Table, usual: Limits) -> Result<Limits> {
-    let (increment_ms, moves) = (
-        table.read("increment_ms", |item| item.integer(0..=DAY_MS))?,
-        table.read("moves", |item| item.integer(0..=999))?,
-    );
-    let base_ms = match increment_ms.or(moves) {
-        Some(_) => Some(table.require("base_ms", "base_ms = 60000, the time on the clock at the start")?),
-        None => table.get("base_ms"),
+/// Any kind that this suggests takes the entry's other keys, if one does.
+fn read_kind(table: &Table, outer: &[&str]) -> Result<Kind> {
+    let item = table.get("kind");
+    let typed = item.and_then(Item::as_text);
+    if let Some(kind) = typed.and_then(Kind::from_name) {
+        return Ok(kind);
+    }
+    let mut every_key = COMMON_KEYS.to_vec();
+    for key in Kind::ALL.iter().flat_map(|&kind| keys(kind)) {
+        if !every_key.contains(key) {
+            every_key.push(key);
+        }
+    }
+    table.allow(&every_key, outer)?;
+    // Only a program can supply a custom agent.
+    let offered = || Kind::ALL.iter().copied().filter(|&kind| kind != Kind::Custom);
+    let fits = |kind: &Kind| {
+        let lacks_command = *kind == Kind::Hub && table.get("command").is_none();
+        table.entries().all(|(key, _)| takes(*kind, key)) && !lacks_command
     };
-    let clock = |base_ms| Clock { base_ms, increment_ms: increment_ms.unwrap_or(0), moves: moves.unwrap_or(0) };
+    let fitting: Vec<&str> = offered().filter(fits).map(Kind::name).collect();
+    let usual = if fits(&Kind::AlphaBeta) { None } else { fitting.first().copied() };
+    let meant = typed.and_then(|typed| closest(typed, &fitting)).or(usual).unwrap_or(Kind::AlphaBeta.name());
+    let item = table.require("kind", &format!("kind = \"{meant}\""))?;
+    Err(item.mismatch(&listed(offered().map(|kind| format!("\"{kind}\"")), "or"), format!("\"{meant}\"")))
+}
+
+/// Text, with an `example` that the key accepts.
+fn text<'a>(item: &Item<'a>, example: &str) -> Result<&'a str> {
+    item.as_text().ok_or_else(|| item.mismatch("text in quotes", Value::from(example)))
+}
+
+/// A table, with an `example` that the key accepts.
+fn inner_table<'a>(item: &Item<'a>, example: &str) -> Result<Table<'a>> {
+    if item.is_table() { item.table() } else { Err(item.mismatch("a table", example)) }
+}
+
+/// The limits that are set, or else `usual`.
+fn read_limits(table: &Table, usual: Limits, read_base_ms: fn(&Item) -> Result<u64>) -> Result<Limits> {
+    let clock_keys: Vec<&str> =
+        ["base_ms", "increment_ms", "moves"].into_iter().filter(|key| table.get(key).is_some()).collect();
+    if let Some((key, item)) = clock_keys.first().zip(table.get("move_ms")) {
+        let removed = if *key == "base_ms" { &["move_ms"][..] } else { &clock_keys };
+        let help = format!("remove {}", listed(removed.iter().map(|key| format!("`{key}`")), "and"));
+        return Err(item.error(format!("`{key}` and `move_ms` are two kinds of clock")).help(help));
+    }
+    let read_clock = || -> Result<Clock> {
+        Ok(Clock {
+            increment_ms: table.read("increment_ms", |item| item.integer(0..=DAY_MS))?.unwrap_or(0),
+            moves: table.read("moves", |item| item.integer(0..=999))?.unwrap_or(0),
+            base_ms: read_base_ms(table.require("base_ms", "base_ms = 60000  # the time on the clock at the start")?)?,
+        })
+    };
     let limits = Limits {
         nodes: table.read("nodes", |item| item.integer(1..=Limits::MAX_NODES))?,
         depth: table.read("depth", |item| item.integer(1..=Limits::MAX_DEPTH))?,
         move_ms: table.read("move_ms", |item| item.integer(1..=DAY_MS))?,
-        clock: base_ms.map(|item| item.integer(1..=DAY_MS)).transpose()?.map(clock),
+        clock: (!clock_keys.is_empty()).then(read_clock).transpose()?,
     };
-    if let Some(item) = base_ms.filter(|_| limits.move_ms.is_some()) {
-        return Err(item.error("`base_ms` and `move_ms` are two kinds of clock").help("keep one of them"));
-    }
     Ok(if limits == Limits::default() { usual } else { limits })
 }
 
@@ -100,7 +142,7 @@ fn read_searcher(table: &Table, folder: &Path) -> Result<Searcher> {
             .help("keep one of them"));
     }
     Ok(Searcher {
-        limits: read_limits(table, Limits::nodes(DEFAULT_NODES))?,
+        limits: read_limits(table, Limits::nodes(DEFAULT_NODES), |item| item.integer(1..=DAY_MS))?,
         terms: table.read("eval", read_terms)?.unwrap_or_default(),
         weights: table.read("weights", |item| read_weights(item, folder))?.unwrap_or_default(),
         endgames: table.read("endgames", |item| item.integer(0..=MAX_PIECES))?.unwrap_or(0),
@@ -109,11 +151,16 @@ fn read_searcher(table: &Table, folder: &Path) -> Result<Searcher> {
 
 /// People name one file or several. `run.toml` has only their digests.
 pub(super) fn read_weights(item: &Item, folder: &Path) -> Result<Vec<Weights>> {
-    let one = |item: &Item| match item.is_table() {
-        true => Ok(Weights::placeholder(
-            item.table()?.require("digest", "the path of a weights file")?.integer(0..=u64::MAX)?,
-        )),
-        false => Weights::load(&folder.join(item.text()?)).map_err(|error| error.at(item.location())),
+    let one = |item: &Item| {
+        if let Some(path) = item.as_text() {
+            return Weights::load(&folder.join(path)).map_err(|error| error.at(item.location()));
+        }
+        match item.table().ok().and_then(|table| table.get("digest").cloned()) {
+            Some(digest) => Ok(Weights::placeholder(digest.integer(0..=u64::MAX)?)),
+            None => Err(item
+                .error("`weights` must be a path in quotes, or a list of them")
+                .help("name a file that `draughtslab train` wrote")),
+        }
     };
     if item.is_list() { item.each(one) } else { Ok(vec![one(item)?]) }
 }
@@ -124,7 +171,7 @@ pub(super) fn write_weights(weights: &[Weights]) -> Option<Value> {
 }
 
 fn read_terms(item: &Item) -> Result<Terms> {
-    let table = item.table()?;
+    let table = inner_table(item, &format!("{{ {} = 150 }}", Terms::KEYS[0]))?;
     table.allow(&Terms::KEYS, &[])?;
     let mut terms = Terms::default();
     for (term, key) in terms.0.iter_mut().zip(Terms::KEYS) {
@@ -137,15 +184,20 @@ fn read_outside(table: &Table, kind: Kind, folder: &Path) -> Result<Outside> {
     const EXAMPLE: &str = "[\"scan\", \"hub\"]";
     let command = |item: &Item| match item.each(|word| word.text().map(str::to_owned)) {
         Ok(words) if !words.is_empty() => Ok(words),
-        _ => Err(item.mismatch("a list of the program and its arguments, since no shell reads it", EXAMPLE)),
+        _ => {
+            let words: Vec<&str> = item.as_text().unwrap_or_default().split_whitespace().collect();
+            let example = if words.is_empty() { EXAMPLE.to_owned() } else { Value::from(words).to_string() };
+            Err(item.mismatch("a list of the program and its arguments, since no shell reads it", example))
+        }
     };
     let option = |(name, item): (&str, &Item)| Ok((name.to_owned(), item.scalar()?));
     let (protocol, usual) = if kind == Kind::Hub {
         table.require("command", &format!("command = {EXAMPLE}"))?;
-        let options = table.read("options", |item| item.table()?.entries().map(option).collect())?;
+        let options =
+            table.read("options", |item| inner_table(item, "{ book = false }")?.entries().map(option).collect())?;
         (Protocol::Hub(options.unwrap_or_default()), Limits { move_ms: Some(100), ..Limits::default() })
     } else {
-        let host = table.read("host", Item::text)?.unwrap_or("127.0.0.1").to_owned();
+        let host = table.read("host", |item| text(item, DEFAULT_HOST))?.unwrap_or(DEFAULT_HOST).to_owned();
         let (port, listen) = (
             table.read("port", |item| item.integer(1..=u16::MAX))?.unwrap_or(27531),
             table.read("listen", Item::flag)?.unwrap_or(false),
@@ -155,13 +207,8 @@ fn read_outside(table: &Table, kind: Kind, folder: &Path) -> Result<Outside> {
             Limits { clock: Some(Clock { base_ms: 60_000, increment_ms: 0, moves: 75 }), ..Limits::default() },
         )
     };
-    let limits = read_limits(table, usual)?;
-    let fits_dxp = |clock: Clock| {
-        clock.base_ms.is_multiple_of(if clock.base_ms < 60_000 { 600 } else { 60_000 }) && clock.base_ms < 60_000_000
-    };
-    if let Some(item) = table.get("base_ms").filter(|_| kind == Kind::Dxp && !limits.clock.is_some_and(fits_dxp)) {
-        return Err(item.mismatch("whole minutes, or hundredths of one minute, since that is all DXP can say", 60_000));
-    }
+    let limits =
+        read_limits(table, usual, if kind == Kind::Dxp { read_dxp_time } else { |item| item.integer(1..=DAY_MS) })?;
     Ok(Outside {
         protocol,
         command: table.read("command", command)?.unwrap_or_default(),
@@ -169,6 +216,13 @@ fn read_outside(table: &Table, kind: Kind, folder: &Path) -> Result<Outside> {
         dir: read_dir(table)?,
         limits,
         margin_ms: table.read("margin_ms", |item| item.integer(0..=DAY_MS))?,
+    })
+}
+
+fn read_dxp_time(item: &Item) -> Result<u64> {
+    item.integer(1..=DAY_MS).ok().filter(|&ms| ms == dxp_time_ms(ms)).ok_or_else(|| {
+        let meant = item.scalar().ok().and_then(|text| text.parse().ok()).filter(|&ms| ms >= 600).unwrap_or(60_000);
+        item.mismatch("whole minutes, or hundredths of one minute, since that is all DXP can say", dxp_time_ms(meant))
     })
 }
 
@@ -238,3 +292,6 @@ pub fn write(agent: &AgentSpec) -> toml::Table {
     }
     entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
 }
+
+#[cfg(test)]
+mod tests;
