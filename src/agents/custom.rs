@@ -28,12 +28,16 @@ pub fn factory<W: Word>(custom: &Custom, engine: &Engine<W>) -> Result<Factory<W
         Error::input("a custom agent exists only in the program that wrote it").help("choose another kind")
     })?;
     let wide = Arc::new(Engine::new(engine.rules()));
-    Ok(Box::new(move |_, seed| Box::new(Widened { player: make(wide.clone(), seed), engine: wide.clone() })))
+    Ok(Box::new(move |_, seed| {
+        Box::new(Widened { player: make(wide.clone(), seed), engine: wide.clone(), history: None })
+    }))
 }
 
 struct Widened {
     player: Box<dyn Player<Wide>>,
     engine: Arc<Engine<Wide>>,
+    /// Kept from move to move, since copying it anew would cost more as the game goes on.
+    history: Option<History<Wide>>,
 }
 
 impl<W: Word> Player<W> for Widened {
@@ -43,6 +47,8 @@ impl<W: Word> Player<W> for Widened {
         history: &mut History<W>,
         moves: &[Move<W>],
     ) -> std::result::Result<usize, Fault> {
-        self.player.choose(&self.engine, &mut history.cast(), &moves.iter().map(Move::cast).collect::<Vec<_>>())
+        let widened = self.history.get_or_insert_with(|| History::new(&self.engine, history.position_at(0).cast()));
+        widened.catch_up(&self.engine, history);
+        self.player.choose(&self.engine, widened, &moves.iter().map(Move::cast).collect::<Vec<_>>())
     }
 }

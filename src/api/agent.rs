@@ -68,9 +68,11 @@ impl<A: Agent + Send> Player<Wide> for Seated<A> {
         history: &mut History<Wide>,
         moves: &[engine::Move<Wide>],
     ) -> Result<usize, Fault> {
-        let mut context = Context { game: Game::resume(history.clone(), self.engine.clone())?, rng: self.rng.clone() };
+        // The history is lent, since a copy would cost more as the game goes on.
+        let lent = std::mem::replace(history, History::new(&self.engine, *history.position()));
+        let mut context = Context { game: Game::resume(lent, self.engine.clone())?, rng: self.rng.clone() };
         let chosen = self.agent.choose(&mut context);
-        self.rng = context.rng;
+        (*history, self.rng) = (context.game.history, context.rng);
         moves
             .iter()
             .position(|mv| *mv == chosen.inner)

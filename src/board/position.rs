@@ -102,6 +102,11 @@ impl<W: Word> Position<W> {
             && self.turn == other.turn
     }
 
+    /// The same for any two positions that repeat each other.
+    pub fn repetition_key(&self) -> u64 {
+        Self { own_run: KingRun::default(), enemy_run: KingRun::default(), ..*self }.key()
+    }
+
     #[inline(always)]
     pub fn key(&self) -> u64 {
         let run = |run: KingRun| u64::from(run.square) << 8 | u64::from(run.length);

@@ -2,9 +2,12 @@
 
 mod counters;
 mod outcome;
+mod repetition;
 
 pub use counters::Counters;
 pub use outcome::{Outcome, Termination};
+
+use repetition::Index;
 
 use crate::board::{Position, Word};
 use crate::engine::{Engine, Move, MoveList};
@@ -24,6 +27,7 @@ struct State<W> {
 pub struct History<W> {
     /// Never empty: the last is the current one.
     states: Vec<State<W>>,
+    index: Index,
 }
 
 /// Whether no draw rule can count the move between two positions.
@@ -36,7 +40,7 @@ impl<W: Word> History<W> {
     pub fn new(engine: &Engine<W>, position: Position<W>) -> Self {
         let mut states = Vec::with_capacity(256);
         states.push(State { position, counters: Counters::new(engine, &position) });
-        Self { states }
+        Self { states, index: Index::default() }
     }
 
     #[inline(always)]
@@ -74,13 +78,11 @@ impl<W: Word> History<W> {
         (self.plies().saturating_sub(reach)..self.plies()).filter_map(|ply| self.move_at(engine, ply)).collect()
     }
 
-    pub fn cast<V: Word>(&self) -> History<V> {
-        History {
-            states: self
-                .states
-                .iter()
-                .map(|state| State { position: state.position.cast(), counters: state.counters })
-                .collect(),
+    /// Adds the plies that this lacks of the same game in another word.
+    pub fn catch_up<V: Word>(&mut self, engine: &Engine<W>, game: &History<V>) {
+        for state in game.states.iter().skip(self.states.len()) {
+            self.states.push(State { position: state.position.cast(), counters: state.counters });
+            self.index_distant_plies(engine);
         }
     }
 
@@ -100,6 +102,7 @@ impl<W: Word> History<W> {
             self.states.push(State { position, counters });
         } else {
             self.record(engine, &before, mv, position);
+            self.index_distant_plies(engine);
         }
     }
 
@@ -129,23 +132,14 @@ impl<W: Word> History<W> {
     /// Takes back moves until `plies` are left.
     #[inline(always)]
     pub fn rewind(&mut self, plies: usize) {
-        self.states.truncate(plies + 1);
+        self.index.forget_after(plies);
+        self.retreat(plies);
     }
 
-    /// Whether the current position has stood `times` times, or has stood before at ply `since` or later.
+    /// As [`Self::rewind`], for moves of [`Self::explore`] alone, which are never indexed.
     #[inline(always)]
-    pub fn has_recurred(&self, times: u32, since: usize) -> bool {
-        let (plies, span) = (self.plies(), usize::from(self.counters().repetition_span));
-        let (position, mut seen) = (self.position(), 1);
-        for back in (4..=span.min(plies)).step_by(2) {
-            if self.states[plies - back].position.repeats(position) {
-                seen += 1;
-                if seen == times || plies - back >= since {
-                    return true;
-                }
-            }
-        }
-        false
+    pub fn retreat(&mut self, plies: usize) {
+        self.states.truncate(plies + 1);
     }
 
     /// The draw rule that ends the game here, unless the position is won.

@@ -97,7 +97,7 @@ impl<'a, W: Word> Search<'a, W> {
             Some(score) if score <= alpha => score,
             _ => -self.score(&child, depth - 1, -beta, -alpha),
         };
-        self.history.rewind(plies);
+        self.history.retreat(plies);
         score
     }
 
