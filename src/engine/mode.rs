@@ -10,7 +10,7 @@ use crate::cpu::{Cpu, run_portable};
 pub struct Mode {
     pub cpu: Cpu,
     /// The grid is diagonal, captures run four ways, and no rule in `side_rules` is on.
-    pub(super) plain: bool,
+    pub plain: bool,
     /// The side to move has no king.
     pub(super) men_only: bool,
     /// The rules are plain, and the compiler can see whose turn it is.

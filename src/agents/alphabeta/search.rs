@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::AlphaBeta;
 use super::table::{Bound, Entry};
-use crate::board::{Position, Word};
+use crate::board::{KingRun, Position, Word};
 use crate::engine::{Engine, Mode, Move};
 use crate::game::{History, Outcome};
 use crate::interrupt;
@@ -151,7 +151,7 @@ impl<'a, W: Word> Search<'a, W> {
     fn visit(&mut self, mode: Mode, node: &Node<W>, depth: i32, alpha: i32, beta: i32) -> i32 {
         let (Node { position, ply, .. }, start) = (node, self.agent.moves.len());
         // The table is read while the moves are generated.
-        let key = (depth > 0).then(|| self.key(position, depth)).inspect(|&key| self.agent.table.prefetch(key));
+        let key = (depth > 0).then(|| self.key(mode, position, depth)).inspect(|&key| self.agent.table.prefetch(key));
         self.engine.generate_in(mode, position, &mut self.agent.moves);
         let count = self.agent.moves.len() - start;
         if self.agent.moves.overflowed() {
@@ -207,14 +207,25 @@ impl<'a, W: Word> Search<'a, W> {
         best
     }
 
-    /// The table key of the position. Near a draw by counting, the count is part of the position.
+    /// The table key of the position. A draw counter or a king's run is part of it only near its
+    /// limit, so that a limit which is far off leaves the search as it is without one.
     #[inline(always)]
-    fn key(&self, position: &Position<W>, depth: i32) -> u64 {
+    fn key(&self, mode: Mode, position: &Position<W>, depth: i32) -> u64 {
         /// How far past the nominal depth a stored line may reach.
         const MARGIN: u32 = 12;
-        let left = self.history.counters().plies_left();
-        let key = position.key();
-        if left <= depth as u32 + MARGIN { u64::from(left).hashed(key) } else { key }
+        let (left, reach) = (self.history.counters().plies_left(), depth as u32 + MARGIN);
+        let if_near = |run: KingRun| {
+            let moves_left = self.engine.rules().kings.max_run.saturating_sub(run.length.into());
+            if 2 * moves_left <= reach { run } else { KingRun::default() }
+        };
+        let key = match mode.plain {
+            true => position.key(),
+            false => {
+                Position { own_run: if_near(position.own_run), enemy_run: if_near(position.enemy_run), ..*position }
+                    .key()
+            }
+        };
+        if left <= reach { u64::from(left).hashed(key) } else { key }
     }
 
     /// Searches the moves from `start` to `depth`.
