@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod bad_input;
+mod draw_rules;
 mod durability;
 mod endgames;
 mod hub_server;

@@ -21,7 +21,7 @@ fn show_gives_words_or_a_file_that_stands_alone() {
     let sandbox = Sandbox::new();
     contains_all(&sandbox.ok("show nigerian"), &["men cannot capture backward", "46", "25 moves each"]);
     sandbox.write("copy.toml", sandbox.ok("show russian --set board.size=[10,8] --toml"));
-    contains_all(&sandbox.ok("diff copy.toml spantsiretti"), &["the same rules"]);
+    contains_all(&sandbox.ok("diff copy.toml russian --set board.size=[10,8]"), &["the same rules"]);
 }
 
 #[test]
@@ -51,7 +51,8 @@ fn diff_names_every_switch_that_differs() {
 fn a_file_extends_another_by_a_path_from_itself() {
     let sandbox = Sandbox::with("rules/child.toml", "extends = '../base/parent.toml'\n[capture]\nmaximum = false");
     sandbox.write("base/parent.toml", "[board]\nsize = 8\nfirst = 'black'");
-    contains_all(&sandbox.ok("diff rules/child.toml american-pool"), &["the same rules"]);
+    let same = "international --set board.size=8 --set board.first=black --set capture.maximum=false";
+    contains_all(&sandbox.ok(&format!("diff rules/child.toml {same}")), &["the same rules"]);
 }
 
 #[test]

@@ -70,3 +70,59 @@ fn frisian_and_turkish_endgames_are_short() {
     game.play("d4xd6").unwrap();
     assert_eq!(game.outcome().unwrap().termination(), Termination::Endgame);
 }
+
+#[test]
+fn killer_lets_two_or_three_pieces_hunt_a_lone_king() {
+    let plies = |fen| shuffle(from("killer", NO_REPETITION, fen), "47-42 4-9 42-47 9-4");
+    assert_eq!(plies("W:WK47,K50:BK4"), (50, Termination::KingMoves));
+    assert_eq!(plies("W:WK47,49,50:BK4"), (50, Termination::KingMoves));
+    assert_eq!(plies("W:WK47:BK4"), (10, Termination::Endgame));
+}
+
+#[test]
+fn american_pool_gives_three_kings_13_moves_and_others_30() {
+    let plies = |fen| shuffle(from("american-pool", NO_REPETITION, fen), "g1-h2 a3-b4 h2-g1 b4-a3");
+    assert_eq!(plies("W:WKg1,Kb8,Kh4:BKa3"), (26, Termination::Endgame));
+    assert_eq!(plies("W:WKg1,Kb8,h4:BKa3"), (60, Termination::KingMoves));
+    assert_eq!(plies("W:WKg1,Kb8:BKa3"), (60, Termination::KingMoves));
+}
+
+#[test]
+fn czech_thai_and_spanish_count_king_moves_whatever_the_material() {
+    for (id, fen, cycle, plies) in [
+        ("czech", "W:WKg1,Kb8:BKa3", "g1-h2 a3-b4 h2-g1 b4-a3", 30),
+        ("thai", "W:WKg1,Kb8:BKa3", "g1-h2 a3-b4 h2-g1 b4-a3", 32),
+        ("spanish", "W:WKb1,Kg8:BKh3", "b1-a2 h3-g4 a2-b1 g4-h3", 40),
+    ] {
+        assert_eq!(shuffle(from(id, NO_REPETITION, fen), cycle), (plies, Termination::KingMoves), "{id}");
+        assert_eq!(shuffle(from(id, &[], fen), cycle), (8, Termination::Repetition), "{id}");
+    }
+}
+
+#[test]
+fn no_diagonal_shelters_a_lone_king_in_spantsiretti() {
+    let game = from("spantsiretti", NO_REPETITION, "W:WKg1,Kb8,Kh4:BKh8");
+    assert_eq!(shuffle(game, "g1-h2 h8-g7 h2-g1 g7-h8"), (30, Termination::Endgame));
+}
+
+#[test]
+fn the_12_by_12_games_borrow_the_international_endgames() {
+    for (id, fen, cycle) in [
+        ("canadian", "W:WKc1,Ki1:BKa5", "c1-b2 a5-b6 b2-c1 b6-a5"),
+        ("sri-lankan", "W:WKj1,Kd1:BKl5", "j1-k2 l5-k6 k2-j1 k6-l5"),
+    ] {
+        assert_eq!(shuffle(from(id, NO_REPETITION, fen), cycle), (10, Termination::Endgame), "{id}");
+    }
+}
+
+#[test]
+fn a_kings_run_is_no_part_of_a_repetition() {
+    let game = from("english", &["kings.max_run=90"], "B:WK32,21:BK1,12");
+    assert_eq!(shuffle(game, "1-5 32-28 5-1 28-32"), (8, Termination::Repetition));
+}
+
+#[test]
+fn repetitions_are_counted_however_far_apart() {
+    let game = from("english", &["draw.king_moves=0", "draw.repetitions=80"], "B:WK32:BK1");
+    assert_eq!(shuffle(game, "1-5 32-28 5-1 28-32"), (316, Termination::Repetition));
+}
