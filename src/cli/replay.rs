@@ -9,7 +9,7 @@ use super::{Output, Status};
 use crate::archive::{self, Problem};
 use crate::error::{Error, Result};
 use crate::report::RecordedReport;
-use crate::text::{counted, grouped, printable};
+use crate::text::{counted, grouped, inline_json, printable};
 
 /// Check recorded games, and measure them as the laboratory does
 #[derive(clap::Args)]
@@ -75,7 +75,9 @@ impl Args {
                 .iter()
                 .map(|((id, reason), games)| json!({ "variant": id, "games": games, "reason": reason }))
                 .collect();
-            out.line(json!({ "games": games, "legal": legal, "problems": problems, "variants": variants }));
+            out.line(inline_json(
+                &json!({ "games": games, "legal": legal, "problems": problems, "variants": variants }),
+            ));
         } else {
             readings.iter().for_each(|((id, reason), games)| {
                 out.wrapped("", &format!("{} read as {id}, {reason}.", counted(*games, "game")))

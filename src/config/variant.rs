@@ -9,7 +9,7 @@ use crate::error::{Error, Location, Result};
 use crate::notation::fen;
 use crate::rng::Seed;
 use crate::rules::{Contradiction, Rules, Switches};
-use crate::text::{canonical, closest};
+use crate::text::{canonical, closest, inline_toml};
 
 /// The version of every file format that this release writes.
 pub const FORMAT: u32 = 1;
@@ -60,14 +60,11 @@ impl Variant {
     /// A variant file that sets every switch, and so stands alone.
     pub fn to_toml(&self) -> String {
         let mut text = format!("format = {FORMAT}\n");
-        for (key, value) in self.to_table() {
+        let line = |(key, value): (&String, &toml::Value)| format!("{key} = {}\n", inline_toml(value));
+        for (key, value) in &self.to_table() {
             match value.as_table() {
-                Some(table) => text.extend(
-                    [format!("\n[{key}]\n")]
-                        .into_iter()
-                        .chain(table.iter().map(|(key, value)| format!("{key} = {value}\n"))),
-                ),
-                None => text.push_str(&format!("{key} = {value}\n")),
+                Some(table) => text.extend([format!("\n[{key}]\n")].into_iter().chain(table.iter().map(line))),
+                None => text.push_str(&line((key, value))),
             }
         }
         text

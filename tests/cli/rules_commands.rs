@@ -64,3 +64,23 @@ fn moves_and_perft_have_forms_for_scripts() {
     let divided = sandbox.ok("perft english 3 --divide");
     assert_eq!((divided.lines().count(), divided.lines().last()), (8, Some("302")));
 }
+
+#[test]
+fn no_output_carries_a_control_character() {
+    let name = r#""a\u001b[2J\u009b2J\u202e\u007f\t\"\\\nz""#;
+    let sandbox = Sandbox::with("v.toml", format!("name = {name}\ndescription = {name}\nsource = {name}"));
+    sandbox.write("bad.toml", format!("[capture]\nprefer = {name}"));
+    sandbox.write("g.pdn", "[Variant \"a\u{9b}\u{202e}\"]\n[Rules \"board.size = 10\"]\n1. 32-28 *");
+    for (status, line) in [
+        (0, "show v.toml --toml"),
+        (0, "show v.toml"),
+        (2, "check bad.toml"),
+        (0, "replay g.pdn"),
+        (0, "replay g.pdn --json"),
+    ] {
+        let (stdout, stderr) = sandbox.exits(status, line);
+        assert!(!(stdout + &stderr).contains(|c: char| c == '\u{202e}' || (c.is_control() && c != '\n')), "{line}");
+    }
+    let shown: toml::Table = sandbox.ok("show v.toml --toml").parse().unwrap();
+    assert_eq!(shown["name"], name.parse().unwrap());
+}
