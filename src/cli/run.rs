@@ -3,8 +3,8 @@
 use super::options::Overrides;
 use super::session::Session;
 use super::{Output, Status};
-use crate::error::Result;
-use crate::tournament::Plan;
+use crate::error::{Error, Result};
+use crate::tournament::{Length, Plan};
 
 /// Play a tournament, and write its tables, charts and page
 #[derive(clap::Args)]
@@ -14,6 +14,9 @@ use crate::tournament::Plan;
 pub struct Args {
     /// A tournament file, or the name of a built-in tournament
     tournament: String,
+    /// Series for each pairing, in a tournament with best_of; raise it to extend a run
+    #[arg(long, value_name = "N", conflicts_with = "games", value_parser = clap::value_parser!(u64).range(1..))]
+    series: Option<u64>,
     #[command(flatten)]
     session: Session,
     #[command(flatten)]
@@ -22,7 +25,21 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &Output) -> Result<Status> {
-        let (id, plan) = Plan::load(&self.tournament, &self.overrides.assignments)?;
-        self.session.run(out, &(id + &self.overrides.suffix()), plan)
+        let (id, mut plan) = Plan::load(&self.tournament, &self.overrides.assignments)?;
+        if let Some(count) = self.series {
+            if let Length::Pairs(_) = plan.length {
+                return Err(Error::input(format!("--series counts series, but {id} does not set `best_of`"))
+                    .help("use --games"));
+            }
+            plan.length = plan.length.with_rounds(count);
+        }
+        let planned = plan.length;
+        let plan = self.session.begin(plan)?;
+        if let (Length::Series { best_of, .. }, Length::Pairs(_)) = (planned, plan.length) {
+            out.warn(&format!(
+                "--games replaces best_of = {best_of}, so this run plays pairs of games and no series. To keep the series, use --series."
+            ));
+        }
+        self.session.play(out, &(id + &self.overrides.suffix()), plan)
     }
 }

@@ -1,6 +1,6 @@
 //! Bad input gets status 2, and a message with the file, the line, the cause and a suggestion.
 
-use crate::sandbox::{GREEDY, RANDOM, Sandbox, tournament};
+use crate::sandbox::{GREEDY, RANDOM, Sandbox, contains_all, tournament};
 
 #[test]
 fn a_bad_variant_file_is_explained() {
@@ -74,4 +74,13 @@ fn a_folder_with_another_run_is_overwritten_only_when_asked() {
 
     sandbox.write("other/games.csv", "precious");
     sandbox.refuses("run t.toml --out other", &["games.csv"]);
+}
+
+#[test]
+fn games_in_place_of_a_series_are_announced() {
+    let sandbox = Sandbox::new();
+    contains_all(&sandbox.exits(0, "run best-of-3 --games 2 --out pairs").1, &["warning", "best_of = 3", "--series"]);
+    assert!(!sandbox.exits(0, "run best-of-3 --series 1 --out series").1.contains("best_of"));
+    contains_all(&sandbox.read("series/run.toml"), &["best_of = 3 series = 1"]);
+    sandbox.refuses("run house-rules --series 1", &["best_of", "--games"]);
 }
