@@ -1,6 +1,7 @@
 //! The one error type: a cause, where it was found, and what to do about it.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::Path;
 
 use crate::text::printable;
@@ -21,10 +22,22 @@ struct Details {
     message: String,
     location: Option<Location>,
     help: Option<String>,
+    mend: Option<Mend>,
+}
+
+/// Values that might be accepted in place of one that was refused.
+#[derive(Clone, Debug)]
+pub(crate) struct Mend {
+    /// The key as the user wrote it.
+    pub key: String,
+    /// The bytes of its whole value.
+    pub span: Range<usize>,
+    /// In TOML, likeliest first.
+    pub values: Vec<String>,
 }
 
 /// A place in something that the user wrote.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Location {
     /// A file's path or a command-line argument.
     pub origin: String,
@@ -56,12 +69,27 @@ impl Error {
     }
 
     fn new(bad_input: bool, message: String) -> Self {
-        Self(Box::new(Details { bad_input, message, location: None, help: None }))
+        Self(Box::new(Details { bad_input, message, location: None, help: None, mend: None }))
     }
 
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
+    }
+
+    pub(crate) fn mend(mut self, mend: Mend) -> Self {
+        self.0.mend = Some(mend);
+        self
+    }
+
+    /// Hands over the mend, if the fault is in `origin`.
+    pub(crate) fn take_mend(&mut self, origin: &str) -> Option<Mend> {
+        let is_there = self.place().is_some_and(|place| place.origin == origin);
+        self.0.mend.take_if(|_| is_there)
+    }
+
+    pub(crate) fn place(&self) -> Option<&Location> {
+        self.0.location.as_ref()
     }
 
     /// Gives the error a place, unless it has a more exact one already.

@@ -37,7 +37,7 @@ impl Args {
 fn check(file: &str) -> Result<String> {
     let is_tournament = TOURNAMENTS.find(file).is_some()
         || (VARIANTS.find(file).is_none()
-            && Plan::is_described_by(&Document::parse(&Source::read(Path::new(file))?)?.root()?));
+            && Document::resembles(&Source::read(Path::new(file))?, Plan::is_described_by));
     if !is_tournament {
         return Variant::load(file).map(|_| "a variant".into());
     }

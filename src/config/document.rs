@@ -2,7 +2,7 @@
 
 use toml::de::{DeTable, DeValue};
 
-use super::{Item, Source};
+use super::{Item, Source, mend, syntax};
 use crate::error::{Error, Result};
 use crate::text::{canonical, suggestion};
 
@@ -15,7 +15,7 @@ impl<'a> Document<'a> {
     pub fn parse(source: &'a Source) -> Result<Self> {
         let root = DeTable::parse(source.content()).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
-            let help = syntax_help(source.line_at(offset).1, error.message());
+            let help = syntax::help(source.line_at(offset).1, error.message());
             Error::input(format!("this is not valid TOML: {}", error.message().trim()))
                 .at(source.location(offset))
                 .help(help)
@@ -23,39 +23,21 @@ impl<'a> Document<'a> {
         Ok(Self { source, root: DeValue::Table(root.into_inner()) })
     }
 
+    /// Parses `source` and gives it to `read`. If either refuses it, the error suggests only what both accept.
+    pub fn read<T>(source: &Source, read: impl Fn(&Table) -> Result<T>) -> Result<T> {
+        let result = Document::parse(source).and_then(|document| read(&document.root()?));
+        result.map_err(|error| mend::settle(source, error, |table| read(table).map(drop)))
+    }
+
+    /// Whether `source` passes `test`, the usual slips of syntax aside.
+    pub fn resembles(source: &Source, test: impl Fn(&Table) -> bool) -> bool {
+        let repair = syntax::repair(source);
+        let document = Document::parse(repair.as_ref().map_or(source, |repair| &repair.source));
+        document.is_ok_and(|document| document.root().is_ok_and(|table| test(&table)))
+    }
+
     pub fn root(&self) -> Result<Table<'_>> {
         Item::root(self.source, &self.root).table()
-    }
-}
-
-/// The mend for the usual slips in a line of TOML.
-fn syntax_help(line: &str, message: &str) -> String {
-    let line = line.trim();
-    if line.contains(['“', '”', '„', '‘', '’']) {
-        return format!("use straight quotes: {}", line.replace(['“', '”', '„', '‘', '’'], "\""));
-    }
-    if line.contains(['\u{a0}', '\u{200b}', '\u{feff}']) {
-        return "the line holds an invisible character, such as a no-break space: type it again".into();
-    }
-    if message.contains("duplicate") {
-        return "give each key and each [table] once".into();
-    }
-    let Some((key, value)) = line.split_once('=').or_else(|| line.split_once(':')) else {
-        return "each line is `key = value`, a [table] or a # comment".into();
-    };
-    let (key, value) = (key.trim(), value.split('#').next().unwrap_or_default().trim());
-    let digits = value.replace([',', ' '], "");
-    match value.to_lowercase().as_str() {
-        "true" | "yes" | "on" => format!("write {key} = true"),
-        "false" | "no" | "off" => format!("write {key} = false"),
-        "" => format!("give {key} a value, or remove the line"),
-        _ if digits.parse::<u64>().is_ok() && !value.starts_with("0,") => format!("write {key} = {digits}"),
-        _ if value.replace(',', ".").parse::<f64>().is_ok() => format!("write {key} = {}", value.replace(',', ".")),
-        _ if value.contains('\\') => {
-            format!("use single quotes around backslashes: {key} = {}", value.replace('"', "'"))
-        }
-        _ if !value.contains(['"', '\'', '[', '{']) => format!("put text in quotes: {key} = \"{value}\""),
-        _ => "check that quotes and brackets are closed, and that commas separate a list's items".into(),
     }
 }
 

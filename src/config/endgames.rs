@@ -30,7 +30,7 @@ fn read_rule(item: &Item) -> Result<EndgameRule> {
         min_kings: count("min_kings")?.unwrap_or(0),
         long_diagonal: table.read("long_diagonal", Item::flag)?.unwrap_or(false),
         restart: table.read("restart", Item::flag)?.unwrap_or(false),
-        moves: table.require("moves", "moves = 16")?.integer(0..=MAX_DRAW_MOVES)?,
+        moves: table.require("moves", "moves = 16")?.usually(16).integer(0..=MAX_DRAW_MOVES)?,
     };
     if rule.pieces.is_none() && rule.min_pieces == 0 && rule.min_kings == 0 {
         return Err(item.error("this endgame rule does not say how many pieces it is about").help("add pieces = 3"));

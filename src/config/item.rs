@@ -1,13 +1,16 @@
 //! One TOML value, read as the type that its key needs.
 
 use std::fmt::Display;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use toml::de::DeValue;
 
-use super::{Source, Table};
-use crate::error::{Error, Location, Result};
-use crate::text::{Named, canonical, closest, listed, shortened};
+use super::syntax::is_in_key;
+use super::{Source, Table, meant};
+use crate::error::{Error, Location, Mend, Result};
+use crate::text::{Named, closest, listed, shortened};
+
+const NO_GUESS: Option<&str> = None;
 
 #[derive(Clone)]
 pub struct Item<'a> {
@@ -16,11 +19,20 @@ pub struct Item<'a> {
     key: String,
     offset: usize,
     value: &'a DeValue<'a>,
+    span: Range<usize>,
+    /// The span of all that the key is given, which is wider for an item of a list.
+    entry_span: Range<usize>,
+    usual: Option<String>,
 }
 
 impl<'a> Item<'a> {
     pub(super) fn root(source: &'a Source, value: &'a DeValue<'a>) -> Self {
-        Self { source, key: String::new(), offset: 0, value }
+        Self { source, key: String::new(), offset: 0, value, span: 0..0, entry_span: 0..0, usual: None }
+    }
+
+    /// The same value, with one to suggest if it is refused and says too little of what was meant.
+    pub fn usually(&self, usual: impl Display) -> Self {
+        Self { usual: Some(usual.to_string()), ..self.clone() }
     }
 
     /// The same value under the name that errors should give it.
@@ -32,9 +44,15 @@ impl<'a> Item<'a> {
         &self.key
     }
 
-    /// The key as it stands on its own line, without its tables.
-    fn leaf(&self) -> &str {
-        self.key.rsplit('.').next().unwrap_or_default()
+    /// The key as the user wrote it. There is none for a table under a [heading].
+    fn written_key(&self) -> Option<&'a str> {
+        let key = self.source.content().get(..self.entry_span.start)?.trim_end().strip_suffix('=')?.trim_end();
+        Some(&key[key.trim_end_matches(|c| is_in_key(c) || c == '"' || c == '\'').len()..])
+    }
+
+    /// The value as the user wrote it, less any quotes.
+    fn written(&self) -> &'a str {
+        self.as_text().or(self.source.content().get(self.span.clone())).unwrap_or_default()
     }
 
     pub fn location(&self) -> Location {
@@ -45,8 +63,32 @@ impl<'a> Item<'a> {
         Error::input(message).at(self.location())
     }
 
+    /// An error that offers TOML `values`, likeliest first, in place of this one.
+    pub fn refusal(&self, message: impl Into<String>, values: impl IntoIterator<Item = impl Display>) -> Error {
+        self.offering(self.error(message), values)
+    }
+
+    /// As [`Self::refusal`], for an error that is made elsewhere.
+    pub fn offering(&self, error: Error, values: impl IntoIterator<Item = impl Display>) -> Error {
+        let (error, text, span) = (error.at(self.location()), self.source.content(), self.entry_span.clone());
+        let (Some(key), Some(before), Some(after)) =
+            (self.written_key(), text.get(span.start..self.span.start), text.get(self.span.end..span.end))
+        else {
+            return error.help(format!("give `{}` as `key = value`, not as a table", self.key));
+        };
+        let values = values.into_iter().map(|value| value.to_string()).chain(self.usual.clone());
+        let values: Vec<String> = values.map(|value| format!("{before}{value}{after}")).collect();
+        let error = values.first().into_iter().fold(error, |error, value| error.help(self.source.advice(key, value)));
+        error.mend(Mend { key: key.to_owned(), span, values })
+    }
+
     /// The value is not `wanted`; `example` is one that is.
     pub fn mismatch(&self, wanted: &str, example: impl Display) -> Error {
+        self.mismatch_among(wanted, [example])
+    }
+
+    /// The value is not `wanted`, and may be meant as one of `values`.
+    pub fn mismatch_among(&self, wanted: &str, values: impl IntoIterator<Item = impl Display>) -> Error {
         let found = match self.value {
             DeValue::String(text) => format!("the text \"{}\"", shortened(text, 40)),
             DeValue::Integer(number) => number.to_string(),
@@ -56,8 +98,14 @@ impl<'a> Item<'a> {
             DeValue::Array(items) => format!("a list of {}", items.len()),
             DeValue::Table(_) => "a table".into(),
         };
-        self.error(format!("`{}` must be {wanted}, not {found}", self.key))
-            .help(format!("write {} = {example}", self.leaf()))
+        let values = values.into_iter().map(|value| value.to_string());
+        self.refusal(format!("`{}` must be {wanted}, not {found}", self.key), values.chain(self.only_item()))
+    }
+
+    /// What a list of one holds, since its brackets may be the whole mistake.
+    fn only_item(&self) -> Option<String> {
+        let [only] = &self.value.as_array()?[..] else { return None };
+        self.source.content().get(only.span()).map(str::to_owned)
     }
 
     pub fn as_text(&self) -> Option<&'a str> {
@@ -73,7 +121,8 @@ impl<'a> Item<'a> {
     }
 
     pub fn text(&self) -> Result<&'a str> {
-        self.as_text().ok_or_else(|| self.mismatch("text in quotes", "\"…\""))
+        let quoted = || (!self.is_list() && !self.is_table()).then(|| toml::Value::from(self.written()));
+        self.as_text().ok_or_else(|| self.mismatch_among("text in quotes", quoted()))
     }
 
     /// Text, a number or a flag, as text.
@@ -83,20 +132,11 @@ impl<'a> Item<'a> {
         self.as_text()
             .map(str::to_owned)
             .or_else(other)
-            .ok_or_else(|| self.mismatch("text, a number, true or false", "\"…\""))
+            .ok_or_else(|| self.mismatch_among("text, a number, true or false", NO_GUESS))
     }
 
     pub fn flag(&self) -> Result<bool> {
-        self.value.as_bool().ok_or_else(|| {
-            let meant = match self.as_text().map(canonical).as_deref() {
-                Some("true" | "yes" | "on" | "y" | "1") => "true",
-                Some("false" | "no" | "off" | "n" | "0") => "false",
-                _ if self.whole() == Some(1) => "true",
-                _ if self.whole() == Some(0) => "false",
-                _ => "true, or false",
-            };
-            self.mismatch("true or false", meant)
-        })
+        self.value.as_bool().ok_or_else(|| self.mismatch_among("true or false", meant::flag(self.written())))
     }
 
     fn whole(&self) -> Option<i128> {
@@ -107,9 +147,20 @@ impl<'a> Item<'a> {
         self.value.as_float().and_then(|number| number.as_str().parse().ok()).or(self.whole().map(|whole| whole as f64))
     }
 
-    /// The number that the value seems to be meant as, whatever its type.
-    fn meant_number(&self) -> Option<f64> {
-        self.decimal().or_else(|| self.as_text()?.trim().parse().ok()).filter(|number: &f64| number.is_finite())
+    /// What to offer for a number outside `range`: `readings` that fit, the usual value, the nearest bound.
+    fn numbers_to_offer<T>(&self, readings: &[T], range: RangeInclusive<T>) -> Vec<String>
+    where
+        T: Copy + Default + Display + PartialOrd,
+    {
+        let (low, high, zero) = (*range.start(), *range.end(), T::default());
+        // Zero or less asks for "none" or "no limit", which the least amount is not.
+        let bound = readings.first().and_then(|&reading| match reading {
+            _ if reading > high => Some(high),
+            _ if reading < low && (reading > zero || low <= zero) => Some(low),
+            _ => None,
+        });
+        let fitting = readings.iter().filter(|reading| range.contains(reading)).map(T::to_string);
+        fitting.chain(self.usual.clone()).chain(bound.map(|bound| bound.to_string())).collect()
     }
 
     pub fn integer<T>(&self, range: RangeInclusive<T>) -> Result<T>
@@ -118,39 +169,57 @@ impl<'a> Item<'a> {
     {
         self.whole().and_then(|whole| T::try_from(whole).ok()).filter(|value| range.contains(value)).ok_or_else(|| {
             let (low, high): (i128, i128) = ((*range.start()).into(), (*range.end()).into());
-            let example = self.meant_number().map_or(low, |meant| (meant as i128).clamp(low, high));
-            self.mismatch(&format!("a whole number from {low} to {high}"), example)
+            let readings =
+                self.whole().map_or_else(|| meant::whole_numbers(self.written(), &self.key), |whole| vec![whole]);
+            self.mismatch_among(
+                &format!("a whole number from {low} to {high}"),
+                self.numbers_to_offer(&readings, low..=high),
+            )
         })
     }
 
     pub fn number(&self, range: RangeInclusive<f64>) -> Result<f64> {
         self.decimal().filter(|value| range.contains(value)).ok_or_else(|| {
             let (low, high) = (*range.start(), *range.end());
-            let percent = || Some(self.as_text()?.trim().strip_suffix('%')?.trim().parse::<f64>().ok()? / 100.0);
-            let meant = self.meant_number().or_else(percent).filter(|meant| range.contains(meant));
-            self.mismatch(&format!("a number from {low} to {high}"), meant.unwrap_or(low.midpoint(high)))
+            let number = meant::number(self.written());
+            let percent = number.filter(|&number| high <= 1.0 && number >= 1.0).map(|number| number / 100.0);
+            let readings: Vec<f64> = number.into_iter().chain(percent).collect();
+            self.mismatch_among(&format!("a number from {low} to {high}"), self.numbers_to_offer(&readings, low..=high))
         })
     }
 
     pub fn choice<T: Named>(&self) -> Result<T> {
         self.as_text().and_then(T::from_name).ok_or_else(|| {
             let names = T::names();
-            let meant = self.as_text().and_then(|text| closest(text, &names)).unwrap_or(names[0]);
-            self.mismatch(&listed(names.iter().map(|name| format!("\"{name}\"")), "or"), format!("\"{meant}\""))
+            let quoted = |name: &&str| format!("\"{name}\"");
+            let nearest = self.as_text().and_then(|text| closest(text, &names));
+            let values = nearest.iter().map(quoted).chain(self.only_item()).chain(names.iter().map(quoted));
+            self.mismatch_among(&listed(names.iter().map(quoted), "or"), values)
         })
     }
 
     pub fn list(&self) -> Result<Vec<Item<'a>>> {
         let Some(values) = self.value.as_array() else {
-            if self.is_table() {
+            if self.is_table() && self.written_key().is_none() {
                 let help = format!("head each entry with double brackets: [[{}]]", self.key);
                 return Err(self.error(format!("`{}` must be a list, not a table", self.key)).help(help));
             }
-            return Err(self.mismatch("a list", self.as_text().map_or("[]".into(), |text| format!("[\"{text}\"]"))));
+            let is_nothing = meant::whole_numbers(self.written(), "") == [0];
+            let list = match self.as_text() {
+                _ if is_nothing => "[]".into(),
+                Some(text) if !text.contains('{') => meant::list(text),
+                _ => format!("[{}]", self.written()),
+            };
+            return Err(self.mismatch("a list", list));
         };
         Ok(values
             .iter()
-            .map(|value| Self { offset: value.span().start, value: value.get_ref(), ..self.clone() })
+            .map(|value| Self {
+                offset: value.span().start,
+                span: value.span(),
+                value: value.get_ref(),
+                ..self.clone()
+            })
             .collect())
     }
 
@@ -160,12 +229,13 @@ impl<'a> Item<'a> {
     }
 
     pub fn table(&self) -> Result<Table<'a>> {
-        let table = self.value.as_table().ok_or_else(|| self.mismatch("a table", "{ key = value }"))?;
+        let table = self.value.as_table().ok_or_else(|| self.mismatch_among("a table", NO_GUESS))?;
         let mut entries: Vec<(&str, Item)> = Vec::new();
         for (name, value) in table {
             let leaf: &str = name.get_ref();
             let key = if self.key.is_empty() { leaf.to_owned() } else { format!("{}.{leaf}", self.key) };
-            entries.push((leaf, Self { source: self.source, key, offset: name.span().start, value: value.get_ref() }));
+            let (offset, span, entry_span) = (name.span().start, value.span(), value.span());
+            entries.push((leaf, Self { key, offset, span, entry_span, ..Self::root(self.source, value.get_ref()) }));
         }
         entries.sort_by_key(|(_, item)| item.offset);
         Ok(Table { owner: self.clone(), entries })

@@ -4,9 +4,12 @@ pub mod builtin;
 mod document;
 mod endgames;
 mod item;
+mod meant;
+mod mend;
 mod relevance;
 mod source;
 mod switch;
+mod syntax;
 mod variant;
 mod words;
 

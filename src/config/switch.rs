@@ -150,14 +150,15 @@ fn read_size(item: &Item) -> Result<[u32; 2]> {
             text.split(['x', 'X', '×', '*', ',']).map(|side| side.trim().parse().ok()).collect();
         return Err(match sides.as_deref() {
             Some([width, height]) if width != height => item.mismatch(WANTED, format!("[{width}, {height}]")),
-            Some([side, ..]) => item.mismatch(WANTED, side),
-            _ => item.mismatch(WANTED, 10),
+            sides => item.mismatch_among(WANTED, sides.and_then(<[u32]>::first)),
         });
     }
     if !item.is_list() {
         return item.integer(Geometry::SIDES).map(|side| [side, side]);
     }
-    item.each(|side| side.integer(Geometry::SIDES))?.try_into().map_err(|_| item.mismatch(WANTED, "[10, 8]"))
+    item.each(|side| side.integer(Geometry::SIDES))?.try_into().map_err(|sides: Vec<u32>| {
+        item.mismatch_among(WANTED, sides.first_chunk().map(|[width, height]| format!("[{width}, {height}]")))
+    })
 }
 
 fn read_preferences(item: &Item) -> Result<Vec<Preference>> {
@@ -172,9 +173,7 @@ fn read_preferences(item: &Item) -> Result<Vec<Preference>> {
 
 fn read_repetitions(item: &Item) -> Result<u32> {
     match item.integer(0..=100)? {
-        1 => {
-            Err(item.error("`draw.repetitions = 1` would draw the start position").help("use 2 or more, or 0 for off"))
-        }
+        1 => Err(item.refusal("`draw.repetitions = 1` would draw the start position; 0 is off", [2])),
         times => Ok(times),
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::builtin::VARIANTS;
-use super::{Document, Item, SWITCHES, Source, Switch, Table, spelt_out};
+use super::{Document, Item, SWITCHES, Source, Switch, Table, mend, spelt_out};
 use crate::error::{Error, Location, Result};
 use crate::notation::fen;
 use crate::rng::Seed;
@@ -166,6 +166,7 @@ impl Found {
 }
 
 /// Switches as set so far, not yet checked against each other.
+#[derive(Clone)]
 struct Draft {
     id: String,
     /// The name, description and source.
@@ -182,10 +183,19 @@ impl Draft {
 
     /// Applies a file's ancestors, then the file. `lineage` holds the files that led here.
     fn apply_file(&mut self, source: &Source, folder: &Path, lineage: &mut Vec<PathBuf>) -> Result<()> {
-        let document = Document::parse(source)?;
-        let table = document.root()?;
-        self.apply_ancestors(&table, folder, lineage)?;
-        self.apply_table(&table, &[])
+        let descendants = lineage.clone();
+        let applied = Document::parse(source).and_then(|document| self.apply_root(&document.root()?, folder, lineage));
+        let accepts = |table: &Table| {
+            let mut trial = Self::new(&self.id);
+            trial.apply_root(table, folder, &mut descendants.clone())?;
+            trial.finish().map(drop)
+        };
+        applied.map_err(|error| mend::settle(source, error, accepts))
+    }
+
+    fn apply_root(&mut self, table: &Table, folder: &Path, lineage: &mut Vec<PathBuf>) -> Result<()> {
+        self.apply_ancestors(table, folder, lineage)?;
+        self.apply_table(table, &[])
     }
 
     fn apply_ancestors(&mut self, table: &Table, folder: &Path, lineage: &mut Vec<PathBuf>) -> Result<()> {
@@ -243,17 +253,25 @@ impl Draft {
     }
 
     fn apply_overrides(&mut self, overrides: &[String]) -> Result<()> {
-        for assignment in overrides {
-            let Some((key, value)) = assignment.split_once('=') else {
-                return Err(
-                    Error::input(format!("`{assignment}` is not KEY=VALUE")).help("write it as --set board.size=8")
-                );
+        for (index, assignment) in overrides.iter().enumerate() {
+            let (key, source) = parse_override(assignment)?;
+            let applied = self.apply_override(key, &source);
+            let accepts = |table: &Table| {
+                let mut trial = self.clone();
+                trial.apply(key, table.require("value", "a value")?)?;
+                for later in &overrides[index + 1..] {
+                    let (key, source) = parse_override(later)?;
+                    trial.apply_override(key, &source)?;
+                }
+                trial.finish().map(drop)
             };
-            let source = Source::argument(format!("--set {assignment}"), format!("value = {}", as_toml(value.trim())));
-            let document = Document::parse(&source)?;
-            self.apply(key.trim(), document.root()?.require("value", "a value")?)?;
+            applied.map_err(|error| mend::settle(&source, error, accepts))?;
         }
         Ok(())
+    }
+
+    fn apply_override(&mut self, key: &str, source: &Source) -> Result<()> {
+        self.apply(key, Document::parse(source)?.root()?.require("value", "a value")?)
     }
 
     fn finish(self) -> Result<Variant> {
@@ -272,6 +290,14 @@ impl Draft {
         let name = if name.is_empty() { self.id.clone() } else { name };
         Ok(Variant { id: self.id, name, description, source, rules: Arc::new(rules) })
     }
+}
+
+/// The key of `KEY=VALUE`, and its value to be read.
+fn parse_override(assignment: &str) -> Result<(&str, Source)> {
+    let Some((key, value)) = assignment.split_once('=') else {
+        return Err(Error::input(format!("`{assignment}` is not KEY=VALUE")).help("write it as --set board.size=8"));
+    };
+    Ok((key.trim(), Source::of_override(assignment, key.trim(), &as_toml(value.trim()))))
 }
 
 /// A command-line value as TOML: the shell has eaten its quotes, so bare words are text.

@@ -185,9 +185,10 @@ fn read_outside(table: &Table, kind: Kind, folder: &Path) -> Result<Outside> {
     let command = |item: &Item| match item.each(|word| word.text().map(str::to_owned)) {
         Ok(words) if !words.is_empty() => Ok(words),
         _ => {
-            let words: Vec<&str> = item.as_text().unwrap_or_default().split_whitespace().collect();
-            let example = if words.is_empty() { EXAMPLE.to_owned() } else { Value::from(words).to_string() };
-            Err(item.mismatch("a list of the program and its arguments, since no shell reads it", example))
+            let words = item.as_text().map(|line| Value::from(line.split_whitespace().collect::<Vec<_>>()));
+            Err(item
+                .usually(EXAMPLE)
+                .mismatch_among("a list of the program and its arguments, since no shell reads it", words))
         }
     };
     let option = |(name, item): (&str, &Item)| Ok((name.to_owned(), item.scalar()?));

@@ -78,9 +78,14 @@ impl Plan {
         overrides: &[String],
         guests: &[AgentSpec],
     ) -> Result<Self> {
-        let document = Document::parse(source)?;
-        let table = document.root()?;
-        let plan = Self::read(&table, Setting { id, folder, overrides, guests, also_known: &[] })?;
+        Document::read(source, |table| {
+            Self::read_playable(table, Setting { id, folder, overrides, guests, also_known: &[] })
+        })
+    }
+
+    /// Reads a plan, and checks that its agents can play it.
+    fn read_playable(table: &Table, setting: Setting) -> Result<Self> {
+        let plan = Self::read(table, setting)?;
         for (agent, item) in plan.agents.iter().zip(table.read("agents", Item::list)?.unwrap_or_default()) {
             for variant in &plan.variants {
                 agent.check(&variant.rules).map_err(|error| {
@@ -199,15 +204,17 @@ fn read_length(table: &Table) -> Result<Length> {
         (Some(_), Some(best_of), _) => {
             Err(best_of.error("`best_of` takes the place of `games`, but both are set").help("remove one of them"))
         }
-        (_, None, Some(series)) => {
-            Err(series.error("`series` counts series, but `best_of` is not set").help("add best_of = 5"))
+        (games, None, Some(series)) => {
+            let help = if games.is_some() { "write best_of = 5 in place of `games`" } else { "add best_of = 5" };
+            Err(series.error("`series` counts series, but `best_of` is not set").help(help))
         }
         (None, Some(best_of), series) => Ok(Length::Series {
-            best_of: best_of.integer(1..=9999)?,
+            best_of: best_of.usually(5).integer(1..=9999)?,
             count: series.map_or(Ok(1), |item| item.integer(1..=MAX_GAMES))?,
         }),
         (Some(games), ..) => {
-            Length::from_games(games.integer(2..=MAX_GAMES)?).map_err(|error| error.at(games.location()))
+            let count = games.integer(2..=MAX_GAMES)?;
+            Length::from_games(count).map_err(|error| games.offering(error, [count + 1, count - 1]))
         }
         (None, ..) => Ok(Length::Pairs(100)),
     }
@@ -244,7 +251,7 @@ fn read_books(item: &Item, folder: &Path, variants: &[Variant], plies: Option<u3
     }
     let books = item.each(|book| book.each(|line| line.text().map(str::to_owned))).unwrap_or_default();
     if books.len() != variants.len() || books.iter().any(Vec::is_empty) {
-        return Err(item.mismatch("the path of a PDN or FEN file, or \"all\"", "\"openings.pdn\""));
+        return Err(item.mismatch_among("the path of a PDN or FEN file, or \"all\"", None::<&str>));
     }
     Ok(books)
 }

@@ -9,6 +9,7 @@ mod endgames;
 mod hub_server;
 mod laboratory;
 mod learning;
+mod mends;
 mod ordinary_files;
 mod outside_engines;
 mod playing;
