@@ -88,7 +88,8 @@ impl<W: Word> Entrant<W> {
 
 impl Searcher {
     fn weights_for(&self, rules: &Rules) -> Result<Option<&Weights>> {
-        let found = self.weights.iter().find(|weights| weights.rules == rules.fingerprint);
+        let exact = self.weights.iter().find(|weights| weights.rules == rules.fingerprint);
+        let found = exact.or_else(|| self.weights.iter().find(|weights| rules.is_or_was(weights.rules)));
         if found.is_none() && !self.weights.is_empty() {
             let trained_for = listed(self.weights.iter().map(|weights| &weights.variant), "and");
             let error = Error::input(format!("its weights were trained under other rules, those of {trained_for}"));

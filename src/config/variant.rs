@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::builtin::VARIANTS;
+use super::builtin::{VARIANTS, former_rules};
 use super::{Document, Item, SWITCHES, Source, Switch, Table, mend, spelt_out};
 use crate::error::{Error, Location, Result};
 use crate::notation::fen;
@@ -74,7 +74,7 @@ impl Variant {
     pub(crate) fn resolve(reference: &str, folder: &Path, overrides: &[String]) -> Result<Self> {
         let found = Found::locate(reference, folder)?;
         let mut draft = Draft::new(&found.id);
-        draft.apply_file(&found.source, &found.folder, &mut vec![found.identity])?;
+        draft.apply_found(&found, &mut vec![found.identity.clone()])?;
         draft.apply_overrides(overrides)?;
         draft.finish()
     }
@@ -89,7 +89,8 @@ impl Variant {
     }
 
     fn draft_with(&self, overrides: &[String]) -> Result<Draft> {
-        let mut draft = Draft { switches: self.rules.switches().clone(), ..Draft::new(&self.id) };
+        let former = self.rules.former.as_ref().map(|former| former.switches().clone());
+        let mut draft = Draft { switches: self.rules.switches().clone(), former, ..Draft::new(&self.id) };
         draft.apply_overrides(overrides).map(|()| draft)
     }
 
@@ -139,13 +140,20 @@ struct Found {
     folder: PathBuf,
     /// The same for every spelling of the same file, so that a cycle shows.
     identity: PathBuf,
+    former_rules: &'static [&'static str],
 }
 
 impl Found {
     fn locate(reference: &str, folder: &Path) -> Result<Self> {
         if let Some((id, text)) = VARIANTS.find(reference) {
             let source = Source::text(format!("built-in {id}"), text);
-            return Ok(Self { id: id.to_owned(), source, folder: PathBuf::new(), identity: id.into() });
+            return Ok(Self {
+                id: id.to_owned(),
+                source,
+                folder: PathBuf::new(),
+                identity: id.into(),
+                former_rules: former_rules(id),
+            });
         }
         let path = folder.join(reference);
         if !path.exists() && path.extension().is_none() {
@@ -161,6 +169,7 @@ impl Found {
             id: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
             folder: path.parent().unwrap_or(folder).to_owned(),
             identity: path.canonicalize().unwrap_or(path),
+            former_rules: &[],
         })
     }
 }
@@ -172,13 +181,31 @@ struct Draft {
     /// The name, description and source.
     header: [String; 3],
     switches: Switches,
+    /// The same before a built-in in the chain was corrected, if one was.
+    former: Option<Switches>,
     /// Where keys were set, oldest first.
     settings: Vec<(&'static str, Location)>,
 }
 
 impl Draft {
     fn new(id: &str) -> Self {
-        Self { id: id.to_owned(), header: Default::default(), switches: Switches::default(), settings: Vec::new() }
+        Self {
+            id: id.to_owned(),
+            header: Default::default(),
+            switches: Switches::default(),
+            former: None,
+            settings: Vec::new(),
+        }
+    }
+
+    fn apply_found(&mut self, found: &Found, lineage: &mut Vec<PathBuf>) -> Result<()> {
+        self.apply_file(&found.source, &found.folder, lineage)?;
+        if !found.former_rules.is_empty() {
+            let mut former = self.clone();
+            former.apply_overrides(&found.former_rules.iter().map(ToString::to_string).collect::<Vec<_>>())?;
+            self.former = Some(former.switches);
+        }
+        Ok(())
     }
 
     /// Applies a file's ancestors, then the file. `lineage` holds the files that led here.
@@ -203,7 +230,7 @@ impl Draft {
         if let Some(item) = table.get("extends") {
             let parent = Found::locate(item.text()?, folder).map_err(|error| error.at(item.location()))?;
             let repeats = lineage.contains(&parent.identity);
-            lineage.push(parent.identity);
+            lineage.push(parent.identity.clone());
             if repeats {
                 let names: Vec<_> =
                     lineage.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
@@ -214,7 +241,7 @@ impl Draft {
                 let message = format!("`extends` goes deeper than the limit of {MAX_EXTENDS_DEPTH} files");
                 return Err(item.error(message).help("`draughtslab show FILE --toml` flattens a chain into one file"));
             }
-            self.apply_file(&parent.source, &parent.folder, lineage)?;
+            self.apply_found(&parent, lineage)?;
         }
         Ok(())
     }
@@ -248,6 +275,7 @@ impl Draft {
             }
         })?;
         (switch.read)(&mut self.switches, &item.renamed(key))?;
+        self.former.iter_mut().for_each(|former| (switch.copy)(former, &self.switches));
         self.settings.push((switch.key, item.location()));
         Ok(())
     }
@@ -284,8 +312,11 @@ impl Draft {
             .transpose()
             .map_err(|error| blame(&["board.start"], error))?;
         let fingerprint = Seed(0).named(&spelt_out(&self.switches)).0 >> 1;
-        let rules = Rules::new(self.switches.clone(), start, fingerprint)
+        let mut rules = Rules::new(self.switches.clone(), start, fingerprint)
             .map_err(|Contradiction { keys, error }| blame(keys, error))?;
+        let former = self.former.filter(|former| *former != self.switches);
+        rules.former =
+            former.map(|former| Variant::from_switches(&self.id, former)).transpose()?.map(|former| former.rules);
         let [name, description, source] = self.header;
         let name = if name.is_empty() { self.id.clone() } else { name };
         Ok(Variant { id: self.id, name, description, source, rules: Arc::new(rules) })

@@ -6,17 +6,21 @@ mod switches;
 pub use endgame::{EndgameRule, MAX_ENDGAME_RULES, Material};
 pub use switches::{Goal, Landing, MidChain, Preference, Removal, Switches};
 
+use std::sync::Arc;
+
 use crate::board::{Geometry, Grid, Position, Side, Wide, Word};
 use crate::error::Error;
 
 /// Switches that do not contradict each other, with the board and start position they give.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Rules {
     switches: Switches,
     geometry: Geometry,
     start: Position<Wide>,
     /// The same for the same rules in every release, to tie stored weights and tables to them.
     pub fingerprint: u64,
+    /// What the same files meant before a built-in among them was corrected, if that differs.
+    pub former: Option<Arc<Rules>>,
     /// Whether an endgame rule can apply while a side has no king.
     has_kingless_endgame: bool,
     /// The most pieces that the board can hold while an endgame rule applies.
@@ -76,7 +80,21 @@ impl Rules {
             && !switches.crowning.pool
             && switches.draw.no_capture_moves == 0
             && !has_kingless_endgame;
-        Ok(Self { switches, geometry, start, fingerprint, has_kingless_endgame, largest_endgame, men_cannot_draw })
+        Ok(Self {
+            switches,
+            geometry,
+            start,
+            fingerprint,
+            former: None,
+            has_kingless_endgame,
+            largest_endgame,
+            men_cannot_draw,
+        })
+    }
+
+    /// Whether what was stored with `fingerprint` was made under these rules, as they are or as they were.
+    pub fn is_or_was(&self, fingerprint: u64) -> bool {
+        self.fingerprint == fingerprint || self.former.as_ref().is_some_and(|former| former.is_or_was(fingerprint))
     }
 
     /// A quick test that is false only if no endgame rule fits.
@@ -102,6 +120,12 @@ impl Rules {
 
     pub fn switches(&self) -> &Switches {
         &self.switches
+    }
+}
+
+impl PartialEq for Rules {
+    fn eq(&self, other: &Self) -> bool {
+        self.switches == other.switches
     }
 }
 
