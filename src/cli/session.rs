@@ -73,6 +73,7 @@ pub fn folder_name(id: &str) -> String {
 
 /// Plays what `folder` lacks, and reports.
 pub fn complete(out: &Output, mut folder: Folder) -> Result<Status> {
+    folder.warnings.iter().for_each(|warning| out.warn(warning));
     if play(out, &mut folder)? == Status::Interrupted {
         return Ok(Status::Interrupted);
     }
@@ -92,6 +93,10 @@ fn play(out: &Output, folder: &mut Folder) -> Result<Status> {
     tournament::play(folder, &Progress::new(out, "games"))?;
     if !interrupt::requested() {
         return Ok(Status::Done);
+    }
+    if !folder.has_begun() {
+        out.wrapped("", &format!("Interrupted before the first game. {} is as it was.", folder.path.display()));
+        return Ok(Status::Interrupted);
     }
     let (done, total) = folder.progress();
     let (finished, path) = (counted(folder.games(), "game"), folder.path.display());

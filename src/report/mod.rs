@@ -48,6 +48,7 @@ pub enum Block {
 /// Makes every table and chart of a folder from its plan and journal.
 pub fn write(folder: &Folder) -> Result<Digest> {
     let plan = folder.plan();
+    folder.check_in_place()?;
     let mut collector = plan.study.as_ref().map(|study| Collector::new(plan, study));
     let summary =
         run::write_games(folder, |records| collector.as_mut().map_or(Ok(()), |collector| collector.add(records)))?;
@@ -73,6 +74,7 @@ pub fn write(folder: &Folder) -> Result<Digest> {
         digest.blocks.extend(test.map(Block::Paragraph));
     }
     digest.warnings.extend(cautions);
+    folder.check_in_place()?;
     Ok(Digest { page: page.write(&folder.path)?, summary, ..digest })
 }
 

@@ -4,6 +4,8 @@
 //! one. More rounds only add numbers at the end, so a run can be extended, and a run that is cut
 //! short has played every matchup equally.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
@@ -55,6 +57,25 @@ impl Fixtures {
         let per_period = self.pattern.len() as u64;
         let (round, matchup) = self.pattern[(index % per_period) as usize];
         Unit { index, matchup, round: index / per_period * self.period + round }
+    }
+
+    /// The units of `shard`, or all of them, in order. It deals them so that every share gets its part
+    /// of every matchup, fast or slow.
+    pub fn share(&self, shard: Option<Shard>) -> Box<dyn Iterator<Item = Unit> + Send + '_> {
+        let Some(Shard { index, count }) = shard else {
+            return Box::new((0..self.units()).map(|index| self.unit(index)));
+        };
+        let first = |(matchup, Matchup { stride, .. }): (usize, &Matchup)| {
+            let turn = (index - 1 + count - matchup as u64 % count) % count;
+            Reverse((turn * stride, matchup))
+        };
+        let mut due: BinaryHeap<_> = self.matchups.iter().enumerate().map(first).collect();
+        Box::new(std::iter::from_fn(move || {
+            let Reverse((round, matchup)) = due.pop().filter(|next| next.0.0 < self.length.rounds())?;
+            due.push(Reverse((round + count * self.matchups[matchup].stride, matchup)));
+            let place = self.pattern.partition_point(|&slot| slot < (round % self.period, matchup));
+            Some(Unit { index: round / self.period * self.pattern.len() as u64 + place as u64, matchup, round })
+        }))
     }
 
     /// The unit of game number `game`, which is at least 1.
@@ -125,7 +146,7 @@ impl Fixture {
 }
 
 /// Share `index`, from 1, of `count`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shard {
     pub index: u64,
     pub count: u64,
@@ -133,11 +154,6 @@ pub struct Shard {
 
 impl Shard {
     const MAX_COUNT: u64 = 100_000;
-
-    /// Deals the units so that every share gets its part of every matchup, fast or slow.
-    pub fn owns(self, fixtures: &Fixtures, unit: Unit) -> bool {
-        (unit.round / fixtures.matchups[unit.matchup].stride + unit.matchup as u64) % self.count + 1 == self.index
-    }
 }
 
 impl FromStr for Shard {
@@ -159,5 +175,22 @@ impl FromStr for Shard {
 impl fmt::Display for Shard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Shards that are stored must stay the same shares.
+    #[test]
+    fn a_shard_has_every_nth_turn_of_each_matchup() {
+        let matchups = [1, 4, 1, 2].map(|stride| Matchup { variant: 0, agents: [0, 0], stride });
+        let fixtures = Fixtures::new(matchups.into(), Length::Pairs(23));
+        for (index, count) in [(1, 1), (1, 3), (3, 3), (2, 7), (30, 40)] {
+            let is_dealt =
+                |unit: &Unit| (unit.round / matchups[unit.matchup].stride + unit.matchup as u64) % count + 1 == index;
+            assert!(fixtures.share(Some(Shard { index, count })).eq(fixtures.share(None).filter(is_dealt)));
+        }
     }
 }

@@ -1,14 +1,18 @@
 //! `games.jsonl`: games are appended as they end, and put in order when the run does.
 
+use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use same_file::Handle;
+
 use super::{Record, Winner};
 use crate::error::{Error, Location, Result};
 use crate::files::Replacement;
 use crate::interrupt;
+use crate::lock::Lock;
 use crate::text::shortened;
 
 /// Longer than any game's line, so that a file of rubbish cannot fill the memory.
@@ -37,23 +41,32 @@ pub struct Journal {
     writer: Option<(File, Instant)>,
     /// The last lines, which are not in the file yet.
     waiting: Vec<u8>,
-    /// By game number, from 1.
-    slots: Vec<Option<Slot>>,
+    /// By game number. A shard has few of its run's numbers.
+    slots: BTreeMap<u32, Slot>,
     /// The end of the last whole line.
     end: u64,
     fingerprint: u64,
+    /// That of the run's folder.
+    lock: Option<Lock>,
+    /// The file that the slots describe, once there is one.
+    identity: Option<Handle>,
 }
 
 impl Journal {
-    /// Reads the journal, if there is one, of the run with this `fingerprint` and `last_game`.
-    /// A torn last line is left out; any other damage is an error.
-    pub fn open(path: &Path, fingerprint: u64, last_game: u64) -> Result<Self> {
-        let mut journal =
-            Self { path: path.to_owned(), writer: None, waiting: Vec::new(), slots: Vec::new(), end: 0, fingerprint };
+    /// A journal with no games, for the run with this `fingerprint`. It does not look at the file.
+    pub fn empty(path: &Path, fingerprint: u64, lock: Option<Lock>) -> Self {
+        let (waiting, slots) = Default::default();
+        Self { path: path.to_owned(), writer: None, waiting, slots, end: 0, fingerprint, lock, identity: None }
+    }
+
+    /// Adds the games of the file, if there is one. A torn last line is left out; any other damage is an error.
+    pub fn read(mut self, last_game: u64) -> Result<Self> {
+        let path = &self.path.clone();
         let mut reader = match File::open(path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(journal),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(self),
             file => BufReader::with_capacity(1 << 18, file.map_err(|cause| Error::io("read", path, cause))?),
         };
+        self.identity = Handle::from_path(path).ok();
         let mut line = Vec::new();
         for number in 1.. {
             interrupt::check()?;
@@ -65,7 +78,7 @@ impl Journal {
             if !line.ends_with(b"\n") && (line.len() as u64) < MAX_LINE_BYTES {
                 break;
             }
-            journal.admit(&line, last_game).map_err(|error| {
+            self.admit(&line, last_game).map_err(|error| {
                 let text = shortened(String::from_utf8_lossy(&line).trim_end(), 100);
                 let location = Location { origin: path.display().to_string(), line: Some((number, text)) };
                 error
@@ -74,7 +87,20 @@ impl Journal {
                     .help("delete that line; running the same command then plays its game again")
             })?;
         }
-        Ok(journal)
+        Ok(self)
+    }
+
+    /// Fails if the folder or the file is no longer the one that was opened.
+    pub fn check_in_place(&self) -> Result<()> {
+        let is_same_file = |ours: &Handle| Handle::from_path(&self.path).is_ok_and(|found| found == *ours);
+        if self.lock.as_ref().is_none_or(Lock::is_in_place) && self.identity.as_ref().is_none_or(is_same_file) {
+            return Ok(());
+        }
+        Err(Error::failure(format!(
+            "{} was moved, replaced or deleted while this run was using it",
+            self.path.display()
+        ))
+        .help("what is there now has been left alone; a folder that was moved resumes with --out"))
     }
 
     fn admit(&mut self, line: &[u8], last_game: u64) -> Result<()> {
@@ -96,16 +122,13 @@ impl Journal {
 
     fn index(&mut self, record: &Record, length: usize) {
         let (game, winner, line_of_play) = (record.game, record.winner, record.line_of_play().0 as u32);
-        if self.slots.len() < game as usize {
-            self.slots.resize(game as usize, None);
-        }
-        self.slots[game as usize - 1] =
-            Some(Slot { offset: self.end, length: length as u32, winner, line_of_play, checksum: record.check });
+        let slot = Slot { offset: self.end, length: length as u32, winner, line_of_play, checksum: record.check };
+        self.slots.insert(game as u32, slot);
         self.end += length as u64;
     }
 
     fn slot(&self, game: u64) -> Option<Slot> {
-        *self.slots.get(game as usize - 1)?
+        self.slots.get(&(game as u32)).copied()
     }
 
     pub fn fingerprint(&self) -> u64 {
@@ -127,7 +150,12 @@ impl Journal {
     }
 
     pub fn games(&self) -> u64 {
-        self.slots.iter().flatten().count() as u64
+        self.slots.len() as u64
+    }
+
+    /// The number and the checksum of each game.
+    pub fn checksums(&self) -> impl Iterator<Item = (u64, u32)> {
+        self.slots.iter().map(|(&game, slot)| (game.into(), slot.checksum))
     }
 
     /// Adds a line made by [`encode`]. It may wait in memory until the next [`Self::flush`].
@@ -143,13 +171,16 @@ impl Journal {
             return Ok(());
         }
         let written = self.end - self.waiting.len() as u64;
-        let result = self.write_at(written);
+        let failed = |path: &Path, cause| {
+            Error::io("write", path, cause).help("the games so far are safe: the same command resumes")
+        };
+        let result =
+            self.check_in_place().and_then(|()| self.write_at(written).map_err(|cause| failed(&self.path, cause)));
         self.waiting.clear();
-        result.map_err(|cause| {
+        result.inspect_err(|_| {
             // Part of the lines may be there. Opening the file again cuts it off.
             (self.writer, self.end) = (None, written);
-            self.slots.iter_mut().for_each(|slot| *slot = slot.filter(|slot| slot.offset < written));
-            Error::io("write", &self.path, cause).help("the games so far are safe: the same command resumes")
+            self.slots.retain(|_, slot| slot.offset < written);
         })
     }
 
@@ -158,6 +189,7 @@ impl Journal {
             Some(writer) => writer,
             None => {
                 let mut file = OpenOptions::new().write(true).create(true).truncate(false).open(&self.path)?;
+                self.identity = Some(Handle::from_file(file.try_clone()?)?);
                 file.set_len(offset)?;
                 file.seek(SeekFrom::End(0))?;
                 self.writer.insert((file, Instant::now()))
@@ -173,15 +205,16 @@ impl Journal {
 
     /// Leaves out every game after number `last_game`.
     pub fn forget_after(&mut self, last_game: u64) {
-        self.slots.truncate(last_game as usize);
+        self.slots.split_off(&(last_game as u32 + 1));
     }
 
     /// Hands over the lines in game order, many at a time.
     pub fn read_batches(&self, mut each: impl FnMut(&[&[u8]]) -> Result<()>) -> Result<()> {
-        let mut slots = self.slots.iter().flatten().peekable();
+        let mut slots = self.slots.values().peekable();
         if slots.peek().is_none() {
             return Ok(());
         }
+        self.check_in_place()?;
         let failed = |cause| Error::io("read", &self.path, cause);
         let mut file = File::open(&self.path).map_err(failed)?;
         let (mut batch, mut bytes) = (Vec::new(), Vec::new());
@@ -208,20 +241,19 @@ impl Journal {
     /// Rewrites the file in game order with nothing else in it, unless it is so already.
     pub fn sort(&mut self) -> Result<()> {
         self.flush()?;
-        let in_order = self
-            .slots
-            .iter()
-            .flatten()
-            .try_fold(0, |end, slot| (slot.offset == end).then(|| end + u64::from(slot.length)));
+        let in_order =
+            self.slots.values().try_fold(0, |end, slot| (slot.offset == end).then(|| end + u64::from(slot.length)));
         if in_order.is_some() && in_order == self.path.metadata().ok().map(|file| file.len()) {
             return Ok(());
         }
+        self.check_in_place()?;
         let mut sorted = Replacement::create(&self.path)?;
         self.read_batches(|lines| lines.iter().try_for_each(|line| sorted.append(line)))?;
-        self.writer = None;
+        (self.writer, self.identity) = (None, None);
         sorted.commit_durably()?;
+        self.identity = Handle::from_path(&self.path).ok();
         self.end = 0;
-        for slot in self.slots.iter_mut().flatten() {
+        for slot in self.slots.values_mut() {
             slot.offset = self.end;
             self.end += u64::from(slot.length);
         }
@@ -253,7 +285,7 @@ mod tests {
     fn games_that_cannot_be_written_are_forgotten_and_can_be_added_again() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("not yet/games.jsonl");
-        let mut journal = Journal::open(&path, 7, 2).unwrap();
+        let mut journal = Journal::empty(&path, 7, None);
         let text = br#"{"game":1,"variant":"v","pair":1,"first":"a","second":"b","winner":"draw",
             "termination":"ply-cap","plies":1,"opening":1,"opening_plies":0,"moves":"32-28","check":0}"#;
         let (mut record, mut line) = (parse(text).unwrap(), Vec::new());

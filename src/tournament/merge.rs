@@ -1,24 +1,32 @@
 //! Joins the shares of a run into one folder.
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::Folder;
-use super::folder::Manifest;
 use super::journal::parse;
+use super::manifest::Manifest;
+use super::outputs::CONFIRMATION;
 use crate::error::{Error, Result};
-use crate::text::{counted, listed};
+use crate::text::{counted, grouped, listed};
+
+/// How many missing shards a message names.
+const MAX_NAMED: usize = 100;
 
 /// Copies the games of `sources` into `out`. Nothing is written unless they make up the whole run.
 pub fn merge(sources: &[PathBuf], out: &Path, overwrite: bool) -> Result<Folder> {
-    if sources
-        .iter()
-        .any(|source| source.canonicalize().is_ok_and(|source| out.canonicalize().is_ok_and(|out| out == source)))
-    {
+    let is_replaced = |source: &PathBuf| {
+        [out, &out.join(CONFIRMATION)].iter().any(|ours| same_file::is_same_file(source, ours).unwrap_or(false))
+    };
+    if sources.iter().any(is_replaced) {
         return Err(Error::input(format!("{} is both a share and the result", out.display()))
             .help("choose a new folder with --out"));
     }
-    let manifest = survey(sources)?;
-    let mut merged = Folder::prepare_for(out, Manifest { shard: None, ..manifest }, overwrite)?;
+    let (mut manifest, warnings) = survey(sources)?;
+    manifest.shard = None;
+    let mut merged = Folder::prepare_for(out, manifest, overwrite)?;
+    merged.warnings = warnings;
+    merged.begin()?;
     for source in sources {
         Folder::open(source)?.journal.read_batches(|lines| {
             for line in lines {
@@ -42,12 +50,13 @@ fn conflict(game: u64, a: &Path, b: &Path) -> Error {
         .help("games under a time limit differ each time they are played, so give one folder for each share")
 }
 
-/// Checks that `sources` are one run, agree with each other, and lack nothing. Returns their plan.
-fn survey(sources: &[PathBuf]) -> Result<Manifest> {
+/// Checks that `sources` are one run, agree with each other, and lack nothing. Returns their plan,
+/// and any warnings.
+fn survey(sources: &[PathBuf]) -> Result<(Manifest, Vec<String>)> {
     let mut first: Option<Manifest> = None;
     // By game, its checksum and the source that had it first.
-    let mut games: Vec<Option<(u32, u32)>> = Vec::new();
-    let (mut finished, mut unfinished) = (Vec::new(), Vec::new());
+    let mut games: HashMap<u64, (u32, u32)> = HashMap::new();
+    let (mut finished, mut unfinished, mut warnings) = (HashSet::new(), Vec::new(), Vec::new());
     for (index, path) in (0..).zip(sources) {
         let folder = Folder::open(path)?;
         let first = first.get_or_insert_with(|| folder.manifest.clone());
@@ -55,16 +64,21 @@ fn survey(sources: &[PathBuf]) -> Result<Manifest> {
             let message = format!("{} is not the same run as {}: {mismatch}", path.display(), sources[0].display());
             return Err(Error::input(message).help("play every share with the same file, flags and version"));
         }
-        games.resize(first.plan.fixtures().last_game() as usize, None);
-        for (game, seen) in (1..).zip(&mut games) {
-            let Some(checksum) = folder.journal.checksum(game) else { continue };
-            let &mut (earlier, source) = seen.get_or_insert((checksum, index));
+        for name in first.changed_programs(&folder.manifest) {
+            warnings.push(format!(
+                "{} and {} were played by different programs of {name}",
+                sources[0].display(),
+                path.display()
+            ));
+        }
+        for (game, checksum) in folder.journal.checksums() {
+            let &mut (earlier, source) = games.entry(game).or_insert((checksum, index));
             if earlier != checksum {
                 return Err(conflict(game, &sources[source as usize], path));
             }
         }
         match folder.progress() {
-            (done, total) if done == total => finished.push(folder.manifest.shard),
+            (done, total) if done == total => drop(finished.insert(folder.manifest.shard)),
             (done, total) => unfinished
                 .push((folder.manifest.shard, format!("{} lacks {}", path.display(), counted(total - done, "game")))),
         }
@@ -73,13 +87,16 @@ fn survey(sources: &[PathBuf]) -> Result<Manifest> {
     let shards = || finished.iter().chain(unfinished.iter().map(|(shard, _)| shard));
     let count = shards().flatten().map(|shard| shard.count).max().unwrap_or(1);
     let is_whole = |count| (1..=count).all(|index| finished.contains(&Some(super::Shard { index, count })));
-    if finished.contains(&None) || shards().flatten().any(|shard| is_whole(shard.count)) {
-        return Ok(manifest);
+    if finished.contains(&None) || shards().flatten().any(|shard| shard.index == 1 && is_whole(shard.count)) {
+        return Ok((manifest, warnings));
     }
-    let absent = (1..=count)
-        .map(|index| super::Shard { index, count })
-        .filter(|shard| shards().all(|given| *given != Some(*shard)));
-    let absent: Vec<String> = absent.filter(|_| shards().any(Option::is_some)).map(|shard| shard.to_string()).collect();
+    let given: HashSet<&super::Shard> = shards().flatten().collect();
+    let absent = (1..=count).map(|index| super::Shard { index, count }).filter(|shard| !given.contains(shard));
+    let mut absent: Vec<String> = absent.filter(|_| !given.is_empty()).map(|shard| shard.to_string()).collect();
+    if absent.len() > MAX_NAMED {
+        let others = absent.drain(MAX_NAMED..).count();
+        absent.push(format!("{} more", grouped(others as u64)));
+    }
     let missing = (!absent.is_empty())
         .then(|| format!("missing shard{} {}", if absent.len() == 1 { "" } else { "s" }, listed(absent, "and")));
     let short = unfinished

@@ -1,6 +1,6 @@
 //! Plays the games that a folder lacks, on every thread of the current rayon pool.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::arena::{self, Arena};
 use super::fixtures::Unit;
 use super::journal::{self, Journal};
-use super::{Fixtures, Folder, Length, Plan, Sequential, Shard};
+use super::{Fixtures, Folder, Length, Plan, Sequential};
 use crate::agents::outside::EnginePools;
 use crate::error::Result;
 use crate::interrupt;
@@ -32,23 +32,26 @@ impl Observer for () {}
 /// Plays until the run is complete or interrupted.
 pub fn play(folder: &mut Folder, observer: &dyn Observer) -> Result<()> {
     let (done, total) = folder.progress();
+    let fixtures = folder.plan().fixtures();
+    let arenas = if done < total { prepare_arenas(folder.plan(), &fixtures, observer)? } else { Vec::new() };
+    if interrupt::requested() {
+        return Ok(());
+    }
+    folder.begin()?;
     if done < total {
-        let (plan, fixtures) = (&folder.manifest.plan, folder.plan().fixtures());
-        let arenas = prepare_arenas(plan, &fixtures, observer)?;
         observer.started(done, total);
         let run = Run {
-            plan,
+            plan: &folder.manifest.plan,
             fixtures: &fixtures,
-            shard: folder.manifest.shard,
             arenas,
             fingerprint: folder.journal.fingerprint(),
             test: folder.sequential().map(Mutex::new),
             journal: Mutex::new(&mut folder.journal),
-            next_unit: AtomicU64::new(0),
+            units: Mutex::new(fixtures.share(folder.manifest.shard)),
             halted: AtomicBool::new(false),
             observer,
         };
-        // Threads draw units from one counter, so none idles while games of uneven length remain.
+        // Threads draw units from one queue, so none idles while games of uneven length remain.
         let played = rayon::broadcast(|_| run.work().inspect_err(|_| run.halted.store(true, Ordering::Relaxed)));
         let flushed = run.journal().flush();
         played.into_iter().collect::<Result<()>>().and(flushed)?;
@@ -64,9 +67,8 @@ impl Folder {
         if self.sequential().is_some_and(|test| test.verdict().is_some()) {
             return (self.games(), self.games());
         }
-        let ours = |unit: &Unit| self.manifest.shard.is_none_or(|shard| shard.owns(&fixtures, *unit));
         let size = plan.length.unit_games();
-        (0..fixtures.units()).map(|index| fixtures.unit(index)).filter(ours).fold((0, 0), |(done, total), unit| {
+        fixtures.share(self.manifest.shard).fold((0, 0), |(done, total), unit| {
             (done + size - outstanding(plan, &fixtures, &self.journal, unit).1, total + size)
         })
     }
@@ -111,11 +113,10 @@ fn prepare_arenas(plan: &Plan, fixtures: &Fixtures, observer: &dyn Observer) -> 
 struct Run<'a> {
     plan: &'a Plan,
     fixtures: &'a Fixtures,
-    shard: Option<Shard>,
     arenas: Vec<Box<dyn Arena + Send>>,
     fingerprint: u64,
     journal: Mutex<&'a mut Journal>,
-    next_unit: AtomicU64,
+    units: Mutex<Box<dyn Iterator<Item = Unit> + Send + 'a>>,
     test: Option<Mutex<Sequential>>,
     /// Set on an error or a verdict.
     halted: AtomicBool,
@@ -128,16 +129,10 @@ impl<'a> Run<'a> {
     }
 
     fn work(&self) -> Result<()> {
-        let (units, mut line) = (self.fixtures.units(), Vec::new());
+        let mut line = Vec::new();
         while !interrupt::requested() && !self.halted.load(Ordering::Relaxed) {
-            let index = self.next_unit.fetch_add(1, Ordering::Relaxed);
-            if index >= units {
-                break;
-            }
-            let unit = self.fixtures.unit(index);
-            if self.shard.is_none_or(|shard| shard.owns(self.fixtures, unit)) {
-                self.play_unit(unit, &mut line)?;
-            }
+            let Some(unit) = self.units.lock().unwrap_or_else(PoisonError::into_inner).next() else { break };
+            self.play_unit(unit, &mut line)?;
         }
         Ok(())
     }

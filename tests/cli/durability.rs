@@ -51,15 +51,7 @@ fn an_interrupted_or_killed_run_resumes_and_keeps_others_out() {
             size(),
             sandbox.command(&format!("{command} broken")).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap(),
         );
-        let send = |signal: &str| {
-            assert!(
-                std::process::Command::new("sh")
-                    .args(["-c", &format!("kill -{signal} {}", run.id())])
-                    .status()
-                    .unwrap()
-                    .success()
-            )
-        };
+        let send = |signal| crate::sandbox::signal(&run, signal);
         wait_until(|| size() > before + 2000);
         send("STOP");
         sandbox.refuses(&format!("{command} broken"), &["in use"]);
@@ -134,4 +126,17 @@ fn a_closed_pipe_is_no_error() {
     drop(reader);
     let output = Sandbox::new().command("show international").stdout(writer).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
+}
+
+/// The memory is capped, since a slot for every game of the run would take gigabytes.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_small_share_of_a_huge_run_needs_little_memory() {
+    let sandbox = Sandbox::with("t.toml", tournament("variants = ['english']; opening_plies = 1", &[RANDOM, GREEDY]));
+    let script = "ulimit -d 400000; exec \"$0\" run t.toml --games 100000000 --shard 7/100000 --out out -q --jobs 1";
+    let mut shell = std::process::Command::new("sh");
+    let output = shell.args(["-c", script, env!("CARGO_BIN_EXE_draughtslab")]).current_dir(sandbox.path("")).output();
+    assert!(output.unwrap().status.success());
+    assert_eq!(sandbox.rows("out/games.csv").len(), 1000);
+    sandbox.refuses("merge out --out merged", &["missing shards 1/100000", "99,899 more"]);
 }

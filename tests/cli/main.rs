@@ -12,6 +12,7 @@ mod learning;
 mod mends;
 mod ordinary_files;
 mod outside_engines;
+mod ownership;
 mod playing;
 mod promises;
 mod records;

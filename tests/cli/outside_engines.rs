@@ -290,3 +290,14 @@ fn a_dxp_engine_gets_no_fresh_clock_by_stopping_a_game() {
     run_against(&Sandbox::new(), 0, &format!("kind = 'dxp'; port = {port}; base_ms = 180000; moves = 40"));
     assert_eq!(clocks.try_iter().collect::<Vec<_>>(), ["003040", "002039", "003040", "002039"]);
 }
+
+#[test]
+fn a_finished_run_says_when_its_engine_has_changed() {
+    let sandbox = mock("echo done move=1-50", "");
+    sandbox.ok("run t.toml --out out");
+    assert!(!sandbox.exits(0, "run t.toml --out out").1.contains("has changed"));
+    sandbox.write("mock.sh", sandbox.read("mock.sh") + "\n# Version 2.");
+    for _ in 0..2 {
+        contains_all(&sandbox.exits(0, "run t.toml --out out").1, &["the program of mock", "has changed", "--force"]);
+    }
+}

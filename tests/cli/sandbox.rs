@@ -133,3 +133,8 @@ pub fn wait_until(condition: impl Fn() -> bool) {
     });
     assert!(met, "it never happened");
 }
+
+#[cfg(unix)]
+pub fn signal(child: &std::process::Child, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+}

@@ -29,7 +29,6 @@ impl Outside {
 
     /// A digest of the program's file and of each argument that names a file, such as a script. It
     /// fits a TOML integer. There is none without a program that can be found and read.
-    #[cfg_attr(not(test), expect(dead_code, reason = "a stored run does not record its programs"))]
     pub fn program_digest(&self) -> Option<u64> {
         let (program, arguments) = self.command.split_first()?;
         let working_folder = self.working_folder().unwrap_or_default();
