@@ -47,6 +47,50 @@ fn format_1_variants_tournaments_and_weights_still_play() {
     assert_eq!(sandbox.rows("fresh/games.csv").len(), sandbox.rows("run/games.csv").len());
 }
 
+/// `commands.txt` has the commands that wrote these folders. Each finds its run finished, and leaves its tables as they were.
+#[test]
+fn every_kind_of_format_1_run_is_taken_up_and_gives_the_same_figures() {
+    let sandbox = thawed("format-1-runs");
+    for command in sandbox.read("commands.txt").lines() {
+        let folder = command.rsplit(' ').next().unwrap();
+        let stored = sandbox.files(folder);
+        contains_all(&sandbox.exits(0, command).1, &["already has"]);
+        let now = sandbox.files(folder);
+        for (name, bytes) in stored {
+            let (then, now) = (String::from_utf8(bytes).unwrap(), String::from_utf8_lossy(&now[&name]));
+            let is_kept = then.lines().count() == now.lines().count()
+                && now.lines().zip(then.lines()).all(|(now, then)| now.starts_with(then));
+            assert!(is_kept, "{folder}/{}", name.display());
+        }
+    }
+}
+
+#[test]
+fn format_1_shards_merge_and_runs_extend_as_if_new() {
+    let sandbox = thawed("format-1-runs");
+    sandbox.ok("merge shard-1 shard-2 --out merged");
+    sandbox.ok("run shards.toml --out whole");
+    sandbox.assert_same_files("merged", "whole");
+    for out in ["series", "fresh"] {
+        sandbox.ok(&format!("run series.toml --series 5 --out {out}"));
+    }
+    sandbox.assert_same_files("series", "fresh");
+}
+
+#[test]
+fn what_was_stored_before_a_built_in_was_corrected_still_plays() {
+    let sandbox = thawed("format-1-runs");
+    contains_all(
+        &sandbox.exits(0, "run killer.toml --games 6 --out killer").1,
+        &["have been corrected", "keeps the old"],
+    );
+    assert_eq!(sandbox.rows("killer/games.csv").len(), 6);
+    assert!(sandbox.read("killer/run.toml").contains("moves = 16"));
+    sandbox.ok("run killer.toml --out fresh");
+    assert!(!sandbox.read("fresh/run.toml").contains("moves = 16"));
+    contains_all(&sandbox.fed("play killer --weights killer.eval --nodes 50 --side black", ""), &["White plays"]);
+}
+
 /// Each is cut down to two games, and run from a copy of the repository's tournaments.
 #[test]
 fn the_readmes_commands_run() {
