@@ -1,11 +1,11 @@
 //! Says why a move is illegal, by finding the switch that would have made it legal.
 
-use crate::board::{Position, Wide, Word};
+use crate::board::{Position, Square, Wide, Word};
 use crate::config::{Switch, Variant};
 use crate::engine::{Engine, Move, MoveList};
 use crate::error::{Error, Result};
-use crate::notation::move_text::{self, Written, few};
-use crate::notation::square::Numbering;
+use crate::notation::move_text::{Written, few};
+use crate::notation::square::{Numbering, Spelling};
 use crate::text::shortened;
 
 /// Other values to try, the most specific switch first: making captures optional excuses too much.
@@ -29,24 +29,25 @@ const ALTERNATIVES: [(&str, &[&str]); 15] = [
 
 /// The legal move that `text` names, or why there is not exactly one.
 pub fn parse(engine: &Engine<Wide>, position: &Position<Wide>, legal: &[Move<Wide>], text: &str) -> Result<Move<Wide>> {
-    resolve(engine, position, legal, &Written::parse(engine.geometry(), Numbering::default(), text)?, text)
+    let numbering = Numbering::default();
+    resolve(engine, position, legal, &Written::parse(engine.geometry(), numbering, text)?, text, numbering)
 }
 
-/// As [`parse`], for a move that has been read from `text` already.
+/// As [`parse`], for a move that has been read from `text` already. Messages spell squares as `text` does.
 pub fn resolve(
     engine: &Engine<Wide>,
     position: &Position<Wide>,
     legal: &[Move<Wide>],
     written: &Written,
     text: &str,
+    numbering: Numbering,
 ) -> Result<Move<Wide>> {
+    let case = Case { engine, position, legal, written, spelling: Spelling::of(numbering, text) };
     let text = shortened(text.trim(), 60);
     match written.candidates(engine, position, legal)[..] {
         [only] => Ok(only),
-        [] => Err(Error::input(format!("{text} is illegal: {}", Case { engine, position, legal, written }.reason()))),
-        ref several => {
-            Err(Error::input(format!("{text} is ambiguous: it could be {}", few(engine, position, several))))
-        }
+        [] => Err(Error::input(format!("{text} is illegal: {}", case.reason()))),
+        ref several => Err(Error::input(format!("{text} is ambiguous: it could be {}", case.list(several)))),
     }
 }
 
@@ -55,6 +56,7 @@ struct Case<'a> {
     position: &'a Position<Wide>,
     legal: &'a [Move<Wide>],
     written: &'a Written,
+    spelling: Spelling,
 }
 
 impl Case<'_> {
@@ -70,7 +72,11 @@ impl Case<'_> {
     }
 
     fn list(&self, moves: &[Move<Wide>]) -> String {
-        few(self.engine, self.position, moves)
+        few(self.engine, self.position, moves, self.spelling)
+    }
+
+    fn name(&self, square: Square) -> String {
+        self.spelling.name(self.engine.geometry(), square)
     }
 
     fn cite(&self, lead: Option<String>, key: &str) -> Option<String> {
@@ -90,28 +96,29 @@ impl Case<'_> {
         match self.written.huffed {
             Some(_) if !rules.capture.huffing => return self.cite(None, "capture.huffing"),
             Some(square) if !position.marks.has(square) => {
-                return Some(format!("no piece on {} has just missed a capture", geometry.number(square)));
+                return Some(format!("no piece on {} has just missed a capture", self.name(square)));
             }
             Some(square) if self.written.path.is_empty() => {
-                return Some(format!("a move must follow the huff, as in ^{}/32-28", geometry.number(square)));
+                let huffs = self.legal.iter().find(|mv| mv.huffed == Some(square));
+                return huffs.map(|mv| format!("a move must follow the huff, as in {}", self.list(&[*mv])));
             }
             _ => {}
         }
         let [from, .., to] = self.written.path[..] else { return None };
         match position.piece_at(from) {
-            None => Some(format!("there is no piece on {}", geometry.number(from))),
+            None => Some(format!("there is no piece on {}", self.name(from))),
             Some((side, _)) if side != position.turn => Some(format!(
                 "the piece on {} is {}'s, and {} is to move",
-                geometry.number(from),
-                side.title(),
-                position.turn.title()
+                self.name(from),
+                self.spelling.numbering.colour(side).title(),
+                self.spelling.numbering.colour(position.turn).title()
             )),
             _ if !self.written.is_capture
                 && from != to
                 && position.occupied().has(to)
                 && self.written.huffed != Some(to) =>
             {
-                Some(format!("square {} is occupied", geometry.number(to)))
+                Some(format!("square {} is occupied", self.name(to)))
             }
             Some((side, false)) if !self.written.is_capture && geometry.rank(to, side) < geometry.rank(from, side) => {
                 Some("a man cannot move backward".into())
@@ -166,7 +173,6 @@ impl Case<'_> {
                 && self.engine.route(self.position, mv).starts_with(&self.written.path)
         };
         let longer: Vec<Move<Wide>> = self.legal.iter().take(1000).filter(begun).copied().collect();
-        (!longer.is_empty())
-            .then(|| format!("the capture must go on: {}", move_text::few(self.engine, self.position, &longer)))
+        (!longer.is_empty()).then(|| format!("the capture must go on: {}", self.list(&longer)))
     }
 }

@@ -23,10 +23,13 @@ pub struct Collection {
     seen: HashSet<Seed>,
 }
 
-/// Adds `entry` to its variant's collection, if it is legal and has a result. Returns its record,
+/// Adds `entry` to its variant's collection, if it is legal, whole and has a result. Returns its record,
 /// and the colour that moved first.
 pub fn collect(collections: &mut Vec<Collection>, entry: &Entry) -> Result<Option<(Record<'static>, Side)>> {
     let (Some(reading), Ok(game)) = (&entry.reading, &entry.checked) else { return Ok(None) };
+    if !game.is_whole {
+        return Ok(None);
+    }
     let Some(record) = record(entry, reading, game)? else { return Ok(None) };
     let index = collections.iter().position(|known| known.variant == reading.variant).unwrap_or_else(|| {
         let variant = reading.variant.clone();
@@ -65,7 +68,7 @@ fn record(entry: &Entry, reading: &Reading, game: &Recorded) -> Result<Option<Re
         None if entry.raw.tag("Termination").is_some_and(|(name, _)| name == "ply-cap") => Termination::PlyCap,
         None => Termination::Agreed,
     };
-    let player = |side: Side| entry.raw.tag(side.title()).map_or(side.title(), |(name, _)| name).to_owned().into();
+    let player = |side: Side| entry.player(side).unwrap_or(side.title()).to_owned().into();
     Ok(Some(Record {
         game: entry.number,
         variant: reading.variant.id.clone().into(),

@@ -1,156 +1,101 @@
 //! The PDN tags that say which rules a game has: `GameType`, `Variant`, and this project's `Rules`.
 
-use std::borrow::Cow;
-
-use crate::board::{Grid, LongDiagonal, Side, Wide};
+use super::game_types::{self, ENGLISH_FROM_WHITE};
+use crate::config::Variant;
 use crate::config::builtin::VARIANTS;
-use crate::config::{Variant, differences, spelt_out};
-use crate::error::{Error, Result};
-use crate::notation::pdn::{RawGame, Writer};
-use crate::notation::square::{self, Numbering};
+use crate::error::Result;
+use crate::notation::pdn::RawGame;
+use crate::notation::square::Numbering;
 use crate::rules::Switches;
-use crate::text::shortened;
+use crate::text::{canonical, shortened};
 
-/// The numbers of PDN 3.0, with the built-in that each means and its usual notation.
-const GAME_TYPES: [(&str, &str, &str); 14] = [
-    ("20", "international", "N2"),
-    ("21", "english", "N1"),
-    ("22", "italian", "N2"),
-    ("23", "american-pool", "N1"),
-    ("24", "spanish", "N1"),
-    ("25", "russian", "A0"),
-    ("26", "brazilian", "A0"),
-    ("27", "canadian", "N2"),
-    ("28", "spanish", "N1"),
-    ("29", "czech", "A0"),
-    ("30", "turkish", "A0"),
-    ("31", "thai", "N2"),
-    ("40", "frisian", "N2"),
-    ("41", "spantsiretti", "A0"),
+/// Names that are no built-in's id, most of them PlayStrategy's, and the `GameType` that each stands for.
+const OTHER_NAMES: [(&str, &str); 7] = [
+    ("american/english", ENGLISH_FROM_WHITE),
+    ("american", "21"),
+    ("checkers", "21"),
+    ("pool", "23,W,8,8,N1,0"),
+    ("portuguese", "28"),
+    ("brkthru", "96"),
+    ("losing", "98"),
 ];
 
-/// How the games of one variant are written.
-pub struct Style {
-    /// The tags that let any reader, and this one above all, know the rules.
-    tags: Vec<(&'static str, String)>,
-    /// The colour that starts a full game.
-    pub first: Side,
-    /// The name of each square by its number, where other programs expect names.
-    names: Vec<String>,
+/// Names that mean international draughts on the sites that write them, unless a `GameType` says more.
+const VAGUE_NAMES: [&str; 3] = ["standard", "from-position", "normal"];
+
+/// The values of the `Rules`, `Variant` and `GameType` tags.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Declaration([Option<String>; 3]);
+
+/// What a game's tags declare.
+pub struct Declared {
+    pub variant: Variant,
+    /// `None` if the tags do not say.
+    pub numbering: Option<Numbering>,
+    /// The tag that decided.
+    pub tag: &'static str,
 }
 
-impl Style {
-    pub fn of(variant: &Variant) -> Self {
-        let (rules, geometry) = (&variant.rules, variant.rules.geometry());
-        let mut style =
-            Self { tags: vec![("Variant", variant.id.clone())], first: rules.start::<Wide>().turn, names: Vec::new() };
-        let built_in = VARIANTS.find(&variant.id).and_then(|(id, _)| Variant::load(id).ok());
-        if built_in.is_none_or(|built_in| !differences(&built_in.rules, rules).is_empty()) {
-            style.tags.push(("Rules", spelt_out(rules)));
-        } else if let Some(&(number, _, usual)) = GAME_TYPES.iter().find(|(_, id, _)| *id == variant.id) {
-            // Square 1 is at White's top left, which is the bottom right for a Black that starts.
-            let (colour, numbers) = if style.first == Side::White { ('W', "N2") } else { ('B', "N1") };
-            if usual == "A0" {
-                style.names = geometry.squares().iter().map(|&at| square::algebraic(geometry, at)).collect();
+impl Declaration {
+    pub fn of(game: &RawGame) -> Self {
+        Self(["Rules", "Variant", "GameType"].map(|name| game.tag(name).map(|(value, _)| value.to_owned())))
+    }
+
+    /// The rules that are declared, if any, and a warning if a tag had to be passed over.
+    pub fn read(&self) -> Result<(Option<Declared>, Option<String>)> {
+        let [rules, name, game_type] = self.0.each_ref().map(Option::as_deref);
+        if let Some(rules) = rules.filter(|rules| rules.starts_with("board.size")) {
+            let overrides: Vec<String> = rules.split(';').map(str::to_owned).collect();
+            let variant = Variant::from_switches(name.unwrap_or("house rules"), Switches::default())?
+                .with_overrides(&overrides)
+                .map_err(|error| error.context("the Rules tag"))?;
+            return Ok((Some(Declared { variant, numbering: Some(Numbering::default()), tag: "Rules" }), None));
+        }
+        let typed = game_type.map(|text| from_game_type(text, "GameType"));
+        let name = name.filter(|name| typed.is_none() || !VAGUE_NAMES.contains(&simplified(name).as_str()));
+        let named = name.map(from_name).transpose()?.flatten();
+        let shown = |tag: Option<&str>| shortened(tag.unwrap_or_default(), 40);
+        Ok(match (typed, named) {
+            (None, Some(named)) => (Some(named), None),
+            (Some(Ok(typed)), Some(named)) if typed.variant.id == named.variant.id => (Some(typed), None),
+            (Some(Ok(typed)), Some(named)) if is_offshoot(&named.variant, &typed.variant) => {
+                (Some(Declared { numbering: typed.numbering, ..named }), None)
             }
-            let notation = if style.names.is_empty() { numbers } else { usual };
-            let ([width, height], inverted) =
-                (rules.board.size, u8::from(rules.board.long_diagonal == LongDiagonal::Right));
-            style.tags.push(("GameType", format!("{number},{colour},{width},{height},{notation},{inverted}")));
-        }
-        style
-    }
-
-    /// Writes the tags from `Result` on, then the moves. `winner` is `None` for an unfinished game.
-    pub fn write(&self, pdn: &mut Writer, fen: Option<&str>, moves: &str, winner: Option<Option<Side>>) {
-        // By custom the first figure of a result is that of the colour that starts a full game.
-        let result = winner
-            .map_or("*", |winner| winner.map_or("1/2-1/2", |side| if side == self.first { "1-0" } else { "0-1" }));
-        pdn.tag("Result", result);
-        self.tags.iter().for_each(|(name, value)| pdn.tag(name, value));
-        fen.iter().for_each(|fen| pdn.tag("FEN", &self.renamed(fen)));
-        pdn.moves(&self.renamed(moves), self.opener(fen) != self.first, result);
-    }
-
-    /// The colour that moves first in a game from `fen`.
-    pub fn opener(&self, fen: Option<&str>) -> Side {
-        fen.map_or(self.first, |fen| if fen.starts_with('W') { Side::White } else { Side::Black })
-    }
-
-    /// `text` with names in place of its square numbers.
-    fn renamed<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        if self.names.is_empty() {
-            return text.into();
-        }
-        let rename = |piece: &'a str| {
-            let (digits, rest) = piece.split_at(piece.bytes().take_while(u8::is_ascii_digit).count());
-            [
-                digits
-                    .parse::<usize>()
-                    .ok()
-                    .and_then(|number| self.names.get(number.checked_sub(1)?))
-                    .map_or(digits, String::as_str),
-                rest,
-            ]
-        };
-        text.split_inclusive(|c: char| !c.is_ascii_digit()).flat_map(rename).collect::<String>().into()
+            (Some(_), Some(named)) => {
+                let (game_type, name) = (shown(game_type), shown(name));
+                let warning = format!("GameType \"{game_type}\" does not go with Variant \"{name}\", which is taken");
+                (Some(named), Some(warning))
+            }
+            (typed, None) => {
+                let warning = name.map(|_| format!("Variant \"{}\" is not known, and is passed over", shown(name)));
+                (typed.transpose()?, warning)
+            }
+        })
     }
 }
 
-/// The values of the tags that [`declared`] reads.
-pub fn declaration(game: &RawGame) -> [Option<String>; 3] {
-    ["Rules", "Variant", "GameType"].map(|name| game.tag(name).map(|(value, _)| value.to_owned()))
+/// A variant that has no number of its own is given that of a relative on the same board.
+fn is_offshoot(named: &Variant, typed: &Variant) -> bool {
+    let has_number = game_types::STANDARD.iter().any(|(_, id, _)| *id == named.id);
+    !has_number && named.rules.board.size == typed.rules.board.size
 }
 
-/// The rules and the numbering that a game's tags declare, and which tag that is.
-pub fn declared([rules, name, game_type]: &[Option<String>; 3]) -> Result<Option<(Variant, Numbering, &'static str)>> {
-    if let Some(rules) = rules.as_ref().filter(|rules| rules.starts_with("board.size")) {
-        let overrides: Vec<String> = rules.split(';').map(str::to_owned).collect();
-        let variant = Variant::from_switches(name.as_deref().unwrap_or("house rules"), Switches::default())?
-            .with_overrides(&overrides);
-        return Ok(Some((variant.map_err(|error| error.context("the Rules tag"))?, Numbering::default(), "Rules")));
-    }
-    let typed = game_type.as_deref().map(from_game_type).transpose()?;
-    let named = name
-        .as_deref()
-        .and_then(|name| VARIANTS.find(name.trim_end_matches('!')))
-        .map(|(id, _)| Variant::load(id))
-        .transpose()?;
-    Ok(match (typed, named) {
-        // Sites give a variant that has no number of its own the number of its parent.
-        (Some((typed, numbering)), Some(named)) if typed.id != named.id => Some((named, numbering, "Variant")),
-        (Some((typed, numbering)), _) => Some((typed, numbering, "GameType")),
-        (None, named) => named.map(|named| (named, Numbering::default(), "Variant")),
-    })
+fn from_game_type(text: &str, tag: &'static str) -> Result<Declared> {
+    game_types::parse(text).map(|(variant, numbering)| Declared { variant, numbering: Some(numbering), tag })
 }
 
-fn from_game_type(text: &str) -> Result<(Variant, Numbering)> {
-    let fields: Vec<&str> = text.split(',').map(str::trim).collect();
-    let unknown =
-        || Error::input(format!("GameType \"{}\" is not a kind of draughts that is known", shortened(text, 40)));
-    let &(_, id, usual_notation) = GAME_TYPES.iter().find(|(number, ..)| *number == fields[0]).ok_or_else(unknown)?;
-    let mut variant = Variant::load(id)?;
-    let mut notation = usual_notation;
-    if let [_, colour @ ("W" | "B"), width, height, given, ref inverted @ ..] = fields[..] {
-        let mut overrides = vec![
-            format!("board.first={}", if colour == "W" { "white" } else { "black" }),
-            format!("board.size=[{width},{height}]"),
-        ];
-        let inverted = inverted.first().filter(|_| variant.rules.board.grid == Grid::Diagonal);
-        overrides.extend(
-            inverted.map(|&flag| format!("board.long_diagonal={}", if flag == "1" { "right" } else { "left" })),
-        );
-        (variant, notation) = (variant.with_overrides(&overrides).map_err(|_| unknown())?, given);
-    } else if fields.len() > 1 {
-        return Err(unknown());
+/// `name` as an id would spell it: "Russian draughts" is `russian`, and "Frysk!" is `frysk`.
+fn simplified(name: &str) -> String {
+    let name = canonical(name.trim_end_matches('!')).replace(' ', "-");
+    name.trim_end_matches("-draughts").trim_end_matches("-checkers").to_owned()
+}
+
+fn from_name(name: &str) -> Result<Option<Declared>> {
+    let name = simplified(name);
+    if let Some((_, game_type)) = OTHER_NAMES.iter().find(|(other, _)| *other == name) {
+        return from_game_type(game_type, "Variant").map(Some);
     }
-    let [kind, corner @ b'0'..=b'3'] = *notation.as_bytes() else { return Err(unknown()) };
-    // The corner of the first square is as the starting player sees the board.
-    let turned = variant.rules.board.first == Side::Black;
-    let (right, top) = ((corner & 1 == 1) != turned, (corner & 2 == 2) != turned);
-    let numbering = match kind {
-        b'N' => Numbering { numbers_flipped: [right, !top], ..Numbering::default() },
-        _ => Numbering { names_flipped: [right, top], ..Numbering::default() },
-    };
-    Ok((variant, numbering))
+    let id = if VAGUE_NAMES.contains(&name.as_str()) { "international" } else { &name };
+    let variant = VARIANTS.find(id).map(|(id, _)| Variant::load(id)).transpose()?;
+    Ok(variant.map(|variant| Declared { variant, numbering: None, tag: "Variant" }))
 }

@@ -48,14 +48,12 @@ fn random_game(variant: &Variant, rng: &mut Rng) -> (Vec<Move<Wide>>, String) {
 }
 
 fn entries(bytes: &[u8]) -> Vec<Entry> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, bytes).unwrap();
     let mut entries = Vec::new();
     let keep = |entry| {
         entries.push(entry);
         Ok(())
     };
-    read(file.path(), None, None, keep).unwrap();
+    judge::read_from(bytes, "games", None, None, keep).unwrap();
     entries
 }
 
@@ -66,6 +64,7 @@ fn random_games_under_random_rules_read_back() {
         let variant = random_variant(&mut rng);
         let (moves, text) = random_game(&variant, &mut rng);
         let [entry] = &entries(text.as_bytes())[..] else { panic!("{text}") };
+        assert_eq!(entry.warnings, [], "{text}");
         assert_eq!(entry.reading.as_ref().unwrap().variant.to_table()["draw"], variant.to_table()["draw"]);
         assert_eq!(entry.checked.as_ref().map(|game| &game.moves).ok(), Some(&moves), "{:?}\n{text}", entry.checked);
     }

@@ -16,7 +16,8 @@ use crate::board::{Side, Wide, Word};
 use crate::config::Variant;
 use crate::engine::Move;
 use crate::error::Result;
-use crate::notation::{diagram, fen, move_text, pdn, square};
+use crate::notation::square::Spelling;
+use crate::notation::{diagram, fen, move_text, pdn};
 use crate::rng::Seed;
 use crate::text::{listed, printable};
 
@@ -174,7 +175,8 @@ impl Table<'_> {
     fn help(&self) {
         let (geometry, legal) = (self.game.engine.geometry(), &self.game.legal);
         let is_simple = |mv: &&Move<Wide>| mv.taken.is_empty() && mv.returned.is_none();
-        let by_name = |mv: &Move<Wide>| [mv.from, mv.to].map(|at| square::algebraic(geometry, at)).join("-");
+        let names = Spelling { algebraic: true, ..Spelling::default() };
+        let by_name = |mv: &Move<Wide>| [mv.from, mv.to].map(|at| names.name(geometry, at)).join("-");
         let examples =
             legal.first().map(|mv| self.text(mv)).into_iter().chain(legal.iter().rfind(is_simple).map(by_name));
         self.out.line(format_args!(

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::options::Overrides;
 use super::{Output, Status};
-use crate::archive::{self, Problem};
+use crate::archive::{self, Problem, Warnings};
 use crate::error::{Error, Result};
 use crate::report::RecordedReport;
 use crate::text::{counted, grouped, inline_json, printable};
@@ -43,6 +43,7 @@ impl Args {
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
         let (mut games, mut legal, mut problems, mut report) = (0, 0, Vec::new(), None);
         let mut readings: Vec<((String, String), u64)> = Vec::new();
+        let (mut warnings, mut all_warnings) = (Warnings::default(), Vec::new());
         archive::read(&self.file, forced.as_ref(), None, |entry| {
             games += 1;
             if let Some(key) =
@@ -55,14 +56,17 @@ impl Args {
             }
             match &entry.checked {
                 Ok(_) => legal += 1,
-                Err(Problem { line, ply, message }) if self.json => {
-                    problems.push(json!({ "game": entry.number, "ply": ply, "message": message, "line": line }))
-                }
+                Err(problem) if self.json => problems.push(as_json(entry.number, problem)),
                 Err(Problem { line, ply, message }) => out.line(printable(&format!(
                     "{}:{line}: game {}, ply {ply}: {message}",
                     self.file.display(),
                     entry.number
                 ))),
+            }
+            if self.json {
+                all_warnings.extend(entry.warnings.iter().map(|warning| as_json(entry.number, warning)));
+            } else {
+                warnings.add(&entry);
             }
             if report.is_none() {
                 report = self.out.as_ref().map(|folder| RecordedReport::create(folder, &self.file)).transpose()?;
@@ -76,9 +80,10 @@ impl Args {
                 .map(|((id, reason), games)| json!({ "variant": id, "games": games, "reason": reason }))
                 .collect();
             out.line(inline_json(
-                &json!({ "games": games, "legal": legal, "problems": problems, "variants": variants }),
+                &json!({ "games": games, "legal": legal, "problems": problems, "variants": variants, "warnings": all_warnings }),
             ));
         } else {
+            warnings.lines(&self.file.to_string_lossy()).iter().for_each(|warning| out.warn(warning));
             readings.iter().for_each(|((id, reason), games)| {
                 out.wrapped("", &format!("{} read as {id}, {reason}.", counted(*games, "game")))
             });
@@ -87,4 +92,8 @@ impl Args {
         }
         Ok(if legal == games { Status::Done } else { Status::Failed })
     }
+}
+
+fn as_json(game: u64, Problem { line, ply, message }: &Problem) -> serde_json::Value {
+    json!({ "game": game, "ply": ply, "message": message, "line": line })
 }

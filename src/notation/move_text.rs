@@ -1,6 +1,6 @@
 //! Moves as text: `32-28`, `4x27x38x15`, `^17/18-22`, `7-2@4`.
 
-use super::square::{self, Numbering};
+use super::square::{self, Numbering, Spelling};
 use crate::board::{DIRECTIONS, Geometry, Position, Square, Word};
 use crate::engine::{Engine, Move, MoveList};
 use crate::error::{Error, Result};
@@ -41,10 +41,11 @@ pub fn text<W: Word>(engine: &Engine<W>, position: &Position<W>, mv: &Move<W>) -
 }
 
 /// Up to a handful of moves, for a message.
-pub fn few<W: Word>(engine: &Engine<W>, position: &Position<W>, moves: &[Move<W>]) -> String {
+pub fn few<W: Word>(engine: &Engine<W>, position: &Position<W>, moves: &[Move<W>], spelling: Spelling) -> String {
     const SHOWN: usize = 6;
     let more = (moves.len() > SHOWN).then(|| format!("{} more", moves.len() - SHOWN));
-    listed(moves.iter().take(SHOWN).map(|mv| text(engine, position, mv)).chain(more), "or")
+    let names = spelling.names(engine.geometry());
+    listed(moves.iter().take(SHOWN).map(|mv| square::renamed(&text(engine, position, mv), &names)).chain(more), "or")
 }
 
 /// A move as it was written, which may name one legal move, several or none.
@@ -135,8 +136,9 @@ impl Written {
     }
 }
 
-const CAPTURE_SIGNS: [char; 5] = ['x', 'X', ':', '×', '\u{445}'];
-const STEP_SIGNS: [char; 3] = ['-', '–', '—'];
+pub const CAPTURE_SIGNS: [char; 6] = ['x', 'X', ':', '×', '\u{445}', '\u{425}'];
+/// The hyphen, and the dashes and the minus that word processors put in its place.
+pub const STEP_SIGNS: [char; 7] = ['-', '\u{2010}', '\u{2011}', '\u{2012}', '–', '—', '\u{2212}'];
 
 /// Reads a move that this program wrote, and leaves the legal moves in `legal`.
 pub fn parse_stored<W: Word>(

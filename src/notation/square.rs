@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::board::{Geometry, Square};
+use crate::board::{Geometry, Side, Square};
 use crate::error::{Error, Result};
 use crate::text::shortened;
 
@@ -13,6 +13,48 @@ pub struct Numbering {
     pub numbers_flipped: [bool; 2],
     /// Whether files run from the right, and ranks from the top.
     pub names_flipped: [bool; 2],
+    /// Whether each side is called by the other's colour.
+    pub colours_swapped: bool,
+}
+
+/// How a text writes its squares, so that a message about it can do the same.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spelling {
+    pub numbering: Numbering,
+    pub algebraic: bool,
+}
+
+impl Spelling {
+    /// The spelling of a move, or of a list of squares.
+    pub fn of(numbering: Numbering, text: &str) -> Self {
+        let first_square = text.trim_start_matches([' ', '^', 'K', 'k']);
+        Self { numbering, algebraic: first_square.starts_with(char::is_alphabetic) }
+    }
+
+    pub fn name(self, geometry: &Geometry, square: Square) -> String {
+        if self.algebraic {
+            let (column, row) = flipped(geometry, geometry.cell(square), self.numbering.names_flipped);
+            return format!("{}{}", file_letter(column), geometry.height - row);
+        }
+        let before = self.numbering.order(geometry).iter().take_while(|&&other| other != square).count();
+        (before + 1).to_string()
+    }
+
+    /// The name of each square, by its usual number.
+    pub fn names(self, geometry: &Geometry) -> Vec<String> {
+        geometry.squares().iter().map(|&square| self.name(geometry, square)).collect()
+    }
+}
+
+/// `text` with `names` in place of its square numbers.
+pub fn renamed(text: &str, names: &[String]) -> String {
+    let mut renamed = String::with_capacity(text.len());
+    for piece in text.split_inclusive(|c: char| !c.is_ascii_digit()) {
+        let (digits, rest) = piece.split_at(piece.bytes().take_while(u8::is_ascii_digit).count());
+        let name = digits.parse::<usize>().ok().and_then(|number| names.get(number.checked_sub(1)?));
+        renamed.extend([name.map_or(digits, String::as_str), rest]);
+    }
+    renamed
 }
 
 fn flipped(geometry: &Geometry, (column, row): (i32, i32), [across, down]: [bool; 2]) -> (i32, i32) {
@@ -20,6 +62,20 @@ fn flipped(geometry: &Geometry, (column, row): (i32, i32), [across, down]: [bool
 }
 
 impl Numbering {
+    /// The same text's numbering on a board that is turned round, so that the sides change colours.
+    pub fn turned(self) -> Self {
+        Self {
+            numbers_flipped: self.numbers_flipped.map(|flipped| !flipped),
+            names_flipped: self.names_flipped.map(|flipped| !flipped),
+            colours_swapped: !self.colours_swapped,
+        }
+    }
+
+    /// The text's colour for `side`, and the other way round.
+    pub fn colour(self, side: Side) -> Side {
+        if self.colours_swapped { !side } else { side }
+    }
+
     /// The playing squares in the order of their numbers.
     pub fn order(self, geometry: &Geometry) -> Cow<'_, [Square]> {
         let mut squares = Cow::from(geometry.squares());
@@ -62,11 +118,6 @@ impl Numbering {
             Error::input(format!("square {} is {fault}", shown())).help("`draughtslab show VARIANT` draws the board")
         })
     }
-}
-
-pub fn algebraic(geometry: &Geometry, square: Square) -> String {
-    let (column, row) = geometry.cell(square);
-    format!("{}{}", file_letter(column), geometry.height - row)
 }
 
 pub fn file_letter(column: i32) -> char {

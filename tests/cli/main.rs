@@ -13,6 +13,8 @@ mod mends;
 mod ordinary_files;
 mod outside_engines;
 mod ownership;
+mod pdn_dialects;
+mod pdn_grammar;
 mod playing;
 mod promises;
 mod records;

@@ -4,8 +4,31 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{GREEDY, RANDOM, Sandbox, contains_all, number, tournament};
 
-fn replayed(pdn: impl AsRef<[u8]>, status: i32, flags: &str) -> Value {
+pub fn replayed(pdn: impl AsRef<[u8]>, status: i32, flags: &str) -> Value {
     Sandbox::with("games.pdn", pdn).exits(status, format!("replay games.pdn --json {flags}").trim()).0.parse().unwrap()
+}
+
+/// Replays games that must be legal, and must give exactly one warning with each of `warnings` in it.
+#[track_caller]
+pub fn legal(pdn: impl AsRef<[u8]>, flags: &str, warnings: &[&str]) -> Value {
+    let result = replayed(pdn, 0, flags);
+    let found = result["warnings"].as_array().unwrap();
+    assert_eq!(found.len(), warnings.len(), "{result}");
+    found.iter().zip(warnings).for_each(|(found, part)| contains_all(found["message"].as_str().unwrap(), &[part]));
+    result
+}
+
+/// Why the first bad game is bad.
+pub fn problem(pdn: &str, flags: &str) -> String {
+    replayed(pdn, 1, flags)["problems"][0]["message"].as_str().unwrap().to_owned()
+}
+
+/// The rows of `games.csv`, each cut down to `columns` and joined by spaces.
+pub fn measured(pdn: &str, flags: &str, columns: &[&str]) -> Vec<String> {
+    let sandbox = Sandbox::with("games.pdn", pdn);
+    sandbox.ok(format!("replay games.pdn --out out {flags}").trim());
+    let rows = sandbox.rows("out/games.csv");
+    rows.iter().map(|row| columns.iter().map(|&column| row[column].as_str()).collect::<Vec<_>>().join(" ")).collect()
 }
 
 const MESSY: &str = r#"% Saved by a club's program.
@@ -112,7 +135,9 @@ fn what_a_run_writes_reads_back_whole() {
     );
     sandbox.ok("run t.toml --out run");
     std::fs::remove_file(sandbox.path("odd.toml")).unwrap();
-    contains_all(&sandbox.ok("replay run/games.pdn --out again"), &["100 games, 100 legal"]);
+    let (summary, warnings) = sandbox.exits(0, "replay run/games.pdn --out again");
+    contains_all(&summary, &["100 games, 100 legal"]);
+    assert_eq!(warnings, "");
     let essentials = |folder: &str| {
         let games = sandbox.rows(&format!("{folder}/games.csv"));
         games
@@ -155,8 +180,9 @@ fn openings_come_from_files_or_from_every_line() {
 #[test]
 fn an_ambiguous_capture_stands_only_if_the_sequel_settles_it() {
     let game = |moves: &str| format!("[GameType \"20\"]\n[FEN \"W:WK4:B13,20,32,37\"]\n1. {moves} *");
-    replayed(game("4x15 37-41"), 0, "");
-    replayed("[FEN \"B:WK4:B13,20,32,37,K45\"]\n1... 45-50 2. 4x15 1-0", 0, "--variant international");
+    legal(game("4x15 37-41"), "", &["read as 4x27x38x15, as the later moves require"]);
+    let resigned = "[FEN \"B:WK4:B13,20,32,37,K45\"]\n1... 45-50 2. 4x15 1-0";
+    legal(resigned, "--variant international", &["nothing shows which"]);
     contains_all(
         replayed(game("4x15"), 1, "")["problems"][0]["message"].as_str().unwrap(),
         &["4x27x38x15 or 4x31x42x15"],

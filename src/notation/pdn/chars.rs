@@ -1,47 +1,101 @@
 //! The characters of a file in whatever encoding it was saved in, read as a stream.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::MAX_TOKEN_BYTES;
 
 /// A longer line is read in pieces, so that memory does not depend on the file.
 const PIECE_BYTES: u64 = 1 << 16;
+/// Looking further would make a file of many short, broken lines slow.
+const MAX_PIECES_AHEAD: usize = 200;
 
-pub struct Chars {
-    input: Box<dyn BufRead>,
+pub struct Chars<'a> {
+    input: Box<dyn BufRead + 'a>,
     /// Learns the code page from the lines that are not UTF-8.
     detector: EncodingDetector,
     piece: String,
     offset: usize,
+    /// The pieces after this one that have been looked at.
+    ahead: VecDeque<String>,
     /// The line of the next character, from 1.
     pub line: usize,
+    /// The code page of the last line that was not UTF-8.
+    pub code_page: Option<&'static Encoding>,
     /// Why reading stopped early, if it did.
     pub failure: Option<io::Error>,
 }
 
-impl Chars {
-    pub fn new(input: impl Read + 'static) -> Self {
+impl<'a> Chars<'a> {
+    pub fn new(mut input: impl Read + 'a) -> Self {
+        let mut head = Vec::new();
+        let failure = input.by_ref().take(2).read_to_end(&mut head).err();
+        let unmarked_utf16 = match head[..] {
+            [1..=255, 0] => Some(UTF_16LE),
+            [0, 1..=255] => Some(UTF_16BE),
+            _ => None,
+        };
         // This turns UTF-16 into UTF-8, and passes anything else through.
-        let input =
-            Box::new(BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)));
+        let decoded = DecodeReaderBytesBuilder::new()
+            .encoding(unmarked_utf16)
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(Cursor::new(head).chain(input));
         Self {
-            input,
+            input: Box::new(BufReader::new(decoded)),
             detector: EncodingDetector::new(Iso2022JpDetection::Deny),
             piece: String::new(),
             offset: 0,
+            ahead: VecDeque::new(),
             line: 1,
-            failure: None,
+            code_page: None,
+            failure,
         }
     }
 
-    /// What is left of the current line. Empty only at the end of the file.
+    /// The text from here to the end of the line at least, if that is near. Empty only at the end of the file.
     pub fn rest(&mut self) -> &str {
-        if self.offset == self.piece.len() && self.failure.is_none() {
-            (self.piece, self.offset) =
-                (self.read_piece().map_err(|cause| self.failure = Some(cause)).unwrap_or_default(), 0);
+        if self.offset == self.piece.len() {
+            self.piece = self.ahead.pop_front().unwrap_or_else(|| self.next_piece());
+            self.offset = 0;
         }
         &self.piece[self.offset..]
+    }
+
+    /// What is left of the current line, up to the length of the longest token.
+    pub fn rest_of_line(&mut self) -> &str {
+        let near = start_of(self.rest(), MAX_TOKEN_BYTES);
+        near.split('\n').next().unwrap_or_default()
+    }
+
+    /// The text from here on, across lines, up to the length of the longest token.
+    pub fn upcoming(&mut self) -> String {
+        let mut text = start_of(self.rest(), MAX_TOKEN_BYTES).to_owned();
+        for index in 0..MAX_PIECES_AHEAD {
+            if text.len() + char::MAX.len_utf8() > MAX_TOKEN_BYTES {
+                break;
+            }
+            if index == self.ahead.len() {
+                let piece = self.next_piece();
+                if piece.is_empty() {
+                    break;
+                }
+                self.ahead.push_back(piece);
+            }
+            text.push_str(start_of(&self.ahead[index], MAX_TOKEN_BYTES - text.len()));
+        }
+        text
+    }
+
+    fn next_piece(&mut self) -> String {
+        if self.failure.is_some() {
+            return String::new();
+        }
+        self.read_piece().map_err(|cause| self.failure = Some(cause)).unwrap_or_default()
     }
 
     fn read_piece(&mut self) -> io::Result<String> {
@@ -53,7 +107,8 @@ impl Chars {
         }
         let text = String::from_utf8(bytes).unwrap_or_else(|legacy| {
             self.detector.feed(legacy.as_bytes(), false);
-            self.detector.guess(None, Utf8Detection::Deny).decode(legacy.as_bytes()).0.into_owned()
+            let code_page = self.code_page.insert(self.detector.guess(None, Utf8Detection::Deny));
+            code_page.decode(legacy.as_bytes()).0.into_owned()
         });
         Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
     }
@@ -72,4 +127,21 @@ impl Chars {
     pub fn bump(&mut self) -> Option<char> {
         self.next_if(|_| true)
     }
+
+    /// Moves past `bytes` bytes of text that have been looked at.
+    pub fn skip(&mut self, mut bytes: usize) {
+        while bytes > 0
+            && let Some(c) = self.bump()
+        {
+            bytes = bytes.saturating_sub(c.len_utf8());
+        }
+    }
+
+    pub fn skip_while(&mut self, mut wanted: impl FnMut(char) -> bool) {
+        while self.next_if(&mut wanted).is_some() {}
+    }
+}
+
+fn start_of(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
 }

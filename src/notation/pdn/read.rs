@@ -1,198 +1,223 @@
-//! Splits a file into games, forgiving what people really save. It knows no rules.
+//! Splits a file into games, forgiving what people really save, and saying so. It knows no rules.
 
 use std::io::{self, Read};
 
 use super::chars::Chars;
-use crate::game::MAX_PLIES;
+use super::movetext::Movetext;
+use super::tag_pair::TagPair;
+use super::words::{ends_word, is_blank, is_prose, starts_at_move_one};
+use super::{MAX_TOKEN_BYTES, RawGame, StepKind};
+use crate::text::shortened;
 
-const MAX_NESTING: usize = 1000;
 const MAX_TAGS: usize = 1000;
-/// Longer than any FEN or any capture on the largest board.
-const MAX_TOKEN_BYTES: usize = 1 << 14;
-const SEPARATORS: [char; 6] = ['-', 'x', ':', '–', '×', '/'];
+/// The tags on which the reading of a game depends.
+const DECISIVE_TAGS: [&str; 5] = ["FEN", "GameType", "Variant", "Rules", "Result"];
 
-/// The main line of one game, as written.
-#[derive(Clone, Debug, Default)]
-pub struct RawGame {
-    /// The line on which it starts.
-    pub line: usize,
-    /// Each tag's name, value and line.
-    pub tags: Vec<(String, String, usize)>,
-    /// Each move and its line.
-    pub moves: Vec<(String, usize)>,
-    result: Option<String>,
-    /// The first thing that could not be read, with its line and the moves before it.
-    pub fault: Option<(String, usize, usize)>,
+pub struct Reader<'a> {
+    chars: Chars<'a>,
+    /// The next game is read early, so that text after the last one can be reported with that one.
+    next: Option<RawGame>,
 }
 
-impl RawGame {
-    /// A tag's value and line, unless it is missing or empty.
-    pub fn tag(&self, name: &str) -> Option<(&str, usize)> {
-        let tag =
-            self.tags.iter().find(|(found, value, _)| found.eq_ignore_ascii_case(name) && !value.trim().is_empty())?;
-        Some((tag.1.trim(), tag.2))
+impl<'a> Reader<'a> {
+    pub fn new(input: impl Read + 'a) -> Self {
+        Self { chars: Chars::new(input), next: None }
     }
 
-    /// The half points of the colour that starts a full game, if the game was finished.
-    pub fn half_points(&self) -> Option<u64> {
-        self.result.as_deref().and_then(half_points).or_else(|| half_points(self.tag("Result")?.0))
-    }
-
-    fn is_empty(&self) -> bool {
-        self.tags.is_empty() && self.moves.is_empty() && self.fault.is_none()
-    }
-
-    fn fail(&mut self, message: impl Into<String>, line: usize) {
-        self.fault.get_or_insert((message.into(), line, self.moves.len()));
-    }
-
-    /// Takes a word of the main line, which may be only part of a move. Returns whether the game has ended.
-    fn push(&mut self, word: &str, line: usize) -> bool {
-        let word = match word.trim_start_matches(|c: char| c.is_ascii_digit()) {
-            rest if rest.starts_with(['.', '…']) => rest.trim_start_matches(['.', '…']),
-            _ => word,
-        };
-        let word = if word == "*" { word } else { word.trim_end_matches(['!', '?', '*', '+', '#', '=', '.', ',']) };
-        let room = self.moves.len() < MAX_PLIES as usize;
-        match self.moves.last_mut() {
-            _ if word.is_empty() => return false,
-            Some((last, _))
-                if (last.ends_with(SEPARATORS) || word.starts_with(SEPARATORS)) && last.len() < MAX_TOKEN_BYTES =>
-            {
-                last.push_str(word)
+    fn read_game(&mut self) -> RawGame {
+        let mut text = Movetext::default();
+        // The line of the last thing read, and whether that was a move with a star.
+        let (mut last_line, mut starred) = (0, false);
+        loop {
+            self.chars.skip_while(is_blank);
+            let (Some(c), line) = (self.chars.peek(), self.chars.line) else { break };
+            if text.game.is_empty() && !text.is_in_variation() {
+                text.game.line = line;
+                if line != last_line && self.skip_prose(&mut text.game) {
+                    continue;
+                }
             }
-            _ if room || is_result(word) => self.moves.push((word.to_owned(), line)),
-            _ => self.fail(format!("the game is longer than the limit of {MAX_PLIES} plies"), line),
-        }
-        self.result = self.moves.pop_if(|(last, _)| is_result(last)).map(|(result, _)| result);
-        self.result.is_some()
-    }
-}
-
-fn half_points(result: &str) -> Option<u64> {
-    match result {
-        "1-0" | "2-0" | "1:0" | "2:0" => Some(2),
-        "1/2-1/2" | "½-½" | "1-1" | "0.5-0.5" | "1/2" => Some(1),
-        "0-1" | "0-2" | "0:1" | "0:2" => Some(0),
-        _ => None,
-    }
-}
-
-fn is_result(word: &str) -> bool {
-    word != "1/2" && (half_points(word).is_some() || matches!(word, "*" | "0-0"))
-}
-
-pub struct Reader(Chars);
-
-impl Reader {
-    pub fn new(input: impl Read + 'static) -> Self {
-        Self(Chars::new(input))
-    }
-
-    fn take_while(&mut self, mut wanted: impl FnMut(char) -> bool) -> String {
-        let mut text = String::new();
-        while let Some(c) = self.0.next_if(&mut wanted) {
-            text.extend((text.len() < MAX_TOKEN_BYTES).then_some(c));
-        }
-        text
-    }
-
-    /// The name of the tag that starts here, if one does.
-    fn tag_ahead(&mut self) -> Option<String> {
-        let rest = self.0.rest().strip_prefix('[')?.trim_start_matches(' ');
-        let (name, after) = rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && c != '_')?);
-        (!name.is_empty() && after.trim_start_matches([' ', '\t']).starts_with(['"', '“'])).then(|| name.to_owned())
-    }
-
-    /// Reads up to a quote that the closing bracket follows, since people leave inner quotes unescaped.
-    fn tag_value(&mut self) -> String {
-        self.take_while(|c| c != '"' && c != '“');
-        self.0.bump();
-        let mut value = String::new();
-        while let Some(c) = self.0.next_if(|c| c != '\n') {
-            let c = if c == '\\' {
-                self.0.next_if(|c| c == '"' || c == '\\').unwrap_or(c)
-            } else if matches!(c, '"' | '”') && self.0.rest().trim_start_matches(' ').starts_with(']') {
-                self.take_while(|c| c == ' ');
-                self.0.bump();
+            let is_set_apart = starred || line > last_line + 1 && text.game.steps.len() > 1;
+            if is_set_apart && !text.is_in_variation() && starts_at_move_one(self.chars.rest()) {
+                if !starred {
+                    text.game
+                        .warn("the game has no closing result, and is taken to end where move 1 comes again", line);
+                }
                 break;
-            } else {
-                c
+            }
+            let has_ended = match c {
+                '[' => self.read_bracket(&mut text),
+                '/' if self.read_setup(&mut text) => false,
+                _ if ends_word(c) => self.read_sign(&mut text),
+                _ => {
+                    let plies = text.game.steps.len();
+                    let has_ended = self.read_word(&mut text);
+                    if starred && text.game.steps.len() > plies {
+                        text.game.warn("a `*` joined to a move is read as a mark, not as the end of the game", line);
+                    }
+                    starred &= text.game.steps.len() == plies;
+                    starred |= !has_ended && self.skip_marks() && !text.is_in_variation();
+                    has_ended
+                }
             };
-            value.extend((value.len() < MAX_TOKEN_BYTES).then_some(c));
+            if has_ended {
+                break;
+            }
+            last_line = self.chars.line;
         }
-        value
+        if let Some(code_page) = self.chars.code_page.take() {
+            text.game.warn(format!("the text is not UTF-8, and is read as {}", code_page.name()), text.game.line);
+        }
+        text.finish()
     }
 
-    /// Skips a comment. One that runs into the next game's tags was never closed.
+    /// Skips the rest of the line if it is no part of a game.
+    fn skip_prose(&mut self, game: &mut RawGame) -> bool {
+        let (line, text) = (self.chars.line, self.chars.rest_of_line());
+        let is_prose = is_prose(text);
+        if is_prose {
+            game.warn(format!("`{}` is no part of a game, and is skipped", shortened(text.trim(), 40)), line);
+            self.chars.skip_while(|c| c != '\n');
+        }
+        is_prose
+    }
+
+    /// Skips the marks that are joined to a move. Returns whether a star is among them.
+    fn skip_marks(&mut self) -> bool {
+        let mut starred = false;
+        while let Some(mark) = self.chars.next_if(|c| "!?*".contains(c)) {
+            starred |= mark == '*';
+        }
+        starred
+    }
+
+    /// Returns whether the game has ended.
+    fn read_word(&mut self, text: &mut Movetext) -> bool {
+        const LONGEST_RESULT: usize = 24;
+        let (line, rest) = (self.chars.line, self.chars.rest());
+        let near = &rest[..rest.floor_char_boundary(LONGEST_RESULT)];
+        let result = near.split('\n').next().filter(|result| result.len() + 4 < LONGEST_RESULT);
+        if let Some(result) = result.filter(|result| text.repeats_result_tag(result)).map(str::to_owned) {
+            self.chars.skip(result.len());
+            return text.close(result.trim_end(), line);
+        }
+        let mut word = String::new();
+        while (word.is_empty() || !self.chars.rest().starts_with("/FEN"))
+            && let Some(c) = self.chars.next_if(|c| !ends_word(c))
+        {
+            word.extend((word.len() < MAX_TOKEN_BYTES).then_some(c));
+        }
+        text.word(&word, line)
+    }
+
+    /// Reads what starts with a sign: a comment, a glyph, a bracket or a star. Returns whether the game has ended.
+    fn read_sign(&mut self, text: &mut Movetext) -> bool {
+        let line = self.chars.line;
+        match self.chars.bump() {
+            Some('{') if !self.skip_comment() => text.game.fail("a comment is never closed", line),
+            Some('%' | ';') => self.chars.skip_while(|c| c != '\n'),
+            Some('$') => self.chars.skip_while(|c| c.is_ascii_digit()),
+            Some('(') => text.open_variation(line),
+            Some(')') => text.close_variation(line),
+            Some('}') => text.game.fail("`}` closes nothing", line),
+            Some(']') => text.game.warn("a `]` that closes nothing is skipped", line),
+            Some('*') if !text.is_in_variation() => return text.close("*", line),
+            _ => {}
+        }
+        false
+    }
+
+    /// Skips a comment. One that runs into tags, with no closing brace in sight, was never closed.
     fn skip_comment(&mut self) -> bool {
-        while let Some(c) = self.0.bump() {
+        let mut is_closed = false;
+        while let Some(c) = self.chars.bump() {
             if c == '}' {
                 return true;
             }
-            if c == '\n' && self.tag_ahead().is_some() {
-                break;
+            if c == '\n' && !is_closed && TagPair::is_opened(self.chars.rest()) {
+                is_closed = self.chars.upcoming().matches(['{', '}']).next() == Some("}");
+                if !is_closed {
+                    break;
+                }
             }
         }
         false
     }
 
-    fn read_game(&mut self) -> RawGame {
-        let mut game = RawGame::default();
-        // The depth of variations, and the line on which the outermost began.
-        let (mut depth, mut opened) = (0, 0);
-        let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{1a}');
-        while let Some(c) = self.0.peek() {
-            let line = self.0.line;
-            if game.is_empty() {
-                game.line = line;
-            }
-            if let Some(name) = self.tag_ahead() {
-                let starts_another = !game.moves.is_empty()
-                    || game.fault.is_some()
-                    || game.tags.first().is_some_and(|(first, ..)| *first == name);
-                if starts_another || depth > 0 {
-                    break;
-                }
-                let value = self.tag_value();
-                game.tags.extend((game.tags.len() < MAX_TAGS).then_some((name, value, line)));
-                continue;
-            }
-            if !is_blank(c) && !"{}()[]$%;".contains(c) {
-                let word = self.take_while(|c| !is_blank(c) && !"{}()[]$;".contains(c));
-                if depth == 0 && game.push(&word, line) && !game.is_empty() {
-                    break;
-                }
-                continue;
-            }
-            self.0.bump();
-            match c {
-                '{' if !self.skip_comment() => game.fail("a comment is never closed", line),
-                '%' | ';' => drop(self.take_while(|c| c != '\n')),
-                '$' => drop(self.take_while(|c| c.is_ascii_digit())),
-                '[' => drop((self.take_while(|c| c != ']' && c != '\n'), self.0.next_if(|c| c == ']'))),
-                '(' => (depth, opened) = (depth + 1, if depth == 0 { line } else { opened }),
-                ')' if depth > 0 => depth -= 1,
-                ')' | '}' => game.fail(format!("`{c}` closes nothing"), line),
-                _ => {}
-            }
-            if depth > MAX_NESTING {
-                game.fail(format!("variations nest deeper than the limit of {MAX_NESTING}"), line);
-            }
+    /// Reads `/FEN "…"/`, if that is what the slash starts.
+    fn read_setup(&mut self, text: &mut Movetext) -> bool {
+        let (line, after) = (self.chars.line, self.chars.rest()[1..].trim_start());
+        let is_named = after.get(..3).is_some_and(|word| word.eq_ignore_ascii_case("FEN"));
+        if !is_named && !["W:", "B:", "?:"].iter().any(|turn| after.starts_with(turn)) {
+            return false;
         }
-        if depth > 0 {
-            game.fail("a variation is never closed", opened);
+        let upcoming = self.chars.upcoming();
+        let Some((command, _)) = upcoming[1..].split_once('/').filter(|(command, _)| !command.contains('[')) else {
+            text.game.fail("a setup command is never closed", line);
+            self.chars.skip_while(|c| c != '\n');
+            return true;
+        };
+        let fen = command.trim_start().get(if is_named { 3 } else { 0 }..).unwrap_or_default();
+        text.push(StepKind::Setup, fen.trim().trim_matches('"'), line);
+        self.chars.skip(command.len() + 2);
+        true
+    }
+
+    fn tag_ahead(&mut self) -> Option<TagPair> {
+        let line = self.chars.rest_of_line();
+        (TagPair::standard(line).or_else(|| TagPair::quoted(line)))
+            .or_else(|| TagPair::standard(&self.chars.upcoming()))
+    }
+
+    /// Reads a tag, or skips other text in brackets. Returns whether the next game starts here.
+    fn read_bracket(&mut self, text: &mut Movetext) -> bool {
+        let line = self.chars.line;
+        let has_moves = !text.game.steps.is_empty() || text.game.fault.is_some() || text.is_in_variation();
+        // Among the moves, bare words in brackets are more likely a note than the next game's tag.
+        let tag = self.tag_ahead().or_else(|| {
+            let rest = self.chars.rest_of_line();
+            let is_plain = |tag: &TagPair| DECISIVE_TAGS.contains(&tag.name.as_str()) || tag.name == "Event";
+            TagPair::broken(rest).filter(|tag| !has_moves || TagPair::is_opened(rest) || is_plain(tag))
+        });
+        let game = &mut text.game;
+        let Some(TagPair { name, value, length, is_standard }) = tag else {
+            game.warn("text in square brackets that is not a tag is skipped", line);
+            self.chars.skip_while(|c| c != ']' && c != '\n');
+            self.chars.next_if(|c| c == ']');
+            return false;
+        };
+        if has_moves || game.tags.first().is_some_and(|(first, ..)| *first == name) {
+            return true;
         }
-        game
+        self.chars.skip(length);
+        if !is_standard {
+            game.warn("a tag that is not written as [Name \"value\"] is read as if it were", line);
+        }
+        let is_decisive = DECISIVE_TAGS.iter().any(|known| known.eq_ignore_ascii_case(&name));
+        if is_decisive && game.tag(&name).is_some_and(|(first, _)| first != value.trim()) {
+            game.warn(format!("there are two {name} tags, and the first is taken"), line);
+        }
+        if game.tags.len() < MAX_TAGS {
+            game.tags.push((name, value, line));
+        } else {
+            game.fail(format!("the game has more tags than the limit of {MAX_TAGS}"), line);
+        }
+        false
     }
 }
 
-impl Iterator for Reader {
+impl Iterator for Reader<'_> {
     type Item = io::Result<RawGame>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let game = self.read_game();
-        match self.0.failure.take() {
+        let mut game = self.next.take().unwrap_or_else(|| self.read_game());
+        let next = self.read_game();
+        if next.is_empty() {
+            next.warnings.into_iter().for_each(|warning| warning.add_to(&mut game.warnings));
+        } else {
+            self.next = Some(next);
+        }
+        match self.chars.failure.take() {
             Some(cause) => Some(Err(cause)),
             None => (!game.is_empty()).then_some(Ok(game)),
         }

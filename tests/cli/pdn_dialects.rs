@@ -1,0 +1,78 @@
+//! The tags and square names of other programs: what we read, and what we write for them.
+
+use crate::records::{legal, measured, problem};
+use crate::sandbox::contains_all;
+
+#[test]
+fn the_sites_numbers_and_names_are_known() {
+    for (tag, moves, id) in [
+        ("GameType \"96\"", "32-28", "breakthrough"),
+        ("GameType \"97\"", "46-41", "frysk"),
+        ("GameType \"98\"", "32-28", "antidraughts"),
+        ("GameType \"99\"] [FEN \"W:W28:B1:H0:F1\"", "28-23", "international"),
+        ("GameType \"32\"", "c3-d4", "english"),
+        ("Variant \"American/English\"", "c3-d4 b6-c5", "english"),
+        ("Variant \"American/English\"", "11-15 24-19", "english"),
+        ("Variant \"Pool\"", "c3-d4 b6-c5", "american-pool"),
+        ("Variant \"BRKTHRU\"", "32-28", "breakthrough"),
+        ("Variant \"Frysk!\"", "46-41", "frysk"),
+        ("Variant \"From Position\"", "32-28", "international"),
+        ("Variant \"Standard\"] [GameType \"25\"", "c3-d4", "russian"),
+        ("Variant \"Russian draughts\"", "c3-d4", "russian"),
+        ("Variant \"Antidraughts\"] [GameType \"20\"", "32-28", "antidraughts"),
+    ] {
+        let read = &legal(format!("[{tag}] 1. {moves} *"), "", &[])["variants"][0];
+        assert_eq!(read["variant"], id, "{tag}");
+        contains_all(read["reason"].as_str().unwrap(), &["tag"]);
+    }
+    legal("[Variant \"Spanish\"] 1. c3-d4 b6-c5 *", "", &["mirrored"]);
+    legal("[Variant \"English\"] 1. c3-d4 b6-c5 *", "", &["the side that starts"]);
+}
+
+#[test]
+fn tags_that_are_passed_over_are_warned_of() {
+    legal("[Variant \"Dameo\"] 1. 32-28 *", "", &["\"Dameo\" is not known"]);
+    legal("[Variant \"Russian\"] [GameType \"20\"] 1. c3-d4 *", "", &["does not go with"]);
+    legal("[GameType \"20,W,10,10,N1,0\"] 1. 32-28 *", "", &["not as the tags declare"]);
+}
+
+#[test]
+fn a_chain_may_be_written_leg_by_leg() {
+    for between in [" ", ",", " 2. "] {
+        let game = format!(
+            "[Variant \"American/English\"] [P1 \"A\"] [P2 \"B\"] [FEN \"W:Wa1:Bb2,d4,h8\"] \
+             1. a1xc3{between}c3xe5 h8-g7 1-0"
+        );
+        legal(&game, "", &["leg by leg"]);
+        let columns = ["first", "first_colour", "winner", "plies"];
+        assert_eq!(measured(&game, "", &columns), ["A white first 2"]);
+        assert_eq!(measured(&game, "--variant english", &columns), ["A black first 2"]);
+    }
+    contains_all(&problem("[GameType \"25\"] [FEN \"W:Wa1:Bb2,d4,h8\"] a1xc3 h8-g7 *", ""), &["go on: a1xc3xe5"]);
+}
+
+#[test]
+fn spanish_and_thai_may_be_numbered_from_whites_side() {
+    legal("1. 10-14 23-19 *", "--variant spanish", &["from White's side"]);
+    legal("[Variant \"spanish\"] 1. 10-14 23-19 *", "", &["from White's side"]);
+    legal("1. 25-21 5-9 *", "--variant thai", &["from White's side"]);
+    legal("1. 23-19 10-14 *", "--variant spanish", &[]);
+    legal("1. 10-14 * [FEN \"W:W10:B23\"] *", "--variant spanish", &["from White's side"; 2]);
+    contains_all(&problem("[FEN \"W:W1:B20\"] *", ""), &["crowning row"]);
+    contains_all(&problem("1. 22-18 *", "--variant english"), &["Black is to move"]);
+}
+
+#[test]
+fn messages_use_the_files_own_notation() {
+    for (game, flags, message) in [
+        ("[GameType \"25\"] 1. c3-d4 f6-e5 2. a3-b4", "", "a capture is due: d4xf6"),
+        ("[GameType \"25\"] 1. d4-e5", "", "no piece on d4"),
+        ("[GameType \"25\"] 1. b2-c3", "", "square c3 is occupied"),
+        ("[GameType \"25\"] [FEN \"W:Wb8:Bh6\"]", "", "man on square b8"),
+        ("[GameType \"24\"] 1. 10-14 23-19 2. 9-13", "", "a capture is due: 14x23"),
+        ("1. 10-14 23-19 2. 9-13", "--variant spanish", "a capture is due: 14x23"),
+        ("[Variant \"American/English\"] 1. c3-d4 a3-b4", "--variant english", "a3 is White's, and Black"),
+    ] {
+        contains_all(&problem(game, flags), &[message]);
+    }
+}
