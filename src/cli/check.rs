@@ -22,7 +22,7 @@ impl Args {
     pub fn run(self, out: &Output) -> Result<Status> {
         let mut status = Status::Done;
         for file in &self.files {
-            match check(file) {
+            match check(file, out) {
                 Ok(what) => out.wrapped("", &format!("{file}: ok, {what}")),
                 Err(error) => {
                     out.error(&error);
@@ -34,7 +34,7 @@ impl Args {
     }
 }
 
-fn check(file: &str) -> Result<String> {
+fn check(file: &str, out: &Output) -> Result<String> {
     let is_tournament = TOURNAMENTS.find(file).is_some()
         || (VARIANTS.find(file).is_none()
             && Document::resembles(&Source::read(Path::new(file))?, Plan::is_described_by));
@@ -42,5 +42,6 @@ fn check(file: &str) -> Result<String> {
         return Variant::load(file).map(|_| "a variant".into());
     }
     let (_, plan) = Plan::load(file, &[])?;
+    plan.warnings.iter().for_each(|warning| out.warn(warning));
     Ok(format!("a tournament of up to {}", counted(plan.fixtures().last_game(), "game")))
 }

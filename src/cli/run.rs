@@ -26,6 +26,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &Output) -> Result<Status> {
         let (id, mut plan) = Plan::load(&self.tournament, &self.overrides.assignments)?;
+        plan.warnings.iter().for_each(|warning| out.warn(warning));
         if let Some(count) = self.series {
             if let Length::Pairs(_) = plan.length {
                 return Err(Error::input(format!("--series counts series, but {id} does not set `best_of`"))

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::openings::Opening;
-use crate::archive;
+use crate::archive::{self, Warnings};
 use crate::board::{Wide, Word};
 use crate::config::{Item, Source, Variant};
 use crate::engine::{Engine, MoveList};
@@ -20,13 +20,20 @@ const MAX_FEN_FILE_BYTES: u64 = 1 << 26;
 pub type Book = Vec<String>;
 
 /// The book that the `openings` key names. Lines are cut to `plies`, if that is given.
-pub fn load(item: &Item, folder: &Path, variant: &Variant, plies: Option<u32>) -> Result<Book> {
+/// What had to be read leniently joins `warnings`.
+pub fn load(
+    item: &Item,
+    folder: &Path,
+    variant: &Variant,
+    plies: Option<u32>,
+    warnings: &mut Vec<String>,
+) -> Result<Book> {
     let (engine, reference) = (Engine::<Wide>::new(&variant.rules), item.text()?);
     let path = folder.join(reference);
     let is_pdn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdn"));
     let lines = match reference {
         "all" => every_line(&engine, plies.unwrap_or(3)),
-        _ if is_pdn => from_pdn(&path, variant, plies),
+        _ if is_pdn => from_pdn(&path, variant, plies, warnings),
         _ => from_fens(&path, variant),
     };
     let book = lines
@@ -68,9 +75,15 @@ fn every_line(engine: &Engine<Wide>, plies: u32) -> Result<Vec<Opening<Wide>>> {
     Ok(lines)
 }
 
-fn from_pdn(path: &Path, variant: &Variant, plies: Option<u32>) -> Result<Vec<Opening<Wide>>> {
-    let mut lines = Vec::new();
+fn from_pdn(
+    path: &Path,
+    variant: &Variant,
+    plies: Option<u32>,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Opening<Wide>>> {
+    let (mut lines, mut found) = (Vec::new(), Warnings::default());
     archive::read(path, Some(variant), plies.map(|plies| plies as usize), |entry| {
+        found.add(&entry);
         let game = entry.checked.map_err(|problem| {
             let location = Location { origin: format!("{}:{}", path.display(), problem.line), line: None };
             Error::input(format!("game {}: {}", entry.number, problem.message))
@@ -80,6 +93,12 @@ fn from_pdn(path: &Path, variant: &Variant, plies: Option<u32>) -> Result<Vec<Op
         lines.push(Opening { start: game.start, moves: game.moves });
         check_size(&lines)
     })?;
+    // The file is read once for each variant.
+    for warning in found.lines(&path.to_string_lossy()) {
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
     Ok(lines)
 }
 

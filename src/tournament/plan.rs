@@ -76,6 +76,8 @@ pub struct Plan {
     pub opening_plies: u32,
     /// For each variant, its openings. Empty if they are generated.
     pub books: Vec<Book>,
+    /// What had to be read leniently in the file of openings.
+    pub warnings: Vec<String>,
     pub max_plies: u32,
     /// A test that stops the run once it has a verdict.
     pub sprt: Option<Sprt>,
@@ -95,6 +97,7 @@ impl Plan {
             length,
             opening_plies: 4,
             books: Vec::new(),
+            warnings: Vec::new(),
             max_plies: 1000,
             sprt: None,
             study: None,

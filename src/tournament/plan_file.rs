@@ -133,8 +133,8 @@ impl Plan {
             ..usual
         };
         if let Some(item) = table.get("openings") {
-            plan.books =
-                read_books(item, folder, &plan.variants, table.get("opening_plies").map(|_| plan.opening_plies))?;
+            let plies = table.get("opening_plies").map(|_| plan.opening_plies);
+            plan.books = read_books(item, folder, &plan.variants, plies, &mut plan.warnings)?;
             if table.get("games").or(table.get("best_of")).is_none() {
                 plan.length = Length::Pairs(plan.books.iter().map(Vec::len).max().unwrap_or(1) as u64);
             }
@@ -245,9 +245,15 @@ fn read_distinct<T>(
 }
 
 /// People name a file, or "all". `run.toml` has the lines themselves, so that it stands alone.
-fn read_books(item: &Item, folder: &Path, variants: &[Variant], plies: Option<u32>) -> Result<Vec<book::Book>> {
+fn read_books(
+    item: &Item,
+    folder: &Path,
+    variants: &[Variant],
+    plies: Option<u32>,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<book::Book>> {
     if !item.is_list() {
-        return variants.iter().map(|variant| book::load(item, folder, variant, plies)).collect();
+        return variants.iter().map(|variant| book::load(item, folder, variant, plies, warnings)).collect();
     }
     let books = item.each(|book| book.each(|line| line.text().map(str::to_owned))).unwrap_or_default();
     if books.len() != variants.len() || books.iter().any(Vec::is_empty) {

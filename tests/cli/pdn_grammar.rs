@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::records::{legal, measured, problem, replayed};
-use crate::sandbox::{Sandbox, contains_all};
+use crate::sandbox::{GREEDY, RANDOM, Sandbox, contains_all, tournament};
 
 fn international(text: &str) -> String {
     format!("[GameType \"20\"]\n{text}")
@@ -137,4 +137,24 @@ fn the_terminal_shows_a_repeated_warning_once() {
     let warning = "games.pdn:2: game 1, ply 1: 10x14 captures nothing, and is read as a plain move";
     assert_eq!(sandbox.exits(0, "replay games.pdn").1, format!("warning: {warning} (and in 2 more games)\n"));
     assert_eq!(sandbox.exits(0, "replay games.pdn --quiet").1, "");
+}
+
+#[test]
+fn openings_are_read_as_leniently_and_with_the_same_warnings() {
+    let run = |book: &str, keys: &str| {
+        let sandbox = Sandbox::with("book.pdn", book);
+        sandbox.write("t.toml", tournament(&format!("openings = 'book.pdn'; {keys}"), &[RANDOM, GREEDY]));
+        let warnings = [sandbox.exits(0, "check t.toml").1, sandbox.exits(0, "run t.toml --out out").1];
+        (warnings, sandbox.read("out/games.pdn"))
+    };
+    let (warnings, games) = run("[GameType \"21\"] 1. 10x14 23-19 *", "variants = ['english']");
+    warnings.iter().for_each(|warning| contains_all(warning, &["book.pdn:1: game 1, ply 1: 10x14 captures nothing"]));
+    contains_all(&games, &["1. 10-14 23-19"]);
+
+    let (_, games) = run("[Variant \"American/English\"] 1. c3-d4 b6-c5 *", "variants = ['english']");
+    contains_all(&games, &["1. 11-15 24-19"]);
+
+    // The capture's meaning shows only after the opening.
+    let book = "[FEN \"B:WK4:B13,20,32,37,K45\"] 1... 45-50 2. 4x15 37-41 2-0";
+    contains_all(&run(book, "variants = ['international']; opening_plies = 2").1, &["4x27x38x15"]);
 }
