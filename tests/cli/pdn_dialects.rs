@@ -1,7 +1,7 @@
 //! The tags and square names of other programs: what we read, and what we write for them.
 
 use crate::records::{legal, measured, problem};
-use crate::sandbox::contains_all;
+use crate::sandbox::{GREEDY, RANDOM, Sandbox, contains_all, tournament};
 
 #[test]
 fn the_sites_numbers_and_names_are_known() {
@@ -74,5 +74,38 @@ fn messages_use_the_files_own_notation() {
         ("[Variant \"American/English\"] 1. c3-d4 a3-b4", "--variant english", "a3 is White's, and Black"),
     ] {
         contains_all(&problem(game, flags), &[message]);
+    }
+}
+
+#[test]
+fn what_we_write_tells_other_programs_the_board_and_the_start() {
+    let cases = [
+        ("'frysk'", Some("40,W,10,10,N2,0"), Some("W:W46,47,48,49,50:B1,2,3,4,5")),
+        ("'sri-lankan'", Some("27,W,12,12,N2,1"), None),
+        ("'antidraughts'", Some("98,W,10,10,N2,0"), None),
+        ("'breakthrough'", Some("96,W,10,10,N2,0"), None),
+        ("'brazilian'", Some("26,W,8,8,A0,0"), None),
+        ("'turkish'", Some("30,W,8,8,A0,0"), None),
+        ("'nigerian'", None, None),
+        ("'giant-huffing'", None, None),
+        (
+            "{ id = 'thin', extends = 'russian', board.rows = 1 }",
+            Some("25,W,8,8,N2,0"),
+            Some("W:W29,30,31,32:B1,2,3,4"),
+        ),
+        ("{ id = 'duel', extends = 'killer', board.start = 'B:W46:B5' }", None, Some("B:W46:B5")),
+    ];
+    for (variant, game_type, fen) in cases {
+        let header = format!("variants = [{variant}]; games = 2; opening_plies = 0");
+        let sandbox = Sandbox::with("t.toml", tournament(&header, &[RANDOM, GREEDY]));
+        sandbox.ok("run t.toml --out out");
+        let games = sandbox.read("out/games.pdn");
+        let tag = |name: &str| games.lines().find_map(|line| line.strip_prefix(name)?.strip_suffix("\"]"));
+        assert_eq!((tag("[GameType \""), tag("[FEN \"")), (game_type, fen), "{variant}");
+        legal(&games, "", &[]);
+        if game_type.is_some() {
+            let is_standard = |line: &&str| !line.starts_with("[Variant") && !line.starts_with("[Rules");
+            legal(games.lines().filter(is_standard).collect::<Vec<_>>().join("\n"), "", &[]);
+        }
     }
 }
