@@ -40,7 +40,8 @@ impl Style {
         if let Some((number, id, usual)) = game_type {
             // Square 1 is at White's top left, which is the bottom right for a Black that starts.
             let (colour, numbers) = if start.turn == Side::White { ('W', "N2") } else { ('B', "N1") };
-            if usual == "A0" && is_built_in && id == variant.id {
+            let is_or_was_built_in = Variant::load(id).is_ok_and(|known| known.rules.is_or_was(rules.fingerprint));
+            if usual == "A0" && is_or_was_built_in && id == variant.id {
                 names = Spelling { algebraic: true, ..Spelling::default() }.names(geometry);
             }
             let notation = if names.is_empty() { numbers } else { usual };
