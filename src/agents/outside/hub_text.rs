@@ -5,6 +5,7 @@ use crate::engine::Move;
 use crate::error::{Error, Result};
 use crate::notation::{diagram, fen};
 use crate::rules::Rules;
+use crate::text::printable;
 
 /// A command and its `name=value` arguments. A flag has an empty value.
 pub struct Line<'a> {
@@ -38,7 +39,7 @@ impl<'a> Line<'a> {
 
 /// The protocol has no way to escape a quote or a line break, so they are dropped.
 pub fn quoted(value: &str) -> String {
-    let value = value.replace(|c: char| c == '"' || c.is_control(), "");
+    let value = printable(&value.replace(|c: char| c == '"' || c.is_control(), "")).into_owned();
     if value.is_empty() || value.contains([' ', '=']) { format!("\"{value}\"") } else { value }
 }
 
