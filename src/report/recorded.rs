@@ -77,7 +77,7 @@ impl RecordedReport {
 
         let mut page = Page::new(title);
         page.paragraph(&format!(
-            "{} with a result; {} illegal or unfinished and left out. Ranges are 95% intervals, which take the games as independent. \
+            "{} with a result; {} illegal, unfinished or broken by a setup, and left out. Ranges are 95% intervals, which take the games as independent. \
              People resign and agree draws, so their games end sooner than those of agents.",
             counted(labelled.iter().map(|(_, summary)| summary.games).sum(), "game"),
             grouped(self.left_out)
