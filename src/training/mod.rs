@@ -7,7 +7,7 @@ mod self_play;
 use std::sync::Arc;
 
 use crate::agents::learned::{Layout, Learned, Weights};
-use crate::agents::{AGENTS_VERSION, Evaluator, Terms};
+use crate::agents::{Evaluator, Terms};
 use crate::board::{Word, with_word};
 use crate::config::Variant;
 use crate::engine::Engine;
@@ -18,6 +18,8 @@ use crate::tournament::Observer;
 use crate::{cache, interrupt};
 use fit::Fit;
 
+/// Raised whenever a change makes training give other weights, so that the cache holds none of the old.
+const TRAINING_VERSION: u32 = 1;
 const GENERATIONS: u64 = 16;
 const NOVICE_GENERATIONS: u64 = 2;
 /// Each generation is fitted to this many of the latest positions at most, which bounds the memory.
@@ -43,7 +45,7 @@ pub fn train(variant: &Variant, games: u64, seed: u64, observer: &dyn Observer) 
 
 /// The weights that `games` games of training give, from the cache if they are there.
 pub fn cached(variant: &Variant, games: u64, observer: &dyn Observer) -> Result<Weights> {
-    let key = format!("{:016x}-{games}-v{AGENTS_VERSION}.training", variant.rules.fingerprint);
+    let key = format!("{:016x}-{games}-v{TRAINING_VERSION}.training", variant.rules.fingerprint);
     if let Some(weights) = cache::load(&key).and_then(|bytes| Weights::from_bytes(&bytes, &key).ok()) {
         return Ok(weights);
     }

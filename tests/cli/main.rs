@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod bad_input;
+mod digests;
 mod draw_rules;
 mod durability;
 mod endgames;
