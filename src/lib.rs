@@ -17,40 +17,21 @@
 // Much of the crate is reached only through the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod agents;
-mod analysis;
 mod api;
-mod archive;
-#[cfg(feature = "cli")]
-mod bench;
-mod board;
-mod cache;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod config;
-mod cpu;
-mod endgame;
-mod engine;
-mod error;
-mod explain;
-mod files;
-#[cfg(test)]
-mod fuzz;
 mod game;
-mod interrupt;
-mod lock;
-mod notation;
+mod host;
+mod lab;
+mod players;
 mod report;
-mod rng;
-mod rules;
-mod stats;
-mod text;
-mod tournament;
-mod training;
+mod support;
+#[cfg(test)]
+mod tests;
 
 pub use api::{Agent, Context, Game, Move, Standing, Tournament};
-pub use board::Side;
-pub use config::Variant;
-pub use error::{Error, Result};
-pub use game::{Outcome, Termination};
+pub use game::board::Side;
+pub use game::config::Variant;
+pub use game::history::{Outcome, Termination};
+pub use support::error::{Error, Result};

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::{Game, Move};
-use crate::agents::{Custom, Fault, Player};
-use crate::board::Wide;
-use crate::engine::{self, Engine};
-use crate::game::{History, Termination};
-use crate::rng::Rng;
+use crate::game::board::Wide;
+use crate::game::engine::{self, Engine};
+use crate::game::history::{History, Termination};
+use crate::players::agents::{Custom, Fault, Player};
+use crate::support::rng::Rng;
 
 /// A player of any variant. A tournament makes a new one for every game.
 ///

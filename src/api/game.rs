@@ -3,13 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::board::{Side, Wide, Word, with_word};
-use crate::config::Variant;
-use crate::engine::{self, Engine, MAX_PERFT_DEPTH, MoveList};
-use crate::error::{Error, Result};
-use crate::explain;
-use crate::game::{History, Outcome};
-use crate::notation::{fen, move_text};
+use crate::game::board::{Side, Wide, Word, with_word};
+use crate::game::config::Variant;
+use crate::game::engine::{self, Engine, MAX_PERFT_DEPTH, MoveList};
+use crate::game::explain;
+use crate::game::history::{History, Outcome};
+use crate::game::notation::{fen, move_text};
+use crate::support::error::{Error, Result};
 
 /// A legal move. It displays in the notation that [`Game::play`] reads.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::{Agent, agent};
-use crate::agents::{AgentSpec, Strategy};
-use crate::analysis::{self, league};
-use crate::config::Source;
-use crate::error::Result;
+use crate::game::config::Source;
+use crate::lab::analysis::{self, league};
+use crate::lab::tournament::{self, Folder, Plan};
+use crate::players::agents::{AgentSpec, Strategy};
 use crate::report;
-use crate::tournament::{self, Folder, Plan};
+use crate::support::error::Result;
 
 /// A tournament file, to which a program may add agents of its own.
 ///

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::agents::AgentSpec;
-use crate::config::{Document, Source};
-use crate::error::Result;
-use crate::tournament::agent_file;
+use crate::game::config::{Document, Source};
+use crate::lab::tournament::agent_file;
+use crate::players::agents::AgentSpec;
+use crate::support::error::Result;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Agent")]

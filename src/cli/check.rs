@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::{Output, Status};
-use crate::config::builtin::VARIANTS;
-use crate::config::{Document, Source, Variant};
-use crate::error::Result;
-use crate::text::counted;
-use crate::tournament::{Plan, TOURNAMENTS};
+use crate::game::config::builtin::VARIANTS;
+use crate::game::config::{Document, Source, Variant};
+use crate::lab::tournament::{Plan, TOURNAMENTS};
+use crate::support::error::Result;
+use crate::support::text::counted;
 
 /// Validate variant and tournament files
 #[derive(clap::Args)]

@@ -3,12 +3,12 @@
 use super::options::{Levels, Overrides};
 use super::session::{Progress, Session};
 use super::{Output, Status};
-use crate::config::Variant;
-use crate::endgame::MAX_PIECES;
-use crate::error::{Error, Result};
-use crate::text::listed;
-use crate::tournament::study::Study;
-use crate::training;
+use crate::game::config::Variant;
+use crate::lab::tournament::study::Study;
+use crate::players::endgame::MAX_PIECES;
+use crate::players::training;
+use crate::support::error::{Error, Result};
+use crate::support::text::listed;
 
 /// For each variant and level: about a minute on two cores for one 10×10 variant and its baseline.
 const PAIRS: u64 = 250;

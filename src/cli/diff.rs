@@ -2,8 +2,8 @@
 
 use super::options::Overrides;
 use super::{Output, Status};
-use crate::config::{Variant, differences};
-use crate::error::Result;
+use crate::game::config::{Variant, differences};
+use crate::support::error::Result;
 
 /// Say how the rules of two variants differ
 #[derive(clap::Args)]

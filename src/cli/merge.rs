@@ -6,8 +6,8 @@ use super::options::Jobs;
 use super::session::complete;
 use super::signals::catch_interrupts;
 use super::{Output, Status};
-use crate::error::Result;
-use crate::tournament::merge;
+use crate::lab::tournament::merge;
+use crate::support::error::Result;
 
 /// Join the shares of a run, comparison or sweep, and write its report
 #[derive(clap::Args)]

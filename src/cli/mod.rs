@@ -30,9 +30,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::agents::outside::process;
-use crate::error::Result;
-use crate::interrupt;
+use crate::players::agents::outside::process;
+use crate::support::error::Result;
+use crate::support::interrupt;
 use output::Output;
 
 /// A laboratory for draughts rules.

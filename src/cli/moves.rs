@@ -4,10 +4,10 @@ use serde_json::json;
 
 use super::options::{Fen, VariantArg};
 use super::{Output, Status};
-use crate::board::{Wide, Word};
-use crate::engine::MoveList;
-use crate::error::Result;
-use crate::notation::{diagram, fen, move_text};
+use crate::game::board::{Wide, Word};
+use crate::game::engine::MoveList;
+use crate::game::notation::{diagram, fen, move_text};
+use crate::support::error::Result;
 
 /// Draw a position and list its legal moves, or say why a move is illegal
 #[derive(clap::Args)]

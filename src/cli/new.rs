@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use super::schema::FileKind;
 use super::{Output, Status};
-use crate::error::{Error, Result};
-use crate::files;
+use crate::host::files;
+use crate::support::error::{Error, Result};
 
 /// Write a commented starter file
 #[derive(clap::Args)]

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use crate::api::Game;
-use crate::config::Variant;
-use crate::error::{Error, Result};
-use crate::text::{Named, suggestion};
-use crate::tournament::study::Study;
+use crate::game::config::Variant;
+use crate::lab::tournament::study::Study;
+use crate::support::error::{Error, Result};
+use crate::support::text::{Named, suggestion};
 
 /// Parses a flag whose values are those of a named enum.
 pub fn named<T: Named>(text: &str) -> std::result::Result<T, String> {

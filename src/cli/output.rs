@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::error::{Error, Result};
 use crate::report::{Block, Digest};
-use crate::text::printable;
+use crate::support::error::{Error, Result};
+use crate::support::text::printable;
 
 const WIDTH: usize = 100;
 

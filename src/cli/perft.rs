@@ -2,7 +2,7 @@
 
 use super::options::{Fen, Jobs, VariantArg};
 use super::{Output, Status};
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// Count the move sequences of a given length, ignoring draw rules
 #[derive(clap::Args)]

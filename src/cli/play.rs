@@ -9,17 +9,17 @@ use super::options::{Fen, VariantArg, named};
 use super::save_file::SaveFile;
 use super::session::folder_name;
 use super::{Output, Status};
-use crate::agents::{AgentSpec, Fault, Player};
 use crate::api::Game;
-use crate::archive::Style;
-use crate::board::{Side, Wide, Word};
-use crate::config::Variant;
-use crate::engine::Move;
-use crate::error::Result;
-use crate::notation::square::Spelling;
-use crate::notation::{diagram, fen, move_text, pdn};
-use crate::rng::Seed;
-use crate::text::{listed, printable};
+use crate::game::archive::Style;
+use crate::game::board::{Side, Wide, Word};
+use crate::game::config::Variant;
+use crate::game::engine::Move;
+use crate::game::notation::square::Spelling;
+use crate::game::notation::{diagram, fen, move_text, pdn};
+use crate::players::agents::{AgentSpec, Fault, Player};
+use crate::support::error::Result;
+use crate::support::rng::Seed;
+use crate::support::text::{listed, printable};
 
 const HINT_NODES: u64 = 100_000;
 

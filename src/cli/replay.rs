@@ -6,10 +6,10 @@ use serde_json::json;
 
 use super::options::Overrides;
 use super::{Output, Status};
-use crate::archive::{self, Problem, Warnings};
-use crate::error::{Error, Result};
+use crate::game::archive::{self, Problem, Warnings};
 use crate::report::RecordedReport;
-use crate::text::{counted, grouped, inline_json, printable};
+use crate::support::error::{Error, Result};
+use crate::support::text::{counted, grouped, inline_json, printable};
 
 /// Check recorded games, and measure them as the laboratory does
 #[derive(clap::Args)]

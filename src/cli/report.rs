@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::options::Jobs;
 use super::{Output, Status};
-use crate::error::Result;
+use crate::lab::tournament::Folder;
 use crate::report;
-use crate::tournament::Folder;
+use crate::support::error::Result;
 
 /// Make every table and chart again from a folder's stored games
 #[derive(clap::Args)]

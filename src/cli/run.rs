@@ -3,8 +3,8 @@
 use super::options::Overrides;
 use super::session::Session;
 use super::{Output, Status};
-use crate::error::{Error, Result};
-use crate::tournament::{Length, Plan};
+use crate::lab::tournament::{Length, Plan};
+use crate::support::error::{Error, Result};
 
 /// Play a tournament, and write its tables, charts and page
 #[derive(clap::Args)]

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::files::{self, Replacement};
+use crate::host::files::{self, Replacement};
+use crate::support::error::{Error, Result};
 
 pub struct SaveFile {
     pub path: PathBuf,

@@ -3,15 +3,15 @@
 use serde_json::{Map, Value, json};
 
 use super::{Output, Status};
-use crate::agents::{Kind, Terms};
-use crate::board::{Grid, LongDiagonal, Side};
-use crate::config::builtin::VARIANTS;
-use crate::config::{SWITCHES, Switch};
-use crate::error::Result;
-use crate::rules::{Goal, Landing, Material, MidChain, Preference, Removal, Switches};
-use crate::stats::sprt::Model;
-use crate::text::Named;
-use crate::tournament::{Schedule, agent_file};
+use crate::game::board::{Grid, LongDiagonal, Side};
+use crate::game::config::builtin::VARIANTS;
+use crate::game::config::{SWITCHES, Switch};
+use crate::game::rules::{Goal, Landing, Material, MidChain, Preference, Removal, Switches};
+use crate::lab::tournament::{Schedule, agent_file};
+use crate::players::agents::{Kind, Terms};
+use crate::support::error::Result;
+use crate::support::stats::sprt::Model;
+use crate::support::text::Named;
 
 /// Print the JSON Schema with which editors complete and check a kind of file
 #[derive(clap::Args)]

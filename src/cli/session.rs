@@ -8,10 +8,11 @@ use super::Status;
 use super::options::Jobs;
 use super::output::Output;
 use super::signals::catch_interrupts;
-use crate::error::Result;
-use crate::text::{counted, grouped};
-use crate::tournament::{self, Folder, Length, Observer, Plan, Shard};
-use crate::{interrupt, report};
+use crate::lab::tournament::{self, Folder, Length, Observer, Plan, Shard};
+use crate::report;
+use crate::support::error::Result;
+use crate::support::interrupt;
+use crate::support::text::{counted, grouped};
 
 #[derive(clap::Args)]
 pub struct Session {

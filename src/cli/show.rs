@@ -2,10 +2,10 @@
 
 use super::options::VariantArg;
 use super::{Output, Status};
-use crate::board::{Wide, Word};
-use crate::config::SWITCHES;
-use crate::error::Result;
-use crate::notation::diagram;
+use crate::game::board::{Wide, Word};
+use crate::game::config::SWITCHES;
+use crate::game::notation::diagram;
+use crate::support::error::Result;
 
 /// Give a variant's rules in plain words, with its board
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 //! Turns Ctrl-C, SIGTERM and a hang-up into a request to stop.
 
 use super::Status;
-use crate::interrupt;
+use crate::support::interrupt;
 
 /// The first signal stops the work in good order, and a second one stops it at once.
 pub fn catch_interrupts() {

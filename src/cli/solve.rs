@@ -6,15 +6,15 @@ use super::options::{Fen, Jobs, VariantArg};
 use super::session::Progress;
 use super::signals::catch_interrupts;
 use super::{Output, Status};
-use crate::analysis::{self, Ending};
-use crate::board::{Position, Wide, Word, with_word};
-use crate::endgame::{self, Tables, Value};
-use crate::engine::Engine;
-use crate::error::{Error, Result};
-use crate::notation::{fen, move_text};
+use crate::game::board::{Position, Wide, Word, with_word};
+use crate::game::engine::Engine;
+use crate::game::notation::{fen, move_text};
+use crate::lab::analysis::{self, Ending};
+use crate::lab::tournament::Observer;
+use crate::players::endgame::{self, Tables, Value};
 use crate::report::endings;
-use crate::text::{counted, grouped};
-use crate::tournament::Observer;
+use crate::support::error::{Error, Result};
+use crate::support::text::{counted, grouped};
 
 /// Solve endgames exactly
 #[derive(clap::Args)]

@@ -3,9 +3,9 @@
 use super::options::{Levels, VariantArg, named};
 use super::session::Session;
 use super::{Output, Status};
-use crate::config::Variant;
-use crate::error::{Error, Result};
-use crate::tournament::study::{Best, Metric, Sweep, Unit};
+use crate::game::config::Variant;
+use crate::lab::tournament::study::{Best, Metric, Sweep, Unit};
+use crate::support::error::{Error, Result};
 
 const LEVELS: [u64; 1] = [800];
 const PAIRS: u64 = 300;

@@ -6,11 +6,12 @@ use super::options::{Jobs, VariantArg};
 use super::session::Progress;
 use super::signals::catch_interrupts;
 use super::{Output, Status};
-use crate::agents::learned::Weights;
-use crate::error::{Error, Result};
-use crate::files::{self, Replacement};
-use crate::text::{counted, grouped};
-use crate::{report, training};
+use crate::host::files::{self, Replacement};
+use crate::players::agents::learned::Weights;
+use crate::players::training;
+use crate::report;
+use crate::support::error::{Error, Result};
+use crate::support::text::{counted, grouped};
 
 pub const GAMES: std::ops::RangeInclusive<u64> = 1..=100_000_000;
 

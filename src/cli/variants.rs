@@ -1,10 +1,10 @@
 //! `draughtslab variants`
 
 use super::{Output, Status};
-use crate::config::Variant;
-use crate::config::builtin::VARIANTS;
-use crate::error::Result;
+use crate::game::config::Variant;
+use crate::game::config::builtin::VARIANTS;
 use crate::report::Table;
+use crate::support::error::Result;
 
 /// List the built-in variants
 #[derive(clap::Args)]

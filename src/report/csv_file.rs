@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use crate::error::{Error, Result};
-use crate::files;
-use crate::text::printable;
+use crate::host::files;
+use crate::support::error::{Error, Result};
+use crate::support::text::printable;
 
 /// A user's name for something, as a cell that a spreadsheet will not run as a formula.
 pub fn name_cell(name: &str) -> Cow<'_, str> {

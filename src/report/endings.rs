@@ -2,8 +2,8 @@
 
 use super::Table;
 use super::format::percent;
-use crate::analysis::Ending;
-use crate::text::grouped;
+use crate::lab::analysis::Ending;
+use crate::support::text::grouped;
 
 pub const CAVEAT: &str = "White is to move. The usual result is that of most positions in which neither side can capture. The tables ignore the \
                           draw counters: * marks material whose longest win a counter could cut short.";

@@ -1,7 +1,7 @@
 //! Figures as readers see them.
 
-use crate::stats::Estimate;
-use crate::text::fixed;
+use crate::support::stats::Estimate;
+use crate::support::text::fixed;
 
 pub fn percent(share: f64) -> String {
     format!("{}%", fixed(100.0 * share, 1))

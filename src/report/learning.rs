@@ -6,10 +6,10 @@ use super::Table;
 use super::chart::{Axis, Chart, Line, Lines, WIDE};
 use super::csv_file::Rows;
 use super::format::{columns, elo_with_interval};
-use crate::error::Result;
-use crate::files;
-use crate::text::grouped;
-use crate::training::Generation;
+use crate::host::files;
+use crate::players::training::Generation;
+use crate::support::error::Result;
+use crate::support::text::grouped;
 
 const HEADER: &str = "generation,games,last_elo,last_low,last_high,default_elo,default_low,default_high,kept";
 

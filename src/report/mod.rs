@@ -18,11 +18,11 @@ pub use table::Table;
 
 use std::path::PathBuf;
 
-use crate::analysis::Summary;
-use crate::analysis::study::Collector;
-use crate::error::Result;
-use crate::text::grouped;
-use crate::tournament::{Folder, Plan};
+use crate::lab::analysis::Summary;
+use crate::lab::analysis::study::Collector;
+use crate::lab::tournament::{Folder, Plan};
+use crate::support::error::Result;
+use crate::support::text::grouped;
 use page::Page;
 use run::RunReport;
 use study::StudyReport;

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::Table;
 use super::chart::{Chart, NARROW, WIDE};
-use crate::error::Result;
-use crate::files;
-use crate::text::printable;
+use crate::host::files;
+use crate::support::error::Result;
+use crate::support::text::printable;
 
 pub fn escaped(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")

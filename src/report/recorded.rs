@@ -8,11 +8,11 @@ use super::page::Page;
 use super::run::{self, charts};
 use super::study::wording::{Shown, terms, titled};
 use super::{Table, viewer};
-use crate::analysis::recorded::{Collection, collect};
-use crate::archive::Entry;
-use crate::error::{Error, Result};
-use crate::files::{self, Replacement};
-use crate::text::{counted, grouped};
+use crate::game::archive::Entry;
+use crate::host::files::{self, Replacement};
+use crate::lab::analysis::recorded::{Collection, collect};
+use crate::support::error::{Error, Result};
+use crate::support::text::{counted, grouped};
 
 /// Names the file that a folder reports on: its name, then on a second line its whole path.
 const MARKER: &str = "recorded.txt";

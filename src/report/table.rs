@@ -4,7 +4,7 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::{printable, shortened};
+use crate::support::text::{printable, shortened};
 
 const WIDEST_CELL: usize = 100;
 

@@ -3,14 +3,14 @@
 use serde_json::{Value, json};
 
 use super::page::Page;
-use crate::analysis::{VariantSummary, replay};
-use crate::board::{Position, Square, Wide, Word};
-use crate::config::Variant;
-use crate::engine::Engine;
-use crate::error::Result;
-use crate::notation::diagram;
-use crate::text::{printable, shortened};
-use crate::tournament::{Record, Winner};
+use crate::game::board::{Position, Square, Wide, Word};
+use crate::game::config::Variant;
+use crate::game::engine::Engine;
+use crate::game::notation::diagram;
+use crate::lab::analysis::{VariantSummary, replay};
+use crate::lab::tournament::{Record, Winner};
+use crate::support::error::Result;
+use crate::support::text::{printable, shortened};
 
 /// Enough for every built-in, without making the page of a large sweep heavy.
 const MAX_VARIANTS: usize = 32;

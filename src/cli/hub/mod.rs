@@ -7,10 +7,10 @@ mod server;
 use super::agent_options::AgentOptions;
 use super::options::VariantArg;
 use super::{Output, Status};
-use crate::agents::outside::hub_text;
-use crate::board::with_word;
-use crate::error::Result;
-use crate::rng::Seed;
+use crate::game::board::with_word;
+use crate::players::agents::outside::hub_text;
+use crate::support::error::Result;
+use crate::support::rng::Seed;
 
 /// Serve an agent to other programs over the Hub protocol, on standard input and output
 #[derive(clap::Args)]

@@ -1,11 +1,11 @@
 //! The `pos` and `level` commands, which say what to search and for how long.
 
-use crate::agents::outside::hub_text::{self, Line};
-use crate::agents::{Clock, Limits};
-use crate::board::Word;
-use crate::engine::{Engine, MoveList};
-use crate::error::{Error, Result};
-use crate::game::{History, MAX_PLIES};
+use crate::game::board::Word;
+use crate::game::engine::{Engine, MoveList};
+use crate::game::history::{History, MAX_PLIES};
+use crate::players::agents::outside::hub_text::{self, Line};
+use crate::players::agents::{Clock, Limits};
+use crate::support::error::{Error, Result};
 
 pub fn read_position<W: Word>(engine: &Engine<W>, line: &Line) -> Result<History<W>> {
     let start =

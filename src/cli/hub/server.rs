@@ -6,16 +6,16 @@ use std::time::{Duration, Instant};
 
 use super::inbox::{self, Inbox};
 use super::request::{Level, read_position};
-use crate::agents::outside::hub_text::{self, Line, quoted};
-use crate::agents::{AgentSpec, Entrant, Fault, Kind, Limits, Player};
-use crate::board::Word;
 use crate::cli::Output;
-use crate::config::Variant;
-use crate::engine::{Engine, MoveList};
-use crate::error::{Error, Result};
-use crate::game::History;
-use crate::interrupt;
-use crate::rng::Seed;
+use crate::game::board::Word;
+use crate::game::config::Variant;
+use crate::game::engine::{Engine, MoveList};
+use crate::game::history::History;
+use crate::players::agents::outside::hub_text::{self, Line, quoted};
+use crate::players::agents::{AgentSpec, Entrant, Fault, Kind, Limits, Player};
+use crate::support::error::{Error, Result};
+use crate::support::interrupt;
+use crate::support::rng::Seed;
 
 /// How long searches may go on once the input has closed, so that a short piped script gets real answers.
 const CLOSING_TIME: Duration = Duration::from_millis(500);

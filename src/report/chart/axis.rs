@@ -5,7 +5,7 @@ use plotters::coord::types::RangedCoordf64;
 
 use super::canvas::{Align, Canvas, Text};
 use super::palette;
-use crate::text::fixed;
+use crate::support::text::fixed;
 
 #[derive(Clone, Debug)]
 pub struct Axis {

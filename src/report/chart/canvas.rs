@@ -2,7 +2,7 @@
 
 use super::palette::{self, Colour};
 use super::{MAX_HEIGHT, font};
-use crate::text::{printable, shortened};
+use crate::support::text::{printable, shortened};
 
 pub type Point = (i32, i32);
 

@@ -16,7 +16,7 @@ pub use heat::{Cell, Heat, Panel};
 pub use intervals::{Group, Interval, Intervals};
 pub use lines::{Line, Lines};
 
-use crate::error::Result;
+use crate::support::error::Result;
 use canvas::{Canvas, Text};
 
 /// The width of the saved charts, and of those on a page.

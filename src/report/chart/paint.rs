@@ -10,7 +10,7 @@ use plotters::style::{Color, IntoFont};
 
 use super::canvas::{Canvas, Point, Shape, Text};
 use super::{font, palette};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// PNG files have this many pixels to one of the layout, to be sharp on dense screens.
 const PNG_SCALE: i32 = 2;

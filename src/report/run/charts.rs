@@ -1,12 +1,12 @@
 //! The charts of a tournament.
 
 use super::{RunReport, Section};
-use crate::analysis::VariantSummary;
-use crate::game::Termination;
+use crate::game::history::Termination;
+use crate::lab::analysis::VariantSummary;
 use crate::report::chart::palette::{self, Colour};
 use crate::report::chart::{Axis, Bars, Cell, Chart, Group, Heat, Interval, Intervals, Line, Lines, Panel};
 use crate::report::format::signed;
-use crate::text::Named;
+use crate::support::text::Named;
 
 /// Games under a name: a variant, or a variant at one strength.
 pub type Labelled<'a> = (String, &'a VariantSummary);

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::RunReport;
 use super::charts::Labelled;
-use crate::error::Result;
-use crate::game::Termination;
+use crate::game::history::Termination;
 use crate::report::csv_file::{Rows, name_cell};
 use crate::report::format::columns;
-use crate::stats::elo::{self, Performance};
-use crate::text::{Named, fixed};
+use crate::support::error::Result;
+use crate::support::stats::elo::{self, Performance};
+use crate::support::text::{Named, fixed};
 
 fn names<const N: usize>(names: [&str; N]) -> impl Iterator<Item = String> {
     names.into_iter().map(|name| name_cell(name).into_owned())

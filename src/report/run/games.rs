@@ -2,15 +2,15 @@
 
 use rayon::prelude::*;
 
-use crate::analysis::{Summariser, Summary};
-use crate::archive::Style;
-use crate::board::Side;
-use crate::error::Result;
-use crate::files::Replacement;
-use crate::notation::pdn::Writer;
+use crate::game::archive::Style;
+use crate::game::board::Side;
+use crate::game::notation::pdn::Writer;
+use crate::host::files::Replacement;
+use crate::lab::analysis::{Summariser, Summary};
+use crate::lab::tournament::{Fixtures, Folder, Plan, Record};
 use crate::report::csv_file::{Rows, name_cell};
-use crate::text::Named;
-use crate::tournament::{Fixtures, Folder, Plan, Record};
+use crate::support::error::Result;
+use crate::support::text::Named;
 
 pub const GAMES_HEADER: &str =
     "game,variant,pair,first,second,winner,termination,plies,first_colour,opening,opening_plies";

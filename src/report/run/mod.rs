@@ -10,12 +10,12 @@ pub use games::{GAMES_HEADER, add_game_row, write_games};
 
 use super::page::Page;
 use super::{Block, viewer};
-use crate::analysis::{League, PairingSummary, Summary, VariantSummary, league};
-use crate::config::{Variant, differences};
-use crate::error::Result;
-use crate::rules::Switches;
-use crate::text::{counted, listed};
-use crate::tournament::{Length, Plan, Schedule, Sequential};
+use crate::game::config::{Variant, differences};
+use crate::game::rules::Switches;
+use crate::lab::analysis::{League, PairingSummary, Summary, VariantSummary, league};
+use crate::lab::tournament::{Length, Plan, Schedule, Sequential};
+use crate::support::error::Result;
+use crate::support::text::{counted, listed};
 
 pub struct RunReport<'a> {
     plan: &'a Plan,

@@ -1,11 +1,11 @@
 //! The tables that people read, in the terminal and on the page.
 
 use super::{RunReport, Section};
-use crate::game::Termination;
+use crate::game::history::Termination;
 use crate::report::Table;
 use crate::report::format::{elo_with_interval, percent, percent_with_interval, signed};
-use crate::stats::elo;
-use crate::text::{fixed, grouped};
+use crate::support::stats::elo;
+use crate::support::text::{fixed, grouped};
 
 impl RunReport<'_> {
     pub(super) fn standings_table(&self, section: &Section) -> Table {

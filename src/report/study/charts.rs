@@ -2,11 +2,11 @@
 
 use super::StudyReport;
 use super::wording::{Shown, terms};
+use crate::lab::tournament::study::Metric;
 use crate::report::chart::palette::{self, Colour, SERIES};
 use crate::report::chart::{Axis, Chart, Group, Interval, Intervals};
-use crate::stats::Estimate;
-use crate::text::grouped;
-use crate::tournament::study::Metric;
+use crate::support::stats::Estimate;
+use crate::support::text::grouped;
 
 pub fn interval(label: String, estimate: Estimate, shown: &Shown, figure: String, colour: Colour) -> Interval {
     let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(|value| shown.factor * value);

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::StudyReport;
-use crate::error::Result;
+use crate::lab::tournament::study::Metric;
 use crate::report::csv_file::{Rows, name_cell};
 use crate::report::format::columns;
-use crate::text::fixed;
-use crate::tournament::study::Metric;
+use crate::support::error::Result;
+use crate::support::text::fixed;
 
 /// Enough for the effects to add up to their difference as they are written.
 const DECIMALS: usize = 8;

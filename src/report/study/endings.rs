@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::StudyReport;
-use crate::analysis::endings;
-use crate::endgame::DEFAULT_MEMORY_MB;
-use crate::error::Result;
+use crate::lab::analysis::endings;
+use crate::players::endgame::DEFAULT_MEMORY_MB;
 use crate::report::csv_file::{Rows, name_cell};
 use crate::report::endings::{CAVEAT, changes};
 use crate::report::page::Page;
 use crate::report::{Block, Digest};
+use crate::support::error::Result;
 
 impl StudyReport<'_> {
     pub(super) fn write_endings(&self, folder: &Path, page: &mut Page, digest: &mut Digest) -> Result<()> {

@@ -11,13 +11,13 @@ pub mod wording;
 use super::page::Page;
 use super::run::charts as game_charts;
 use super::{Block, Digest, viewer};
-use crate::analysis::study::Findings;
-use crate::analysis::{Summary, VariantSummary};
-use crate::config::differences;
-use crate::error::Result;
-use crate::text::{counted, grouped, listed};
-use crate::tournament::study::Study;
-use crate::tournament::{Folder, Plan};
+use crate::game::config::differences;
+use crate::lab::analysis::study::Findings;
+use crate::lab::analysis::{Summary, VariantSummary};
+use crate::lab::tournament::study::Study;
+use crate::lab::tournament::{Folder, Plan};
+use crate::support::error::Result;
+use crate::support::text::{counted, grouped, listed};
 
 pub struct StudyReport<'a> {
     pub plan: &'a Plan,

@@ -2,11 +2,11 @@
 
 use super::StudyReport;
 use super::wording::{Shown, terms};
-use crate::analysis::study::Difference;
-use crate::config::{Switch, differences};
-use crate::stats::verdict::Verdict;
-use crate::text::{Named, grouped, listed};
-use crate::tournament::study::Metric;
+use crate::game::config::{Switch, differences};
+use crate::lab::analysis::study::Difference;
+use crate::lab::tournament::study::Metric;
+use crate::support::stats::verdict::Verdict;
+use crate::support::text::{Named, grouped, listed};
 
 const QUESTIONS: [(Metric, &str); 4] = [
     (Metric::DrawRate, "More decisive?"),

@@ -5,17 +5,17 @@ use std::collections::BTreeSet;
 use super::StudyReport;
 use super::charts::interval;
 use super::wording::{Shown, terms, titled};
-use crate::analysis::study::{Confirmation, findings_of, ranking};
-use crate::error::Result;
+use crate::lab::analysis::study::{Confirmation, findings_of, ranking};
+use crate::lab::tournament::study::{Best, Sweep};
+use crate::lab::tournament::{CONFIRMATION, Folder};
 use crate::report::chart::{Axis, Cell, Chart, Group, Heat, Intervals, Panel, palette};
 use crate::report::csv_file::{Rows, name_cell};
 use crate::report::format::columns;
 use crate::report::page::Page;
 use crate::report::{Block, Digest, Table};
-use crate::stats::Estimate;
-use crate::text::{counted, grouped};
-use crate::tournament::study::{Best, Sweep};
-use crate::tournament::{CONFIRMATION, Folder};
+use crate::support::error::Result;
+use crate::support::stats::Estimate;
+use crate::support::text::{counted, grouped};
 
 type Ranking = [(usize, Estimate)];
 

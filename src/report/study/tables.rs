@@ -2,11 +2,11 @@
 
 use super::StudyReport;
 use super::wording::{Shown, terms, titled};
+use crate::lab::tournament::study::Metric;
 use crate::report::Table;
 use crate::report::format::percent_with_interval;
-use crate::stats::verdict::Verdict;
-use crate::text::{Named, grouped, shortened};
-use crate::tournament::study::Metric;
+use crate::support::stats::verdict::Verdict;
+use crate::support::text::{Named, grouped, shortened};
 
 impl StudyReport<'_> {
     /// The `main` metrics of `subject`, or the rest.

@@ -1,9 +1,9 @@
 //! Metrics in the words and units that a draughts player would use.
 
+use crate::lab::tournament::study::{Metric, Unit};
 use crate::report::format::signed;
-use crate::stats::Estimate;
-use crate::text::fixed;
-use crate::tournament::study::{Metric, Unit};
+use crate::support::stats::Estimate;
+use crate::support::text::fixed;
 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();

@@ -1,0 +1,88 @@
+//! The `GameType` tag: its numbers, and the board and notation that its long form gives.
+
+use crate::game::board::{Grid, Side};
+use crate::game::config::Variant;
+use crate::game::notation::square::Numbering;
+use crate::support::error::{Error, Result};
+use crate::support::text::shortened;
+
+/// A number, the built-in that it means, and its usual notation.
+pub type GameType = (&'static str, &'static str, &'static str);
+
+/// The numbers of PDN 3.0.
+pub const STANDARD: [GameType; 14] = [
+    ("20", "international", "N2"),
+    ("21", "english", "N1"),
+    ("22", "italian", "N2"),
+    ("23", "american-pool", "N1"),
+    ("24", "spanish", "N1"),
+    ("25", "russian", "A0"),
+    ("26", "brazilian", "A0"),
+    ("27", "canadian", "N2"),
+    ("28", "spanish", "N1"),
+    ("29", "czech", "A0"),
+    ("30", "turkish", "A0"),
+    ("31", "thai", "N2"),
+    ("40", "frisian", "N2"),
+    ("41", "spantsiretti", "A0"),
+];
+
+/// lidraughts' numbers for games that the standard cannot describe.
+pub const OTHER_GOALS: [GameType; 2] = [("96", "breakthrough", "N2"), ("98", "antidraughts", "N2")];
+
+/// lidraughts' numbers for a standard game from another start.
+const OTHER_STARTS: [GameType; 2] = [("97", "frysk", "N2"), ("99", "international", "N2")];
+
+/// English draughts as PlayStrategy has it: the side at the bottom starts, and is written as White.
+pub const ENGLISH_FROM_WHITE: &str = "21,W,8,8,N1,0";
+
+/// The rules and the numbering that a `GameType` gives.
+pub fn parse(text: &str) -> Result<(Variant, Numbering)> {
+    // 32 is PlayStrategy's number, and free in the standard.
+    let capitals = if text == "32" { ENGLISH_FROM_WHITE.to_owned() } else { text.to_ascii_uppercase() };
+    let fields: Vec<&str> = capitals.split(',').map(str::trim).collect();
+    let fault = |fault: &str| Error::input(format!("GameType \"{}\" {fault}", shortened(text, 40)));
+    let malformed = || fault("is neither a number nor of the form 20,W,10,10,N2,0");
+    let mut known = STANDARD.iter().chain(&OTHER_GOALS).chain(&OTHER_STARTS);
+    let &(_, id, mut notation) = known
+        .find(|(number, ..)| *number == fields[0])
+        .ok_or_else(|| fault("is not a kind of draughts that is known"))?;
+    let mut variant = Variant::load(id)?;
+    match fields[1..] {
+        [] => {}
+        [colour @ ("W" | "B"), width, height, given, ref inverted @ ..] if matches!(inverted, [] | ["0" | "1"]) => {
+            let mut overrides = vec![
+                format!("board.first={}", if colour == "W" { "white" } else { "black" }),
+                format!("board.size=[{width},{height}]"),
+            ];
+            let inverted = inverted.first().filter(|_| variant.rules.board.grid == Grid::Diagonal);
+            overrides.extend(
+                inverted.map(|&flag| format!("board.long_diagonal={}", if flag == "1" { "right" } else { "left" })),
+            );
+            variant =
+                variant.with_overrides(&overrides).map_err(|_| fault("gives a board that cannot be played on"))?;
+            notation = given;
+        }
+        _ => return Err(malformed()),
+    }
+    let numbering = numbering(notation, variant.rules.board.first).ok_or_else(malformed)?;
+    Ok((variant, numbering))
+}
+
+/// The numbering that the players of a built-in use, if the standard gives one.
+pub fn customary_numbering(variant: &Variant) -> Option<Numbering> {
+    let (.., notation) = STANDARD.iter().find(|(_, id, _)| *id == variant.id)?;
+    numbering(notation, variant.rules.board.first)
+}
+
+fn numbering(notation: &str, first: Side) -> Option<Numbering> {
+    let [kind, corner @ b'0'..=b'3'] = *notation.as_bytes() else { return None };
+    // The corner of the first square is as the starting player sees the board.
+    let turned = first == Side::Black;
+    let (right, top) = ((corner & 1 == 1) != turned, (corner & 2 == 2) != turned);
+    match kind {
+        b'N' => Some(Numbering { numbers_flipped: [right, !top], ..Numbering::default() }),
+        b'A' | b'S' => Some(Numbering { names_flipped: [right, top], ..Numbering::default() }),
+        _ => None,
+    }
+}

@@ -1,0 +1,188 @@
+//! Reads PDN game by game, finding the rules of each.
+
+use std::collections::HashMap;
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use super::reading::Fit;
+use super::tags::{Declaration, Declared};
+use super::{Problem, Reading, Recorded};
+use crate::game::board::{Side, Wide};
+use crate::game::config::Variant;
+use crate::game::config::builtin::VARIANTS;
+use crate::game::notation::pdn::{RawGame, Reader, Remark};
+use crate::game::notation::square::Numbering;
+use crate::support::error::{Error, Result};
+use crate::support::text::listed;
+
+/// The rules of a file that does not declare them are found from this many games, or moves.
+const SAMPLE: [usize; 2] = [200, 100_000];
+/// How many different declarations are remembered.
+const MAX_CACHED: usize = 256;
+
+/// One game of a file.
+pub struct Entry {
+    /// From 1.
+    pub number: u64,
+    pub raw: RawGame,
+    /// `None` if its tags name rules that are not known.
+    pub reading: Option<Arc<Reading>>,
+    pub checked: std::result::Result<Recorded, Problem>,
+    /// Every leniency and doubt, in the order of the file.
+    pub warnings: Vec<Remark>,
+}
+
+impl Entry {
+    /// The name of the player of `side`, if the tags give it.
+    pub fn player(&self, side: Side) -> Option<&str> {
+        let swapped = self.checked.as_ref().is_ok_and(|game| game.colours_swapped);
+        let starts = self.reading.as_ref()?.variant.rules.start::<Wide>().turn == side;
+        // PlayStrategy names its players by the order in which they move.
+        let tags = [if swapped { !side } else { side }.title(), if starts { "P1" } else { "P2" }];
+        tags.into_iter().find_map(|tag| self.raw.tag(tag)).map(|(name, _)| name)
+    }
+}
+
+/// Calls `each` with every game of `input`, under the `forced` rules if there are any. With `plies`,
+/// only that many moves of each game are read. Errors call the input `name`.
+pub fn read_from(
+    input: impl Read,
+    name: &str,
+    forced: Option<&Variant>,
+    plies: Option<usize>,
+    mut each: impl FnMut(Entry) -> Result<()>,
+) -> Result<()> {
+    let mut games = Reader::new(input).map(|game| game.map_err(|cause| unreadable(name, &cause)));
+    let (mut sample, mut size) = (Vec::new(), 0);
+    while sample.len() < SAMPLE[0]
+        && size < SAMPLE[1]
+        && let Some(game) = games.next().transpose()?
+    {
+        size += game.size();
+        sample.push(game);
+    }
+    if sample.is_empty() {
+        return Err(Error::input(format!("{name} holds no games")).help("check that it is a PDN file"));
+    }
+    let mut judge =
+        Judge { forced, plies, declared: HashMap::new(), guesses: Vec::new(), sample: sample.clone(), habit: None };
+    for (number, game) in (1..).zip(sample.into_iter().map(Ok).chain(games)) {
+        each(judge.entry(number, game?)?)?;
+    }
+    Ok(())
+}
+
+pub fn unreadable(name: &str, cause: &io::Error) -> Error {
+    Error::input(format!("cannot read {name}: {cause}")).help("check the path")
+}
+
+/// What a game's tags settle.
+#[derive(Clone)]
+enum Verdict {
+    Rules(Arc<Reading>),
+    /// They name no rules. If they tried to, this is the warning.
+    Open(Option<String>),
+    Unknown(Error),
+}
+
+struct Judge<'a> {
+    forced: Option<&'a Variant>,
+    plies: Option<usize>,
+    declared: HashMap<Declaration, Verdict>,
+    /// The built-ins, the best fit first. Filled when a game first needs them.
+    guesses: Vec<Arc<Reading>>,
+    sample: Vec<RawGame>,
+    /// The numbering of the last legal game that had moves.
+    habit: Option<Numbering>,
+}
+
+impl Judge<'_> {
+    fn entry(&mut self, number: u64, raw: RawGame) -> Result<Entry> {
+        let mut warnings = raw.warnings.clone();
+        let (reading, warning) = match self.verdict(&raw) {
+            Verdict::Rules(reading) => (reading.clone(), reading.warning.clone()),
+            Verdict::Open(warning) => (self.guess(&raw)?, warning),
+            Verdict::Unknown(error) => {
+                let checked = Err(Problem::new(raw.line, 0, error.message()));
+                return Ok(Entry { number, raw, reading: None, checked, warnings });
+            }
+        };
+        let checked = reading.check(&raw, self.plies, &mut self.habit);
+        warnings.extend(warning.map(|warning| Remark::new(raw.line, 0, warning)));
+        warnings.extend(checked.iter().flat_map(|game| game.warnings.clone()));
+        warnings.sort_by_key(|warning| warning.line);
+        Ok(Entry { number, raw, reading: Some(reading), checked, warnings })
+    }
+
+    fn verdict(&mut self, game: &RawGame) -> Verdict {
+        if self.declared.len() > MAX_CACHED {
+            self.declared.clear();
+        }
+        let read = |declaration: &Declaration| match (self.forced, declaration.read()) {
+            (Some(forced), declared) => {
+                Verdict::Rules(Arc::new(as_asked(forced, declared.ok().and_then(|read| read.0))))
+            }
+            (None, Ok((Some(Declared { variant, numbering, tag }), warning))) => {
+                let mut reading = Reading::named(variant, numbering, format!("by the {tag} tag"));
+                reading.warning = warning;
+                Verdict::Rules(Arc::new(reading))
+            }
+            (None, Ok((None, warning))) => Verdict::Open(warning),
+            (None, Err(error)) => Verdict::Unknown(error),
+        };
+        self.declared.entry(Declaration::of(game)).or_insert_with_key(read).clone()
+    }
+
+    /// A file is taken to hold one variant, or an illegal game would pass as a legal one of laxer
+    /// rules. Only a game that goes wrong from its start is tried under others.
+    fn guess(&mut self, game: &RawGame) -> Result<Arc<Reading>> {
+        const START: usize = 2;
+        const CONVINCING: usize = 6;
+        if self.guesses.is_empty() {
+            self.guesses = self.rank_built_ins()?;
+        }
+        let fit = self.guesses[0].fit(game);
+        let is_stranger = fit.legal_games == 0 && fit.legal_plies < START && game.moves().count() >= CONVINCING;
+        let other = self.guesses.iter().find(|other| is_stranger && other.fit(game).legal_games == 1);
+        Ok(other.unwrap_or(&self.guesses[0]).clone())
+    }
+
+    fn rank_built_ins(&self) -> Result<Vec<Arc<Reading>>> {
+        let sample: Vec<&RawGame> =
+            self.sample.iter().filter(|game| matches!(Declaration::of(game).read(), Ok((None, _)))).collect();
+        let has_huffs = sample.iter().flat_map(|game| game.moves()).any(|text| text.starts_with('^'));
+        let mut ranked = Vec::new();
+        for id in VARIANTS.ids() {
+            let reading = Reading::guessed(Variant::load(id)?, "the built-in that fits".into());
+            if has_huffs || !reading.variant.rules.captures_can_be_missed() {
+                ranked.push((sample.iter().fold(Fit::default(), |sum, game| sum + reading.fit(game)), reading));
+            }
+        }
+        ranked.sort_by_key(|&(fit, _)| std::cmp::Reverse(fit));
+        let equals: Vec<&str> = ranked[1..]
+            .iter()
+            .filter(|(fit, _)| *fit == ranked[0].0)
+            .map(|(_, reading)| reading.variant.id())
+            .collect();
+        ranked[0].1.reason = match equals.len() {
+            0 => "the built-in that fits best".to_owned(),
+            1..=4 => format!("the first built-in that fits best; {} would do as well", listed(equals, "or")),
+            others => format!("the first built-in that fits best; {others} others would do as well"),
+        };
+        Ok(ranked.into_iter().map(|(_, reading)| Arc::new(reading)).collect())
+    }
+}
+
+/// The `forced` rules, with the squares that the tags declare. If the other colour starts there,
+/// the board is turned round.
+fn as_asked(forced: &Variant, declared: Option<Declared>) -> Reading {
+    let ours = &forced.rules.board;
+    let is_turned = declared.as_ref().is_some_and(|Declared { variant, .. }| {
+        variant.rules.board.size == ours.size && variant.rules.board.first != ours.first
+    });
+    let numbering = declared.and_then(|declared| declared.numbering);
+    let numbering = if is_turned { Some(numbering.unwrap_or_default().turned()) } else { numbering };
+    let mut reading = Reading::named(forced.clone(), numbering, "as asked".into());
+    reading.warning = is_turned.then(|| format!("the tags and {} differ in the colour that starts", forced.id));
+    reading
+}

@@ -1,0 +1,24 @@
+//! Recorded games: which rules they were played under, and whether they are legal.
+
+mod check;
+mod file;
+mod game_types;
+mod judge;
+mod line;
+mod reading;
+mod results;
+mod style;
+mod tags;
+#[cfg(test)]
+mod tests;
+mod warnings;
+
+pub use check::Recorded;
+pub use file::read;
+pub use judge::Entry;
+pub use reading::Reading;
+pub use style::Style;
+pub use warnings::Warnings;
+
+/// Why a game is not legal.
+pub type Problem = crate::game::notation::pdn::Remark;

@@ -1,0 +1,154 @@
+//! A set of rules, with the ways in which a file may name its squares.
+
+use super::check::{Recorded, check, later};
+use super::game_types::customary_numbering;
+use super::line::{Checked, Terms};
+use crate::game::board::{Side, Wide};
+use crate::game::config::Variant;
+use crate::game::engine::Engine;
+use crate::game::notation::pdn::{RawGame, Remark};
+use crate::game::notation::square::{Numbering, Spelling};
+
+/// A numbering that is tried if the expected one fails.
+#[derive(Clone, Copy)]
+struct Fallback {
+    numbering: Numbering,
+    /// Whether it is only for games in algebraic notation.
+    for_names: bool,
+    warning: &'static str,
+}
+
+/// A set of rules, and how it was arrived at.
+pub struct Reading {
+    pub variant: Variant,
+    pub engine: Engine<Wide>,
+    pub reason: String,
+    /// Holds for every game that is read so.
+    pub(super) warning: Option<String>,
+    numbering: Numbering,
+    fallbacks: Vec<Fallback>,
+}
+
+/// How well a reading suits some games. More is better.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fit {
+    pub legal_games: usize,
+    pub legal_plies: usize,
+    /// The games that are legal with no leniency.
+    pub exact_games: usize,
+}
+
+impl std::ops::Add for Fit {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            legal_games: self.legal_games + other.legal_games,
+            legal_plies: self.legal_plies + other.legal_plies,
+            exact_games: self.exact_games + other.exact_games,
+        }
+    }
+}
+
+impl Reading {
+    /// For rules that the user or the tags name. `declared` is the numbering that the tags give.
+    pub(super) fn named(variant: Variant, declared: Option<Numbering>, reason: String) -> Self {
+        let mut reading = Self::guessed(variant, reason);
+        let usual = Numbering::default();
+        if let Some(declared) = declared {
+            reading.numbering = declared;
+            reading.fallbacks.retain(|fallback| fallback.for_names);
+            // Some sites declare one numbering and write the usual one.
+            reading.fall_back(usual, false, "the squares are read as usual, not as the tags declare");
+        }
+        if reading.variant.rules.board.first == Side::Black {
+            let warning = "the squares are read as named from the side that starts, which the file calls White";
+            reading.fall_back(usual.turned(), true, warning);
+        }
+        reading
+    }
+
+    /// For a built-in that is tried on games that declare nothing.
+    pub(super) fn guessed(variant: Variant, reason: String) -> Self {
+        let (engine, usual) = (Engine::new(&variant.rules), Numbering::default());
+        let mut reading = Self { engine, variant, reason, warning: None, numbering: usual, fallbacks: Vec::new() };
+        if let Some(customary) = customary_numbering(&reading.variant).filter(|other| other.names_flipped == [false; 2])
+        {
+            let warning = "the squares are read as numbered from White's side, as is the custom in this game";
+            reading.fall_back(customary, false, warning);
+        }
+        // PlayStrategy has the Spanish game on the usual board, which is the mirror image of its own.
+        if reading.variant.id == "spanish" {
+            let mirrored = Numbering { names_flipped: [true, false], ..usual };
+            reading.fall_back(
+                mirrored,
+                true,
+                "the squares are read as named on a mirrored board, where a1 is played on",
+            );
+        }
+        reading
+    }
+
+    fn fall_back(&mut self, numbering: Numbering, for_names: bool, warning: &'static str) {
+        if numbering != self.numbering {
+            self.fallbacks.push(Fallback { numbering, for_names, warning });
+        }
+    }
+
+    fn terms(&self, numbering: Numbering, explained: bool, plies: Option<usize>) -> Terms<'_> {
+        Terms { engine: &self.engine, numbering, dash_captures: self.variant.id == "thai", explained, plies }
+    }
+
+    /// The numberings to try on `game`, in order, each with the warning that it calls for.
+    ///
+    /// A bare position is legal under most numberings, and a mistyped one would pass under some other.
+    /// So it gets no unusual one but `habit`, that of the last legal game with moves, which goes first.
+    fn numberings(&self, game: &RawGame, habit: Option<Numbering>) -> Vec<(Numbering, Option<&'static str>)> {
+        let first_move = game.moves().next();
+        let suits = |fallback: &&Fallback| match first_move {
+            Some(text) => !fallback.for_names || Spelling::of(self.numbering, text).algebraic,
+            None => fallback.numbering == Numbering::default() || Some(fallback.numbering) == habit,
+        };
+        let others = self.fallbacks.iter().filter(suits).map(|fallback| (fallback.numbering, Some(fallback.warning)));
+        let mut numberings: Vec<_> = [(self.numbering, None)].into_iter().chain(others).collect();
+        if first_move.is_none() && game.tag("FEN").is_some() {
+            numberings.sort_by_key(|&(numbering, _)| Some(numbering) != habit);
+        }
+        numberings
+    }
+
+    /// Checks `game`, and keeps `habit` up to date.
+    pub(super) fn check(
+        &self,
+        game: &RawGame,
+        plies: Option<usize>,
+        habit: &mut Option<Numbering>,
+    ) -> Checked<Recorded> {
+        let mut furthest: Option<Remark> = None;
+        for (numbering, warning) in self.numberings(game, *habit) {
+            match check(self.terms(numbering, true, plies), game) {
+                Ok(mut recorded) => {
+                    if !recorded.moves.is_empty() {
+                        *habit = Some(numbering);
+                    }
+                    recorded.warnings.splice(..0, warning.map(|warning| Remark::new(game.line, 0, warning)));
+                    return Ok(recorded);
+                }
+                Err(problem) => furthest = furthest.into_iter().chain([problem]).reduce(later),
+            }
+        }
+        Err(furthest.unwrap_or_else(|| Remark::new(game.line, 0, "illegal")))
+    }
+
+    pub(super) fn fit(&self, game: &RawGame) -> Fit {
+        let fit =
+            |(numbering, warning): (Numbering, Option<&str>)| match check(self.terms(numbering, false, None), game) {
+                Ok(game) => {
+                    let is_exact = warning.is_none() && game.warnings.is_empty();
+                    Fit { legal_games: 1, legal_plies: game.moves.len(), exact_games: usize::from(is_exact) }
+                }
+                Err(problem) => Fit { legal_plies: problem.ply.saturating_sub(1), ..Fit::default() },
+            };
+        self.numberings(game, None).into_iter().map(fit).max().unwrap_or_default()
+    }
+}

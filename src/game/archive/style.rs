@@ -1,0 +1,109 @@
+//! How games are written, so that other programs know their rules too.
+
+use std::borrow::Cow;
+
+use super::game_types::{GameType, OTHER_GOALS, STANDARD};
+use crate::game::board::{LongDiagonal, Position, Side, Wide};
+use crate::game::config::builtin::VARIANTS;
+use crate::game::config::{Variant, differences, spelt_out};
+use crate::game::notation::fen;
+use crate::game::notation::pdn::Writer;
+use crate::game::notation::square::{self, Spelling};
+use crate::game::rules::Rules;
+
+/// The switches that a `FEN` tag can stand for.
+const START_KEYS: [&str; 3] = ["board.rows", "board.start", "board.empty_back_rows"];
+/// The switches that the long form of a `GameType` can stand for.
+const BOARD_KEYS: [&str; 3] = ["board.size", "board.first", "board.long_diagonal"];
+
+/// How the games of one variant are written.
+pub struct Style {
+    /// The tags that let any reader, and this one above all, know the rules.
+    tags: Vec<(&'static str, String)>,
+    /// The colour that starts a full game.
+    pub first: Side,
+    /// The start of a full game, where other programs would expect another.
+    start: Option<String>,
+    /// The name of each square by its number, where other programs expect names.
+    names: Vec<String>,
+}
+
+impl Style {
+    pub fn of(variant: &Variant) -> Self {
+        let (rules, geometry, start) = (&variant.rules, variant.rules.geometry(), variant.rules.start::<Wide>());
+        let (mut tags, mut names) = (vec![("Variant", variant.id.clone())], Vec::new());
+        let is_built_in = changes_from(&variant.id, rules).is_some_and(|keys| keys.is_empty());
+        if !is_built_in {
+            tags.push(("Rules", spelt_out(rules)));
+        }
+        let game_type = nearest_game_type(rules);
+        if let Some((number, id, usual)) = game_type {
+            // Square 1 is at White's top left, which is the bottom right for a Black that starts.
+            let (colour, numbers) = if start.turn == Side::White { ('W', "N2") } else { ('B', "N1") };
+            let is_or_was_built_in = Variant::load(id).is_ok_and(|known| known.rules.is_or_was(rules.fingerprint));
+            if usual == "A0" && is_or_was_built_in && id == variant.id {
+                names = Spelling { algebraic: true, ..Spelling::default() }.names(geometry);
+            }
+            let notation = if names.is_empty() { numbers } else { usual };
+            let ([width, height], inverted) =
+                (rules.board.size, u8::from(rules.board.long_diagonal == LongDiagonal::Right));
+            tags.push(("GameType", format!("{number},{colour},{width},{height},{notation},{inverted}")));
+        }
+        let expected = game_type.map_or("international", |(_, id, _)| id);
+        let starts_otherwise = implied_start(expected, rules) != Some(start);
+        Self { tags, first: start.turn, start: starts_otherwise.then(|| fen::write(geometry, &start)), names }
+    }
+
+    /// Writes the tags from `Result` on, then the moves. `winner` is `None` for an unfinished game.
+    pub fn write(&self, pdn: &mut Writer, fen: Option<&str>, moves: &str, winner: Option<Option<Side>>) {
+        // By custom the first figure of a result is that of the colour that starts a full game.
+        let result = winner
+            .map_or("*", |winner| winner.map_or("1/2-1/2", |side| if side == self.first { "1-0" } else { "0-1" }));
+        pdn.tag("Result", result);
+        self.tags.iter().for_each(|(name, value)| pdn.tag(name, value));
+        fen.or(self.start.as_deref()).iter().for_each(|fen| pdn.tag("FEN", &self.renamed(fen)));
+        pdn.moves(&self.renamed(moves), self.opener(fen) != self.first, result);
+    }
+
+    /// The colour that moves first in a game from `fen`.
+    pub fn opener(&self, fen: Option<&str>) -> Side {
+        fen.map_or(self.first, |fen| if fen.starts_with('W') { Side::White } else { Side::Black })
+    }
+
+    fn renamed<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if self.names.is_empty() { text.into() } else { square::renamed(text, &self.names).into() }
+    }
+}
+
+/// The keys in which `rules` differ from the built-in `id`, if there is one.
+fn changes_from(id: &str, rules: &Rules) -> Option<Vec<&'static str>> {
+    let built_in = Variant::load(VARIANTS.find(id)?.0).ok()?;
+    Some(differences(&built_in.rules, rules).iter().map(|change| change.switch.key).collect())
+}
+
+/// The start that the built-in `id` has on the board of `rules`.
+fn implied_start(id: &str, rules: &Rules) -> Option<Position<Wide>> {
+    let (board, first) = (&rules.board, rules.start::<Wide>().turn);
+    let overrides = [
+        format!("board.size={:?}", board.size),
+        format!("board.grid={}", board.grid),
+        format!("board.long_diagonal={}", board.long_diagonal),
+        format!("board.first={first}"),
+    ];
+    Some(Variant::load(id).ok()?.with_overrides(&overrides).ok()?.rules.start())
+}
+
+/// The game type that has the same moves and goal as `rules`, and differs least in its board and draws.
+fn nearest_game_type(rules: &Rules) -> Option<GameType> {
+    // On an odd board the two players do not have the same corner at their left, which the tag takes for granted.
+    if rules.board.size.iter().any(|side| side % 2 == 1) {
+        return None;
+    }
+    let can_be_told = |key: &&str| key.starts_with("draw.") || START_KEYS.contains(key) || BOARD_KEYS.contains(key);
+    let distance = |game_type: &GameType| {
+        let keys = changes_from(game_type.1, rules).filter(|keys| keys.iter().all(can_be_told))?;
+        Some(((keys.contains(&"board.size"), keys.len()), *game_type))
+    };
+    let candidates = STANDARD.iter().chain(&OTHER_GOALS).filter_map(distance);
+    candidates.min_by_key(|&(distance, _)| distance).map(|(_, game_type)| game_type)
+}

@@ -1,0 +1,90 @@
+//! PDN round trips under random rules, and the reader on mangled text.
+
+use super::*;
+use crate::game::board::Wide;
+use crate::game::config::Variant;
+use crate::game::engine::{Engine, Move, MoveList};
+use crate::game::notation::{fen, move_text, pdn};
+use crate::support::rng::{Rng, Seed};
+
+fn random_variant(rng: &mut Rng) -> Variant {
+    let choices: [(&str, &[&str]); 14] = [
+        ("board.size", &["4", "[5,6]", "7", "8", "[12,6]"]),
+        ("board.grid", &["diagonal", "diagonal", "orthogonal"]),
+        ("board.long_diagonal", &["left", "right"]),
+        ("board.first", &["white", "black"]),
+        ("men.capture_backward", &["true", "false"]),
+        ("kings.flying", &["true", "false"]),
+        ("kings.landing", &["any", "continuing", "adjacent"]),
+        ("capture.huffing", &["true", "false"]),
+        ("capture.maximum", &["true", "false"]),
+        ("capture.prefer", &["[]", "[earliest-king]"]),
+        ("capture.removal", &["end", "immediate"]),
+        ("capture.orthogonal", &["true", "false"]),
+        ("crowning.mid_chain", &["pass", "stop", "continue"]),
+        ("crowning.pool", &["true", "false"]),
+    ];
+    let overrides = choices.map(|(key, values)| format!("{key}={}", values[rng.below(values.len())]));
+    Variant::load("russian").unwrap().with_overrides(&overrides).unwrap()
+}
+
+/// A random game from a few plies in, as moves and as PDN.
+fn random_game(variant: &Variant, rng: &mut Rng) -> (Vec<Move<Wide>>, String) {
+    let (engine, mut scratch) = (Engine::new(&variant.rules), MoveList::default());
+    let (mut position, mut start) = (variant.rules.start(), variant.rules.start());
+    let (mut moves, mut texts, skipped) = (Vec::new(), Vec::new(), rng.below(3));
+    for ply in 0..120 {
+        let Some(mv) = engine.pick(crate::game::engine::Mode::GENERAL, &position, rng, &mut scratch) else { break };
+        moves.push(mv);
+        texts.push(move_text::text(&engine, &position, &mv));
+        position = engine.play(&position, &mv);
+        if ply < skipped {
+            (start, moves, texts) = (position, Vec::new(), Vec::new());
+        }
+    }
+    let mut writer = pdn::Writer::default();
+    Style::of(variant).write(&mut writer, Some(&fen::write(engine.geometry(), &start)), &texts.join(" "), None);
+    (moves, writer.into_text())
+}
+
+fn entries(bytes: &[u8]) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    let keep = |entry| {
+        entries.push(entry);
+        Ok(())
+    };
+    judge::read_from(bytes, "games", None, None, keep).unwrap();
+    entries
+}
+
+#[test]
+fn random_games_under_random_rules_read_back() {
+    let mut rng = Seed(1).rng();
+    for _ in 0..200 {
+        let variant = random_variant(&mut rng);
+        let (moves, text) = random_game(&variant, &mut rng);
+        let [entry] = &entries(text.as_bytes())[..] else { panic!("{text}") };
+        assert_eq!(entry.warnings, [], "{text}");
+        assert_eq!(entry.reading.as_ref().unwrap().variant.to_table()["draw"], variant.to_table()["draw"]);
+        assert_eq!(entry.checked.as_ref().map(|game| &game.moves).ok(), Some(&moves), "{:?}\n{text}", entry.checked);
+    }
+}
+
+#[test]
+fn a_mangled_game_never_takes_the_next_one_with_it() {
+    let mut rng = Seed(2).rng();
+    let next = b"\n\n[GameType \"21\"]\n1. 11-15 *\n";
+    for _ in 0..200 {
+        let mut bytes = random_game(&random_variant(&mut rng), &mut rng).1.into_bytes();
+        for _ in 0..4 {
+            let (place, junk) = (rng.below(bytes.len()), b"[]{}()\"\\$%;.-x^@/:\n\xff\xd00");
+            bytes[place] = junk[rng.below(junk.len())];
+        }
+        let entries = entries(&[&bytes[..], next].concat());
+        assert!(
+            entries.last().unwrap().checked.as_ref().is_ok_and(|game| game.moves.len() == 1),
+            "{}",
+            String::from_utf8_lossy(&bytes)
+        );
+    }
+}

@@ -1,0 +1,82 @@
+//! The variant files that are embedded in the binary.
+
+use super::{Variant, differences};
+use crate::support::text::canonical;
+
+/// Pairs each id with the text of `$folder/<id>.toml`.
+macro_rules! embedded {
+    ($folder:literal: $($id:literal),+ $(,)?) => {
+        &[$(($id, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", $folder, "/", $id, ".toml")))),+]
+    };
+}
+pub(crate) use embedded;
+
+/// Embedded files by id.
+pub struct Catalogue(pub &'static [(&'static str, &'static str)]);
+
+impl Catalogue {
+    pub fn ids(&self) -> Vec<&'static str> {
+        self.0.iter().map(|(id, _)| *id).collect()
+    }
+
+    /// The id as the catalogue spells it, and the file's text.
+    pub fn find(&self, id: &str) -> Option<(&'static str, &'static str)> {
+        let id = canonical(id);
+        self.0.iter().copied().find(|(known, _)| *known == id)
+    }
+}
+
+pub const VARIANTS: Catalogue = Catalogue(embedded!("variants":
+    "international", "nigerian", "english", "lounge-english",
+    "giant", "giant-flying-kings", "giant-huffing", "giant-pool",
+    "brazilian", "russian", "spantsiretti", "american-pool", "canadian", "sri-lankan",
+    "italian", "spanish", "czech", "thai", "turkish", "frisian", "frysk",
+    "killer", "antidraughts", "breakthrough",
+));
+
+/// The draw rules that a built-in had before they were corrected, as overrides of its own file.
+/// Weights and runs that were stored under them go on working.
+pub fn former_rules(id: &str) -> &'static [&'static str] {
+    const INTERNATIONAL: &[&str] =
+        &["draw.king_moves = 25", "draw.endgames = [{ pieces = 3, moves = 16 }, { pieces = 2, moves = 5 }]"];
+    match id {
+        "killer" | "czech" | "american-pool" | "thai" | "spanish" => INTERNATIONAL,
+        "spantsiretti" => &["draw.endgames = [
+            { min_kings = 3, moves = 15 },
+            { material = 'both-kings', min_pieces = 4, pieces = 5, restart = true, moves = 30 },
+            { material = 'both-kings', min_pieces = 6, pieces = 7, restart = true, moves = 60 },
+            { min_pieces = 3, pieces = 3, long_diagonal = true, moves = 5 },
+            { pieces = 2, moves = 5 },
+        ]"],
+        _ => &[],
+    }
+}
+
+impl Variant {
+    /// What these rules may be called over the Hub protocol, which carries only a name: Scan's name
+    /// for the same moves, a built-in's id, and last a name that only the very same rules have.
+    pub(crate) fn hub_names(&self) -> Vec<String> {
+        const SCAN: [(&str, &str); 5] = [
+            ("normal", "international"),
+            ("killer", "killer"),
+            ("bt", "breakthrough"),
+            ("frisian", "frisian"),
+            ("losing", "antidraughts"),
+        ];
+        let moves_alike = |id: &str| {
+            let is_harmless = |key: &str| {
+                key.starts_with("draw.")
+                    || ["board.rows", "board.start", "board.first", "board.empty_back_rows"].contains(&key)
+            };
+            Self::load(id).is_ok_and(|other| {
+                differences(&other.rules, &self.rules).iter().all(|change| is_harmless(change.switch.key))
+            })
+        };
+        let own = VARIANTS.find(&self.id).map(|(id, _)| (id, id));
+        let mut names: Vec<String> =
+            SCAN.into_iter().chain(own).filter(|(_, id)| moves_alike(id)).map(|(name, _)| name.to_owned()).collect();
+        names.dedup();
+        names.push(format!("rules-{:016x}", self.rules.fingerprint));
+        names
+    }
+}

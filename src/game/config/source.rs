@@ -1,0 +1,141 @@
+//! The text of a file or an argument, and where it came from.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::syntax::is_in_key;
+use crate::support::error::{Error, Location, Result};
+use crate::support::text::{inline_toml, printable, shortened};
+
+/// The largest variant or tournament file.
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    origin: String,
+    text: String,
+    form: Form,
+    /// What the user wrote, if `text` has been altered since.
+    original: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+enum Form {
+    File,
+    Flags,
+    /// The value of `--set` for this key.
+    Override(String),
+}
+
+impl Source {
+    pub fn text(origin: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { origin: origin.into(), text: text.into(), form: Form::File, original: None }
+    }
+
+    /// Text made from a command-line argument, whose lines mean nothing to the user.
+    pub fn argument(origin: String, text: String) -> Self {
+        Self { form: Form::Flags, ..Self::text(origin, text) }
+    }
+
+    /// The argument `--set assignment`, as a file that gives its TOML `value` to the key `value`.
+    pub(super) fn of_override(assignment: &str, key: &str, value: &str) -> Self {
+        Self {
+            form: Form::Override(key.to_owned()),
+            ..Self::text(format!("--set {assignment}"), format!("value = {value}"))
+        }
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::read_up_to(path, MAX_FILE_BYTES)
+    }
+
+    /// Reads UTF-8 or UTF-16, with a byte-order mark or without.
+    pub fn read_up_to(path: &Path, limit: u64) -> Result<Self> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+            .map_err(|cause| Error::input(format!("cannot read {}: {cause}", path.display())).help("check the path"))?;
+        if bytes.len() as u64 > limit {
+            let message = format!("{} is larger than the limit of {} MiB", path.display(), limit >> 20);
+            return Err(Error::input(message).help("check that it is the file you meant"));
+        }
+        let encoding = match (Encoding::for_bom(&bytes), &bytes[..]) {
+            (Some((encoding, _)), _) => encoding,
+            (None, [1..=255, 0, ..]) => UTF_16LE,
+            (None, [0, 1..=255, ..]) => UTF_16BE,
+            _ => UTF_8,
+        };
+        let (text, _, malformed) = encoding.decode(&bytes);
+        let source = Self::text(path.display().to_string(), text.replace("\r\n", "\n").replace('\r', "\n"));
+        if malformed {
+            let offset = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            let error = Error::input("this file is in a legacy encoding, which cannot be told from others");
+            return Err(error.at(source.location(offset)).help("save it as UTF-8"));
+        }
+        Ok(source)
+    }
+
+    pub fn content(&self) -> &str {
+        &self.text
+    }
+
+    pub(super) fn origin(&self) -> &str {
+        &self.origin
+    }
+
+    pub(super) fn is_file(&self) -> bool {
+        matches!(self.form, Form::File)
+    }
+
+    /// The same source with `text` in place of the bytes of `span`. Its errors still quote the user's lines.
+    pub(super) fn replaced(&self, span: Range<usize>, text: &str) -> Self {
+        let mut altered = self.clone();
+        altered.original.get_or_insert_with(|| self.text.clone());
+        altered.text.replace_range(span, text);
+        altered
+    }
+
+    /// Tells the user to give `key` the TOML `value`, in the form that this source has.
+    pub(super) fn advice(&self, key: &str, value: &str) -> String {
+        let spans_lines = value.contains('\n');
+        let value = match value.parse::<toml::Value>() {
+            Ok(parsed) if spans_lines || printable(value) != value => inline_toml(&parsed),
+            _ => value.to_owned(),
+        };
+        match &self.form {
+            Form::Override(key) => format!("write --set {}", shell_word(key, &value)),
+            Form::File | Form::Flags => format!("write {key} = {value}"),
+        }
+    }
+
+    /// The bytes of the line that holds byte `offset`.
+    pub(super) fn line_span(&self, offset: usize) -> Range<usize> {
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(offset));
+        before.rfind('\n').map_or(0, |newline| newline + 1)..before.len() + after.find('\n').unwrap_or(after.len())
+    }
+
+    /// The number, from 1, and the text of the line that holds byte `offset`.
+    pub fn line_at(&self, offset: usize) -> (usize, &str) {
+        let index = self.text[..self.line_span(offset).start].matches('\n').count();
+        (index + 1, self.original.as_ref().unwrap_or(&self.text).lines().nth(index).unwrap_or_default())
+    }
+
+    pub fn location(&self, offset: usize) -> Location {
+        let (number, text) = self.line_at(offset);
+        Location { origin: self.origin.clone(), line: self.is_file().then(|| (number, shortened(text.trim(), 160))) }
+    }
+}
+
+/// `key=value` as a shell must be given it. A word needs no TOML quotes there.
+fn shell_word(key: &str, value: &str) -> String {
+    let bare = value.trim_matches('"');
+    let is_word = bare.starts_with(char::is_alphabetic) && !matches!(bare, "true" | "false");
+    match if is_word { bare } else { value } {
+        plain if plain.chars().all(is_in_key) => format!("{key}={plain}"),
+        _ => format!("'{key}={}'", value.replace('\'', r"'\''")),
+    }
+}

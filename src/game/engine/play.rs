@@ -1,0 +1,94 @@
+//! Makes a move.
+
+use std::hint::select_unpredictable;
+
+use super::{Engine, Mode, Move, each_way, union};
+use crate::game::board::{KingRun, Position, Word};
+
+impl<W: Word> Engine<W> {
+    /// Whether `mv` turns a man into a king.
+    #[inline(always)]
+    pub fn crowns(&self, position: &Position<W>, mv: &Move<W>) -> bool {
+        (position.own & !position.kings).has(mv.from)
+            && (mv.crowned_on_the_way || self.crowning_row(position.turn).has(mv.to))
+    }
+
+    /// Whether the quiet move `mv` is one step along a row, which a man can take back.
+    #[inline(always)]
+    pub fn is_sideways(&self, mv: &Move<W>) -> bool {
+        // No other step is a shift of one on any board.
+        mv.from.abs_diff(mv.to) == 1
+    }
+
+    /// Calls `visit` with every position from which a quiet move that crowns nothing would lead to
+    /// `position`, whether or not that move would have been legal there.
+    #[inline(always)]
+    pub fn each_predecessor(&self, position: &Position<W>, mut visit: impl FnMut(Position<W>)) {
+        let empty = self.board ^ position.occupied();
+        for to in position.enemy.squares() {
+            let (at, is_king) = (W::bit(to), position.kings.has(to));
+            let mobility = if is_king { &self.short_kings } else { &self.men[!position.turn as usize] };
+            let origins = each_way!(|way| match is_king && self.flying.any() {
+                true => self.sight(to, way, !empty) & empty,
+                false => self.shifted(at & mobility.steps[way], way ^ 1) & empty,
+            });
+            for moved in union(origins).squares().map(|from| W::bit(from) | at) {
+                let kings = if is_king { position.kings ^ moved } else { position.kings };
+                visit(Position {
+                    own: position.enemy ^ moved,
+                    enemy: position.own,
+                    kings,
+                    turn: !position.turn,
+                    ..*position
+                });
+            }
+        }
+    }
+
+    /// The position after the legal move `mv`.
+    pub fn play(&self, position: &Position<W>, mv: &Move<W>) -> Position<W> {
+        self.play_in(Mode::GENERAL, position, mv)
+    }
+
+    /// [`Self::play`], for code that is inside [`Self::fast`].
+    #[inline(always)]
+    pub fn play_in(&self, mode: Mode, position: &Position<W>, mv: &Move<W>) -> Position<W> {
+        let (from, to) = (W::bit(mv.from), W::bit(mv.to));
+        let lands_as_king = (position.kings & from).any() | mv.crowned_on_the_way;
+        let king = select_unpredictable(lands_as_king, to, to & self.crowning_row(position.turn));
+        let mut next = Position {
+            own: position.enemy & !mv.taken,
+            enemy: position.own ^ from ^ to,
+            kings: (position.kings & !(from | mv.taken)) | king,
+            marks: W::EMPTY,
+            own_run: KingRun::default(),
+            enemy_run: KingRun::default(),
+            turn: !position.turn,
+        };
+        if !mode.plain && self.has_side_rules {
+            self.apply_side_rules(position, mv, &mut next);
+        }
+        next
+    }
+
+    #[inline(always)]
+    fn apply_side_rules(&self, position: &Position<W>, mv: &Move<W>, next: &mut Position<W>) {
+        let (from, to) = (W::bit(mv.from), W::bit(mv.to));
+        // A huff of the last piece moves nothing, so nothing stands on `to`.
+        next.kings &= next.occupied();
+        next.marks = if (mv.marks & from).any() { mv.marks ^ from ^ to } else { mv.marks };
+        if let Some(square) = mv.returned {
+            next.own |= W::bit(square);
+        }
+        if self.rules.kings.max_run > 0 {
+            let has_men = |pieces: W| (pieces & !next.kings).any();
+            if has_men(next.own) && !mv.taken.has(position.enemy_run.square) {
+                next.own_run = position.enemy_run;
+            }
+            if has_men(next.enemy) && (position.own & position.kings & from).any() && mv.victims().is_empty() {
+                let so_far = if position.own_run.square == mv.from { position.own_run.length } else { 0 };
+                next.enemy_run = KingRun { square: mv.to, length: so_far.saturating_add(1) };
+            }
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Rules that add to the plain moves or take from them: huffing, optional capture, the pool,
+//! the limit on a king's run, and the race to the first king.
+
+use super::choices::Choices;
+use super::generate::Survey;
+use super::priority::Priority;
+use super::{Engine, Mode, Move, MoveList, union};
+use crate::game::board::{Position, Word};
+use crate::game::rules::Goal;
+
+impl<W: Word> Engine<W> {
+    #[inline(always)]
+    pub(super) fn choices_under_side_rules(&self, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
+        self.native(
+            #[inline(always)]
+            move |_| self.choices_with_huffs(position, list),
+        )
+    }
+
+    #[inline(always)]
+    fn choices_with_huffs(&self, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
+        if self.race_is_over(position) {
+            return Choices::NONE;
+        }
+        for square in position.marks.squares() {
+            let (start, after_huff) = (list.len(), position.huffed(square));
+            if after_huff.enemy.is_empty() {
+                list.push(Move::new(square, square, W::EMPTY));
+            } else {
+                let choices = self.choices_after_huff(&after_huff, list);
+                self.spell_out(Mode::GENERAL, &after_huff, &choices, list);
+            }
+            for mv in &mut list[start..] {
+                mv.huffed = Some(square);
+                mv.taken |= W::bit(square);
+            }
+        }
+        self.choices_after_huff(position, list)
+    }
+
+    /// Whether a side rule may change the moves of this position.
+    #[inline(always)]
+    pub(super) fn side_rules_apply(&self, position: &Position<W>, survey: &Survey<W>) -> bool {
+        let may_crown = || (union(survey.steps) & self.crowning_row(position.turn)).any();
+        self.side_rules_bite(position)
+            || (self.rules.captures_can_be_missed() && survey.has_capture())
+            || (self.rules.crowning.pool && may_crown() && !survey.has_capture())
+    }
+
+    /// Whether a side rule changes the moves of a position that has no capture, the pool apart.
+    #[inline(always)]
+    pub(super) fn side_rules_bite(&self, position: &Position<W>) -> bool {
+        position.marks.any() || self.king_is_tired(position) || self.race_is_over(position)
+    }
+
+    #[inline(always)]
+    fn race_is_over(&self, position: &Position<W>) -> bool {
+        self.rules.goal == Goal::FirstKing && position.kings.any()
+    }
+
+    #[inline(always)]
+    fn king_is_tired(&self, position: &Position<W>) -> bool {
+        position.own_run.length > 0 && u32::from(position.own_run.length) >= self.rules.kings.max_run
+    }
+
+    /// The moves once the mover has huffed, or chosen not to.
+    #[inline(always)]
+    fn choices_after_huff(&self, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
+        self.in_place(
+            Mode::GENERAL,
+            #[inline(always)]
+            move |_| self.choices_without_huffs(position, list),
+        )
+    }
+
+    #[inline(always)]
+    fn choices_without_huffs(&self, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
+        let start = list.len();
+        let survey = self.survey(Mode::GENERAL, position);
+        let mut choices = Choices::steps(survey.steps);
+        self.rest_tired_king(position, &mut choices);
+        if survey.has_capture() {
+            let captures = match self.hops(Mode::GENERAL, position, &survey) {
+                Some(captures) => captures,
+                None => {
+                    self.list_captures(position, self.walkers(position, &survey), &self.priority, list);
+                    Choices::NONE
+                }
+            };
+            if self.rules.captures_can_be_missed() {
+                self.spell_out(Mode::GENERAL, position, &captures, list);
+                if self.rules.capture.huffing {
+                    choices.marks = self.list_lesser_captures(position, &survey, start, list);
+                }
+            } else {
+                choices = captures;
+            }
+        }
+        if self.rules.crowning.pool {
+            self.return_men(position, &mut choices, start, list);
+        }
+        choices
+    }
+
+    #[inline(always)]
+    fn rest_tired_king(&self, position: &Position<W>, choices: &mut Choices<W>) {
+        if self.king_is_tired(position) {
+            for (direction, targets) in choices.targets.iter_mut().enumerate() {
+                *targets &= !self.sight(position.own_run.square, direction, position.occupied());
+            }
+        }
+    }
+
+    /// Adds the captures that priority forbids to the legal ones in `list[start..]`, with their
+    /// marks. Returns the pieces that have a legal capture.
+    #[inline(always)]
+    fn list_lesser_captures(
+        &self,
+        position: &Position<W>,
+        survey: &Survey<W>,
+        start: usize,
+        list: &mut MoveList<W>,
+    ) -> W {
+        let marks = W::of(list[start..].iter().map(|mv| mv.from));
+        if !self.priority.is_free_choice() {
+            let end = list.len();
+            list[start..].sort_unstable();
+            self.list_captures(position, self.walkers(position, survey), &Priority::default(), list);
+            let (legal, all) = list[start..].split_at_mut(end - start);
+            for mv in all.iter_mut().filter(|mv| legal.binary_search(mv).is_err()) {
+                mv.marks = marks;
+            }
+            list.drain(start..end);
+        }
+        marks
+    }
+
+    /// Splits each crowning move into one for every square where the enemy can get a man back.
+    #[inline(always)]
+    fn return_men(&self, position: &Position<W>, choices: &mut Choices<W>, start: usize, list: &mut MoveList<W>) {
+        let row = self.crowning_row(position.turn);
+        let to_far_row = choices.only_to(row);
+        if to_far_row.count() > 0 {
+            self.spell_out(Mode::GENERAL, position, &to_far_row, list);
+            *choices = choices.only_to(!row);
+        }
+        for index in start..list.len() {
+            let mv = list[index];
+            if !self.crowns(position, &mv) {
+                continue;
+            }
+            let enemy = position.enemy & !mv.taken;
+            if enemy.any() && enemy.count() < self.full_strength[!position.turn as usize] {
+                let own = position.own ^ W::bit(mv.from) ^ W::bit(mv.to);
+                let mut vacant = (row & !(own | enemy)).squares();
+                list[index].returned = vacant.next();
+                list.extend(vacant.map(|square| Move { returned: Some(square), ..mv }));
+            }
+        }
+    }
+}

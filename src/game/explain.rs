@@ -1,0 +1,178 @@
+//! Says why a move is illegal, by finding the switch that would have made it legal.
+
+use crate::game::board::{Position, Square, Wide, Word};
+use crate::game::config::{Switch, Variant};
+use crate::game::engine::{Engine, Move, MoveList};
+use crate::game::notation::move_text::{Written, few};
+use crate::game::notation::square::{Numbering, Spelling};
+use crate::support::error::{Error, Result};
+use crate::support::text::shortened;
+
+/// Other values to try, the most specific switch first: making captures optional excuses too much.
+const ALTERNATIVES: [(&str, &[&str]); 15] = [
+    ("men.capture_backward", &["true", "false"]),
+    ("men.capture_kings", &["true", "false"]),
+    ("kings.max_run", &["0"]),
+    ("capture.prefer", &["[]"]),
+    ("capture.maximum", &["false"]),
+    ("crowning.mid_chain", &["pass", "stop", "continue"]),
+    ("kings.landing", &["continuing", "any"]),
+    ("capture.removal", &["end", "immediate"]),
+    ("capture.reverse", &["true", "false"]),
+    ("kings.flying", &["true", "false"]),
+    ("capture.orthogonal", &["false"]),
+    ("crowning.pool", &["false"]),
+    ("win.goal", &["last-move"]),
+    ("capture.orthogonal", &["true"]),
+    ("capture.compulsory", &["false"]),
+];
+
+/// The legal move that `text` names, or why there is not exactly one.
+pub fn parse(engine: &Engine<Wide>, position: &Position<Wide>, legal: &[Move<Wide>], text: &str) -> Result<Move<Wide>> {
+    let numbering = Numbering::default();
+    resolve(engine, position, legal, &Written::parse(engine.geometry(), numbering, text)?, text, numbering)
+}
+
+/// As [`parse`], for a move that has been read from `text` already. Messages spell squares as `text` does.
+pub fn resolve(
+    engine: &Engine<Wide>,
+    position: &Position<Wide>,
+    legal: &[Move<Wide>],
+    written: &Written,
+    text: &str,
+    numbering: Numbering,
+) -> Result<Move<Wide>> {
+    let case = Case { engine, position, legal, written, spelling: Spelling::of(numbering, text) };
+    let text = shortened(text.trim(), 60);
+    match written.candidates(engine, position, legal)[..] {
+        [only] => Ok(only),
+        [] => Err(Error::input(format!("{text} is illegal: {}", case.reason()))),
+        ref several => Err(Error::input(format!("{text} is ambiguous: it could be {}", case.list(several)))),
+    }
+}
+
+struct Case<'a> {
+    engine: &'a Engine<Wide>,
+    position: &'a Position<Wide>,
+    legal: &'a [Move<Wide>],
+    written: &'a Written,
+    spelling: Spelling,
+}
+
+impl Case<'_> {
+    fn reason(&self) -> String {
+        self.misplaced().or_else(|| self.switched_off()).or_else(|| self.unfinished()).unwrap_or_else(|| {
+            let own: Vec<_> =
+                self.legal.iter().filter(|mv| self.written.path.first() == Some(&mv.from)).copied().collect();
+            match own[..] {
+                [] => format!("no rule allows it; the legal moves are {}", self.list(self.legal)),
+                _ => format!("that piece cannot go there; it can play {}", self.list(&own)),
+            }
+        })
+    }
+
+    fn list(&self, moves: &[Move<Wide>]) -> String {
+        few(self.engine, self.position, moves, self.spelling)
+    }
+
+    fn name(&self, square: Square) -> String {
+        self.spelling.name(self.engine.geometry(), square)
+    }
+
+    fn cite(&self, lead: Option<String>, key: &str) -> Option<String> {
+        let (switch, rules) = (Switch::find(key).ok()?, self.engine.rules());
+        Some(format!("{} ({})", lead.unwrap_or_else(|| switch.words(rules)), switch.assignment(rules)))
+    }
+
+    /// Faults that no choice of switches would mend.
+    fn misplaced(&self) -> Option<String> {
+        let (position, geometry, rules) = (self.position, self.engine.geometry(), self.engine.rules());
+        if self.legal.is_empty() {
+            return Some("the game is over".into());
+        }
+        if self.written.returned.is_some() && !rules.crowning.pool {
+            return self.cite(None, "crowning.pool");
+        }
+        match self.written.huffed {
+            Some(_) if !rules.capture.huffing => return self.cite(None, "capture.huffing"),
+            Some(square) if !position.marks.has(square) => {
+                return Some(format!("no piece on {} has just missed a capture", self.name(square)));
+            }
+            Some(square) if self.written.path.is_empty() => {
+                let huffs = self.legal.iter().find(|mv| mv.huffed == Some(square));
+                return huffs.map(|mv| format!("a move must follow the huff, as in {}", self.list(&[*mv])));
+            }
+            _ => {}
+        }
+        let [from, .., to] = self.written.path[..] else { return None };
+        match position.piece_at(from) {
+            None => Some(format!("there is no piece on {}", self.name(from))),
+            Some((side, _)) if side != position.turn => Some(format!(
+                "the piece on {} is {}'s, and {} is to move",
+                self.name(from),
+                self.spelling.numbering.colour(side).title(),
+                self.spelling.numbering.colour(position.turn).title()
+            )),
+            _ if !self.written.is_capture
+                && from != to
+                && position.occupied().has(to)
+                && self.written.huffed != Some(to) =>
+            {
+                Some(format!("square {} is occupied", self.name(to)))
+            }
+            Some((side, false)) if !self.written.is_capture && geometry.rank(to, side) < geometry.rank(from, side) => {
+                Some("a man cannot move backward".into())
+            }
+            _ => None,
+        }
+    }
+
+    /// The first switch whose change would make the move legal, at once or with priority waived.
+    fn switched_off(&self) -> Option<String> {
+        let variant = Variant::from_switches("", self.engine.rules().switches().clone()).ok()?;
+        let waived =
+            ["capture.maximum=false", "capture.prefer=[]", "capture.huffing=false", "capture.compulsory=false"]
+                .map(str::to_owned);
+        let found = |also: &[String]| {
+            let allows = |key: &str, value: &&str| {
+                variant
+                    .with_overrides(&[also, &[format!("{key}={value}")]].concat())
+                    .is_ok_and(|other| self.is_legal_under(&other))
+            };
+            ALTERNATIVES.iter().find(|(key, values)| values.iter().any(|value| allows(key, value))).map(|&(key, _)| key)
+        };
+        let only_priority = || {
+            variant.with_overrides(&waived).is_ok_and(|other| self.is_legal_under(&other)).then_some("capture.maximum")
+        };
+        let key = found(&[]).or_else(only_priority).or_else(|| found(&waived))?;
+        let is_due = self.legal.iter().all(|mv| mv.victims().any());
+        let lead = match key {
+            _ if is_due && !self.written.is_capture => Some(format!("a capture is due: {}", self.list(self.legal))),
+            "capture.maximum" | "capture.prefer" => {
+                Some(format!("{}: {}", Switch::find(key).ok()?.words(self.engine.rules()), self.list(self.legal)))
+            }
+            _ => self.unfinished(),
+        };
+        self.cite(lead, key)
+    }
+
+    fn is_legal_under(&self, variant: &Variant) -> bool {
+        let (engine, mut legal) = (Engine::new(&variant.rules), MoveList::default());
+        let mut position = *self.position;
+        if variant.rules.kings.max_run == 0 {
+            position.own_run = Default::default();
+        }
+        engine.generate(&position, &mut legal);
+        !self.written.candidates(&engine, &position, &legal).is_empty()
+    }
+
+    fn unfinished(&self) -> Option<String> {
+        let begun = |mv: &&Move<Wide>| {
+            mv.victims().count() > 1
+                && mv.huffed == self.written.huffed
+                && self.engine.route(self.position, mv).starts_with(&self.written.path)
+        };
+        let longer: Vec<Move<Wide>> = self.legal.iter().take(1000).filter(begun).copied().collect();
+        (!longer.is_empty()).then(|| format!("the capture must go on: {}", self.list(&longer)))
+    }
+}

@@ -1,0 +1,81 @@
+//! Draw rules that depend on the material left.
+
+use crate::game::board::{Position, Word};
+use crate::support::text::named_enum;
+
+/// How many entries `draw.endgames` may have.
+pub const MAX_ENDGAME_RULES: usize = 8;
+
+named_enum! {
+    /// The kind of ending that a rule is about.
+    pub enum Material {
+        /// A lone king against a side with a king. Piece counts are that side's.
+        LoneKing = "lone-king",
+        /// Both sides have a king. Piece counts are the whole board's.
+        BothKings = "both-kings",
+        /// Any pieces. Piece counts are the whole board's.
+        Any = "any",
+    }
+}
+
+/// A game is drawn once its material has fitted this description for `moves` moves each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EndgameRule {
+    pub material: Material,
+    pub min_pieces: u32,
+    /// At most this many pieces; `None` for any number.
+    pub pieces: Option<u32>,
+    pub min_kings: u32,
+    /// The lone king holds a long diagonal, with no other piece on it.
+    pub long_diagonal: bool,
+    /// A capture or a crowning starts the count again.
+    pub restart: bool,
+    pub moves: u32,
+}
+
+impl EndgameRule {
+    pub fn lone_king(pieces: u32, moves: u32) -> Self {
+        Self {
+            material: Material::LoneKing,
+            min_pieces: 0,
+            pieces: Some(pieces),
+            min_kings: 0,
+            long_diagonal: false,
+            restart: false,
+            moves,
+        }
+    }
+
+    /// The most pieces that a position which fits can have.
+    pub fn most_pieces(&self) -> u32 {
+        self.pieces.unwrap_or(u32::MAX).saturating_add((self.material == Material::LoneKing).into())
+    }
+
+    #[inline(always)]
+    pub fn fits<W: Word>(&self, position: &Position<W>, long_diagonals: W) -> bool {
+        let Position { own, enemy, kings, .. } = *position;
+        let both_have_kings = (own & kings).any() && (enemy & kings).any();
+        match self.material {
+            Material::LoneKing => {
+                both_have_kings
+                    && (self.fits_lone(own, enemy, kings, long_diagonals)
+                        || self.fits_lone(enemy, own, kings, long_diagonals))
+            }
+            Material::BothKings => both_have_kings && self.counts_fit(own | enemy, kings),
+            Material::Any => self.counts_fit(own | enemy, kings),
+        }
+    }
+
+    #[inline(always)]
+    fn fits_lone<W: Word>(&self, lone: W, others: W, kings: W, long_diagonals: W) -> bool {
+        lone.without_lowest().is_empty()
+            && self.counts_fit(others, kings)
+            && (!self.long_diagonal || (lone | others) & long_diagonals == lone)
+    }
+
+    #[inline(always)]
+    fn counts_fit<W: Word>(&self, pieces: W, kings: W) -> bool {
+        (self.min_pieces..=self.pieces.unwrap_or(u32::MAX)).contains(&pieces.count())
+            && (pieces & kings).count() >= self.min_kings
+    }
+}

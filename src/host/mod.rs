@@ -1,0 +1,5 @@
+//! The host: folders, the cache, outside engines and threads.
+
+pub mod cache;
+pub mod files;
+pub mod lock;

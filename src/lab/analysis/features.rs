@@ -1,0 +1,95 @@
+//! What one game contributes to each metric.
+
+use super::replay::replay;
+use crate::game::board::{Position, Word};
+use crate::game::engine::{Engine, Mode};
+use crate::game::history::{History, Termination};
+use crate::game::rules::Goal;
+use crate::lab::tournament::study::Metric;
+use crate::lab::tournament::{Record, Winner};
+use crate::support::error::Result;
+use crate::support::stats::exchange_rate::Observation;
+
+pub struct Features {
+    /// For each metric that is a ratio of totals, this game's part of both.
+    pub ratios: Vec<(Metric, f64, f64)>,
+    /// The first player's lead in men and kings, each time that the material settled with a king about.
+    pub balances: Vec<Observation>,
+}
+
+impl Features {
+    pub fn of<W: Word>(engine: &Engine<W>, record: &Record) -> Result<Self> {
+        let (mut choices, mut forced, mut turns) = (0.0, 0.0, 0.0);
+        let history = replay(engine, record, |history, legal, _| {
+            if history.plies() >= record.opening_plies as usize {
+                choices += legal.len() as f64;
+                forced += f64::from(u8::from(legal.len() == 1));
+                turns += 1.0;
+            }
+            Ok(())
+        })?;
+        let (plies, score) = (history.plies(), record.winner.half_points(0) as f64 / 2.0);
+        let material = settled_material(engine, &history);
+        // Kings count as two men under every rule set, so that a lead means the same in each.
+        let sense = if engine.rules().goal == Goal::Giveaway { -1 } else { 1 };
+        let mut leaders: Vec<i32> = material
+            .iter()
+            .map(|[men, kings, _]| sense * (men + 2 * kings).signum())
+            .filter(|&lead| lead != 0)
+            .collect();
+        leaders.dedup();
+        let came_back =
+            record.winner != Winner::Draw && leaders.contains(&if record.winner == Winner::First { -1 } else { 1 });
+
+        let per_game = |metric, value: f64| (metric, value, 1.0);
+        let share = |metric, happened: bool| per_game(metric, f64::from(u8::from(happened)));
+        let pieces_at = |ply| f64::from(history.position_at(ply).occupied().count());
+        let mut ratios = vec![
+            share(Metric::DrawRate, record.is_rule_draw()),
+            per_game(Metric::FirstScore, score),
+            per_game(Metric::Plies, plies as f64),
+            (Metric::Branching, choices, turns),
+            (Metric::ForcedShare, forced, turns),
+            per_game(Metric::LeadChanges, leaders.len().saturating_sub(1) as f64),
+            share(Metric::ComebackRate, came_back),
+            per_game(Metric::PiecesAt40, pieces_at(40)),
+            per_game(Metric::PiecesAt80, pieces_at(80)),
+            share(Metric::DrawRepetition, record.termination == Termination::Repetition),
+            share(Metric::DrawEndgame, record.termination == Termination::Endgame),
+            share(Metric::DrawKingMoves, record.termination == Termination::KingMoves),
+            share(Metric::DrawNoCapture, record.termination == Termination::NoCapture),
+            share(Metric::PlyCapRate, record.termination == Termination::PlyCap),
+        ];
+        if let Some(first_king) = (0..=plies).find(|&ply| history.position_at(ply).kings.any()) {
+            ratios.extend([
+                per_game(Metric::FirstKingPly, first_king as f64),
+                per_game(Metric::EndgamePlies, (plies - first_king) as f64),
+            ]);
+        }
+        let with_kings = material.iter().filter(|[.., kings_about]| *kings_about > 0);
+        let small = |lead: i32| lead.clamp(-100, 100) as i8;
+        Ok(Self {
+            ratios,
+            balances: with_kings.map(|&[men, kings, _]| ([small(men), small(kings)], score as f32)).collect(),
+        })
+    }
+}
+
+/// The first player's lead in men and in kings, and the kings on the board, at each position where
+/// neither side could capture. Taking each state once keeps long shuffles from outweighing the rest.
+fn settled_material<W: Word>(engine: &Engine<W>, history: &History<W>) -> Vec<[i32; 3]> {
+    let first = history.position_at(0).turn;
+    let is_settled = |position: &&Position<W>| {
+        [**position, position.passed()].iter().all(|side| engine.is_calm(Mode::GENERAL, side))
+    };
+    let mut settled: Vec<&Position<W>> =
+        (0..history.plies()).map(|ply| history.position_at(ply)).filter(is_settled).collect();
+    settled.dedup_by_key(|position| [position.pieces(first), position.pieces(!first), position.kings].map(Word::count));
+    let material = |position: &Position<W>| {
+        let lead = |among: W| {
+            (position.pieces(first) & among).count() as i32 - (position.pieces(!first) & among).count() as i32
+        };
+        [lead(!position.kings), lead(position.kings), position.kings.count() as i32]
+    };
+    settled.into_iter().map(material).collect()
+}

@@ -1,0 +1,291 @@
+//! One search: negamax with a transposition table, late move reductions, and quiescence on captures.
+
+use std::time::Instant;
+
+use super::AlphaBeta;
+use super::table::{Bound, Entry};
+use crate::game::board::{KingRun, Position, Word};
+use crate::game::engine::{Engine, Mode, Move};
+use crate::game::history::{History, Outcome};
+use crate::support::interrupt;
+
+/// The score of a win on the board. A win in `n` plies scores `n` less.
+pub const WON: i32 = 30_000;
+const MAX_PLY: i32 = 120;
+/// No evaluation reaches this, and every known win does.
+const DECIDED: i32 = WON - 1000;
+const NODES_BETWEEN_CLOCK_CHECKS: u64 = 512;
+
+/// A position in the tree, with its distance from the root.
+struct Node<W> {
+    position: Position<W>,
+    ply: i32,
+    /// Whether it is the last position of the history. If not, no draw rule is counting.
+    is_recorded: bool,
+}
+
+pub struct Search<'a, W> {
+    agent: &'a mut AlphaBeta<W>,
+    engine: &'a Engine<W>,
+    history: &'a mut History<W>,
+    root_plies: usize,
+    nodes: u64,
+    /// The node count at which to look at the limits again.
+    checkpoint: u64,
+    deadline: Option<Instant>,
+    stopped: bool,
+}
+
+impl<'a, W: Word> Search<'a, W> {
+    pub fn new(
+        agent: &'a mut AlphaBeta<W>,
+        engine: &'a Engine<W>,
+        history: &'a mut History<W>,
+        deadline: Option<Instant>,
+    ) -> Self {
+        Self { agent, engine, root_plies: history.plies(), history, nodes: 0, checkpoint: 0, deadline, stopped: false }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    pub fn stopped(&self) -> bool {
+        self.stopped
+    }
+
+    /// Searches `moves` in `order`, and moves the best to the front. Returns its score, unless no move
+    /// beat `low` before the budget ran out. It stops at the first that reaches `high`.
+    pub fn root(&mut self, moves: &[Move<W>], order: &mut [usize], depth: i32, low: i32, high: i32) -> Option<i32> {
+        let (root, mut best) = (Node { position: *self.history.position(), ply: 0, is_recorded: true }, None);
+        for tried in 0..order.len() {
+            let alpha = best.unwrap_or(low);
+            let score = self.try_move(Mode::GENERAL, &root, moves[order[tried]], tried, depth, [alpha, high]);
+            if self.stopped {
+                break;
+            }
+            if score > alpha {
+                best = Some(score);
+                order[..=tried].rotate_right(1);
+                if score >= high {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    /// The score of `mv` for the side that plays it, after `tried` others. A late move is expected to
+    /// fail, so it gets a narrow window and less depth, and the full search only if it does not.
+    #[inline(always)]
+    fn try_move(
+        &mut self,
+        mode: Mode,
+        parent: &Node<W>,
+        mv: Move<W>,
+        tried: usize,
+        depth: i32,
+        window: [i32; 2],
+    ) -> i32 {
+        let ([alpha, beta], plies) = (window, self.history.plies());
+        let position = self.engine.play_in(mode, &parent.position, &mv);
+        let is_recorded = self.history.explore(self.engine, &parent.position, &mv, position);
+        let child = Node { position, ply: parent.ply + 1, is_recorded };
+        let is_late = depth >= 2 && tried >= 2 && mv.taken.is_empty();
+        let reduced_depth = depth - 2 - i32::from(tried >= 6 && depth >= 4);
+        let score = match is_late.then(|| -self.score(&child, reduced_depth, -alpha - 1, -alpha)) {
+            Some(score) if score <= alpha => score,
+            _ => -self.score(&child, depth - 1, -beta, -alpha),
+        };
+        self.history.retreat(plies);
+        score
+    }
+
+    /// The score of `node` for its side to move.
+    #[inline(always)]
+    fn score(&mut self, node: &Node<W>, depth: i32, alpha: i32, beta: i32) -> i32 {
+        self.engine.fast(
+            #[inline(always)]
+            move |mode| {
+                if self.nodes >= self.checkpoint && self.must_stop() {
+                    return 0;
+                }
+                self.nodes += 1;
+                if let Some(score) = self.known_score(node) {
+                    score
+                } else if depth > 0 || !self.engine.is_calm(mode, &node.position) {
+                    self.visit(mode, node, depth, alpha, beta)
+                } else if self.is_drawn(node) {
+                    0
+                } else {
+                    self.evaluate(mode, &node.position)
+                }
+            },
+        )
+    }
+
+    /// The score by the endgame tables, unless a draw rule might come first.
+    #[inline(always)]
+    fn known_score(&self, node: &Node<W>) -> Option<i32> {
+        let tables = self.agent.tables.as_ref().filter(|tables| node.position.occupied().count() <= tables.pieces)?;
+        let value = tables.probe(self.engine.rules(), &node.position)?;
+        let plies = node.ply + i32::from(value.plies());
+        let is_in_reach = u32::from(value.plies()) <= self.history.counters().plies_left() && !self.is_drawn(node);
+        is_in_reach.then(|| value.merit().signum() * (WON - plies).max(DECIDED))
+    }
+
+    #[cold]
+    fn must_stop(&mut self) -> bool {
+        let budget = self.agent.limits.nodes.unwrap_or(u64::MAX);
+        self.stopped = self.nodes >= budget
+            || self.agent.moves.overflowed()
+            || interrupt::requested()
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if !self.stopped {
+            self.checkpoint = budget.min(self.nodes + NODES_BETWEEN_CLOCK_CHECKS);
+        }
+        self.stopped
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, mode: Mode, node: &Node<W>, depth: i32, alpha: i32, beta: i32) -> i32 {
+        let (Node { position, ply, .. }, start) = (node, self.agent.moves.len());
+        // The table is read while the moves are generated.
+        let key = (depth > 0).then(|| self.key(mode, position, depth)).inspect(|&key| self.agent.table.prefetch(key));
+        self.engine.generate_in(mode, position, &mut self.agent.moves);
+        let count = self.agent.moves.len() - start;
+        if self.agent.moves.overflowed() {
+            self.checkpoint = 0;
+        }
+        let score = if count == 0 {
+            let won = Outcome::without_moves(self.engine.rules(), position).winner() == Some(position.turn);
+            if won { WON - ply } else { ply - WON }
+        } else if self.is_drawn(node) {
+            0
+        } else if *ply >= MAX_PLY {
+            self.evaluate(mode, position)
+        } else {
+            match key {
+                None => self.quiesce(mode, node, start, [alpha, beta]),
+                Some(_) if count == 1 => self.try_move(mode, node, self.agent.moves[start], 0, depth, [alpha, beta]),
+                Some(key) => self.expand(mode, node, key, start, depth, [alpha, beta]),
+            }
+        };
+        self.agent.moves.truncate(start);
+        score
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, mode: Mode, position: &Position<W>) -> i32 {
+        self.agent.evaluator.score(mode.cpu, self.engine, position).clamp(1 - DECIDED, DECIDED - 1)
+    }
+
+    /// Whether a rule draws the game here, or the search has gone round in a circle. A circle can
+    /// be kept up until some rule draws it, even where repetition does not.
+    #[inline(always)]
+    fn is_drawn(&self, node: &Node<W>) -> bool {
+        let has_recurred = || self.history.has_recurred(self.engine.rules().draw.repetitions, self.root_plies);
+        node.is_recorded && (self.history.counters().plies_left() == 0 || has_recurred())
+    }
+
+    /// Plays out the captures and huffs among the moves from `start`.
+    #[inline(always)]
+    fn quiesce(&mut self, mode: Mode, node: &Node<W>, start: usize, [mut alpha, beta]: [i32; 2]) -> i32 {
+        let end = self.agent.moves.len();
+        let may_stand = self.agent.moves[start..].iter().any(|mv| (mv.taken | mv.marks).is_empty());
+        let mut best = if may_stand { self.evaluate(mode, &node.position) } else { -WON };
+        for index in start..end {
+            alpha = alpha.max(best);
+            if alpha >= beta {
+                break;
+            }
+            let mv = self.agent.moves[index];
+            if mv.taken.any() && mv.marks.is_empty() {
+                best = best.max(self.try_move(mode, node, mv, 0, 0, [alpha, beta]));
+            }
+        }
+        best
+    }
+
+    /// The table key of the position. A draw counter or a king's run is part of it only near its
+    /// limit, so that a limit which is far off leaves the search as it is without one.
+    #[inline(always)]
+    fn key(&self, mode: Mode, position: &Position<W>, depth: i32) -> u64 {
+        /// How far past the nominal depth a stored line may reach.
+        const MARGIN: u32 = 12;
+        let (left, reach) = (self.history.counters().plies_left(), depth as u32 + MARGIN);
+        let if_near = |run: KingRun| {
+            let moves_left = self.engine.rules().kings.max_run.saturating_sub(run.length.into());
+            if 2 * moves_left <= reach { run } else { KingRun::default() }
+        };
+        let key = match mode.plain {
+            true => position.key(),
+            false => {
+                Position { own_run: if_near(position.own_run), enemy_run: if_near(position.enemy_run), ..*position }
+                    .key()
+            }
+        };
+        if left <= reach { u64::from(left).hashed(key) } else { key }
+    }
+
+    /// Searches the moves from `start` to `depth`.
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        mode: Mode,
+        node: &Node<W>,
+        key: u64,
+        start: usize,
+        depth: i32,
+        [alpha, beta]: [i32; 2],
+    ) -> i32 {
+        let (count, ply) = (self.agent.moves.len() - start, node.ply);
+        let stored = self.agent.table.get(key);
+        if let Some(entry) = stored.filter(|entry| i32::from(entry.depth) >= depth) {
+            let score = moved_by(entry.score.into(), -ply);
+            match entry.bound {
+                Bound::Exact => return score,
+                Bound::Lower if score >= beta => return score,
+                Bound::Upper if score <= alpha => return score,
+                _ => {}
+            }
+        }
+        let handle = self.agent.ordering.push(&self.agent.moves[start..], stored.map(|entry| entry.best.into()));
+        let (mut best, mut best_place) = (-WON - 1, 0);
+        for tried in 0..count {
+            let place = self.agent.ordering.next(handle, tried);
+            let mv = self.agent.moves[start + place];
+            let score = self.try_move(mode, node, mv, tried, depth, [alpha.max(best), beta]);
+            if self.stopped {
+                break;
+            }
+            if tried == 0 || score > best.max(alpha) {
+                best_place = place;
+            }
+            best = best.max(score);
+            if best >= beta {
+                self.agent.ordering.reward(handle, tried + 1, &self.agent.moves[start..], depth);
+                break;
+            }
+        }
+        self.agent.ordering.pop(handle);
+        if !self.stopped {
+            let bound = if best >= beta {
+                Bound::Lower
+            } else if best > alpha {
+                Bound::Exact
+            } else {
+                Bound::Upper
+            };
+            let entry = Entry { score: moved_by(best, ply) as i16, depth: depth as u8, bound, best: best_place as u8 };
+            self.agent.table.put(key, entry);
+        }
+        best
+    }
+}
+
+/// Counts a win's distance from `plies` further down the tree, since the table outlives the root.
+#[inline(always)]
+fn moved_by(score: i32, plies: i32) -> i32 {
+    if score.abs() >= DECIDED { score + score.signum() * plies } else { score }
+}

@@ -1,0 +1,54 @@
+//! Agents that a program brings, which see the game in the one word that fits every board.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::entrant::Factory;
+use super::{Fault, Player};
+use crate::game::board::{Wide, Word};
+use crate::game::engine::{Engine, Move};
+use crate::game::history::History;
+use crate::support::error::{Error, Result};
+use crate::support::rng::Seed;
+
+type Make = dyn Fn(Arc<Engine<Wide>>, Seed) -> Box<dyn Player<Wide>> + Send + Sync;
+
+/// Makes a player for each game. A stored run knows only that there was such an agent.
+#[derive(Clone, Default)]
+pub struct Custom(pub Option<Arc<Make>>);
+
+impl fmt::Debug for Custom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Custom")
+    }
+}
+
+pub fn factory<W: Word>(custom: &Custom, engine: &Engine<W>) -> Result<Factory<W>> {
+    let make = custom.0.clone().ok_or_else(|| {
+        Error::input("a custom agent exists only in the program that wrote it").help("choose another kind")
+    })?;
+    let wide = Arc::new(Engine::new(engine.rules()));
+    Ok(Box::new(move |_, seed| {
+        Box::new(Widened { player: make(wide.clone(), seed), engine: wide.clone(), history: None })
+    }))
+}
+
+struct Widened {
+    player: Box<dyn Player<Wide>>,
+    engine: Arc<Engine<Wide>>,
+    /// Kept from move to move, since copying it anew would cost more as the game goes on.
+    history: Option<History<Wide>>,
+}
+
+impl<W: Word> Player<W> for Widened {
+    fn choose(
+        &mut self,
+        _: &Engine<W>,
+        history: &mut History<W>,
+        moves: &[Move<W>],
+    ) -> std::result::Result<usize, Fault> {
+        let widened = self.history.get_or_insert_with(|| History::new(&self.engine, history.position_at(0).cast()));
+        widened.catch_up(&self.engine, history);
+        self.player.choose(&self.engine, widened, &moves.iter().map(Move::cast).collect::<Vec<_>>())
+    }
+}

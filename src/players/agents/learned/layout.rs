@@ -1,0 +1,152 @@
+//! Numbers the features of a position, for any board. Weights files depend on this numbering.
+
+use std::ops::Range;
+
+use crate::game::board::{Geometry, Grid, Position, Side, Word};
+use crate::game::engine::Engine;
+use crate::players::agents::evaluation::pursuit;
+use crate::support::cpu::Cpu;
+
+/// The phase of a full board. That of an empty one is 0.
+pub const PHASES: i32 = 32;
+
+/// The features that count something come first.
+const COUNTS: usize = 6;
+/// The first of those count men and kings.
+pub const MATERIAL_COUNTS: usize = 3;
+/// The material table tells apart up to this many men and kings a side.
+const MOST: [u32; 2] = [7, 4];
+const MATERIALS: usize = ((MOST[0] + 1) * (MOST[1] + 1)).pow(2) as usize;
+
+/// A small rectangle of the board, whose every arrangement of men is a feature.
+#[derive(Clone, Copy, Debug)]
+struct Window {
+    lowest: u8,
+    /// Its squares, counted from `lowest`.
+    mask: u64,
+    first_feature: usize,
+}
+
+/// The board as one side sees it.
+#[derive(Debug)]
+struct View {
+    windows: Vec<Window>,
+    /// The bits of a window, read as the digits of a number in base three.
+    ternary: Box<[u16; 512]>,
+    /// By square, the feature of an own king. That of an enemy king comes next.
+    kings: Box<[u16; 256]>,
+}
+
+#[derive(Debug)]
+pub struct Layout<W> {
+    /// By the side to move.
+    views: [View; 2],
+    /// The features of the windows, which come last.
+    pub patterns: Range<usize>,
+    pub patterns_per_window: usize,
+    /// By the pieces on the board.
+    phases: Box<[u8; 257]>,
+    short_kings: W,
+    /// The left and right halves of the board.
+    wings: [W; 2],
+}
+
+impl<W: Word> Layout<W> {
+    pub fn new(engine: &Engine<W>) -> Self {
+        let geometry = engine.geometry();
+        let (side, digits) = if geometry.grid == Grid::Diagonal { (4, 8) } else { (3, 9) };
+        let starts = |length: i32| (0..length - side).step_by(2).chain([length - side]);
+        let corners: Vec<(i32, i32)> =
+            starts(geometry.height).flat_map(|row| starts(geometry.width).map(move |column| (column, row))).collect();
+        let (squares, per_window) = (geometry.squares().len(), 3usize.pow(digits));
+        // Black shares White's features if the board looks the same turned round.
+        let turns =
+            geometry.square_at(0, 0).is_some() == geometry.square_at(geometry.width - 1, geometry.height - 1).is_some();
+        let copies = if turns { 1 } else { 2 };
+        let first_pattern = COUNTS + MATERIALS + copies * 2 * squares;
+        let view = |seen_by: Side| {
+            let (turned, copy) = (turns && seen_by == Side::Black, usize::from(!turns && seen_by == Side::Black));
+            let window = |(index, &(column, row)): (usize, &(i32, i32))| {
+                let corner =
+                    if turned { (geometry.width - side - column, geometry.height - side - row) } else { (column, row) };
+                window(geometry, corner, side, first_pattern + (copy * corners.len() + index) * per_window)
+            };
+            let digit = |bit: u32| 3u16.pow(if turned { digits - 1 - bit } else { bit });
+            let mut kings = Box::new([0; 256]);
+            for (place, &square) in geometry.squares().iter().enumerate() {
+                kings[usize::from(square)] =
+                    (COUNTS + MATERIALS + 2 * (copy * squares + if turned { squares - 1 - place } else { place }))
+                        as u16;
+            }
+            let ternary =
+                Box::new(std::array::from_fn(|bits| (0..digits).filter(|bit| bits >> bit & 1 == 1).map(digit).sum()));
+            View { windows: corners.iter().enumerate().map(window).collect(), ternary, kings }
+        };
+        let full = engine.rules().start::<W>().occupied().count() as usize;
+        Self {
+            views: Side::BOTH.map(view),
+            patterns: first_pattern..first_pattern + copies * corners.len() * per_window,
+            patterns_per_window: per_window,
+            phases: Box::new(std::array::from_fn(|pieces| (pieces.min(full) * PHASES as usize / full) as u8)),
+            wings: [-1, 1].map(|wing| {
+                geometry.select(|square| (2 * geometry.cell(square).0 + 1 - geometry.width).signum() == wing)
+            }),
+            short_kings: if engine.rules().kings.flying { W::EMPTY } else { !W::EMPTY },
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.patterns.end
+    }
+
+    #[inline(always)]
+    pub fn phase(&self, position: &Position<W>) -> i32 {
+        self.phases[position.occupied().count() as usize].into()
+    }
+
+    /// Calls `add` with each feature of `position` and its amount, for the side to move.
+    #[inline(always)]
+    pub fn features(&self, cpu: Cpu, engine: &Engine<W>, position: &Position<W>, mut add: impl FnMut(usize, i32)) {
+        let Position { own, enemy, kings, .. } = *position;
+        let (view, men) = (&self.views[position.turn as usize], [own & !kings, enemy & !kings]);
+        let [own_men, enemy_men, own_kings, enemy_kings] =
+            [men[0].count(), men[1].count(), (own & kings).count(), (enemy & kings).count()];
+        let force = |men: u32, kings: u32| men.min(MOST[0]) * (MOST[1] + 1) + kings.min(MOST[1]);
+        add(
+            COUNTS
+                + (force(own_men, own_kings) * (force(MOST[0], MOST[1]) + 1) + force(enemy_men, enemy_kings)) as usize,
+            1,
+        );
+        add(0, own_men as i32 - enemy_men as i32);
+        if kings.any() {
+            add(1, own_kings as i32 - enemy_kings as i32);
+            add(2, own_kings.min(1) as i32 - enemy_kings.min(1) as i32);
+            for square in kings.squares() {
+                add(usize::from(view.kings[usize::from(square)]) + usize::from(enemy.has(square)), 1);
+            }
+            let lead = (own.count() as i32 - enemy.count() as i32).signum();
+            if (kings & self.short_kings).any() && lead != 0 {
+                let (hunters, prey) = if lead > 0 { (own, enemy) } else { (enemy, own) };
+                add(3, lead * pursuit(engine, hunters & kings, prey) / 4);
+            }
+        }
+        // A side that has drifted to one wing is weak, which no small window can see.
+        let [left, right] = self.wings;
+        let skew = |men: W| (men & left).count().abs_diff((men & right).count()) as i32;
+        add(4, skew(men[0]));
+        add(5, skew(men[1]));
+        for window in &view.windows {
+            let digits = |men: W| {
+                usize::from(view.ternary[cpu.gather(men.upward_of(window.lowest), window.mask) as usize % 512])
+            };
+            add(window.first_feature + digits(men[0]) + 2 * digits(men[1]), 1);
+        }
+    }
+}
+
+fn window(geometry: &Geometry, (left, top): (i32, i32), side: i32, first_feature: usize) -> Window {
+    let squares: Vec<u8> = (top..top + side)
+        .flat_map(|row| (left..left + side).filter_map(move |column| geometry.square_at(column, row)))
+        .collect();
+    Window { lowest: squares[0], mask: u64::of(squares.iter().map(|square| square - squares[0])), first_feature }
+}

@@ -1,0 +1,129 @@
+//! Monte Carlo tree search with random playouts. It knows nothing but the rules.
+
+use std::ops::Range;
+
+use super::playout::{is_careless, playout};
+use super::{Fault, Player};
+use crate::game::board::{Side, Word};
+use crate::game::engine::{Engine, Move, MoveList};
+use crate::game::history::{History, Outcome};
+use crate::support::error::Error;
+use crate::support::interrupt;
+use crate::support::rng::Rng;
+
+/// A playout this long counts as a draw, for rules that would never end it.
+const PLAYOUT_PLIES: usize = 1000;
+/// The tree stops growing here, which bounds its memory; playouts go on.
+const MAX_NODES: usize = 1 << 21;
+/// Most moves invite a huff where one is possible, and would use up a small budget.
+const CARELESS_LOSSES: u64 = 8;
+/// Scores are fractions of this.
+const ONE: u64 = 1 << 16;
+
+struct Node<W> {
+    mv: Move<W>,
+    children: Range<usize>,
+    visits: u64,
+    /// For the side that played `mv`: two for a win and one for a draw.
+    points: u64,
+    /// Losses that the move is charged with before it is tried.
+    doubt: u64,
+}
+
+pub struct Mcts<W> {
+    playouts: u32,
+    rng: Rng,
+    tree: Vec<Node<W>>,
+    moves: MoveList<W>,
+}
+
+impl<W: Word> Mcts<W> {
+    pub fn new(playouts: u32, rng: Rng) -> Self {
+        Self { playouts, rng, tree: Vec::new(), moves: MoveList::default() }
+    }
+
+    /// Adds a node for each of `self.moves`, in an order that breaks ties at random.
+    fn grow(&mut self) -> Range<usize> {
+        let start = self.tree.len();
+        self.rng.shuffle(&mut self.moves);
+        let can_huff = self.moves.iter().any(|mv| mv.huffed.is_some());
+        let node = |mv: Move<W>| {
+            let doubt = if is_careless(&mv, can_huff) { CARELESS_LOSSES } else { 0 };
+            Node { mv, children: 0..0, visits: 0, points: 0, doubt }
+        };
+        self.tree.extend(self.moves.drain(..).map(node));
+        start..self.tree.len()
+    }
+
+    /// The child with the highest upper confidence bound.
+    fn select(&self, children: Range<usize>, parent_visits: u64) -> usize {
+        // The exploration term is √(ln N / 2n), with ln N taken from the bit length.
+        let half_log = u64::from(parent_visits.max(1).ilog2() + 1) * ONE * ONE * 35 / 100;
+        let bound = |&index: &usize| match &self.tree[index] {
+            Node { visits: 0, doubt: 0, .. } => u64::MAX,
+            Node { visits, points, doubt, .. } => {
+                points * ONE / (2 * (visits + doubt)) + (half_log / (visits + doubt)).isqrt()
+            }
+        };
+        children.clone().max_by_key(bound).unwrap_or(children.start)
+    }
+
+    /// Walks from the root to a leaf, filling `path`, and plays the game out from there.
+    fn simulate(
+        &mut self,
+        engine: &Engine<W>,
+        history: &mut History<W>,
+        root: Range<usize>,
+        done: u64,
+        path: &mut Vec<(usize, Side)>,
+    ) -> Result<Outcome, Error> {
+        let (mut children, mut visits) = (root, done);
+        loop {
+            let index = self.select(children, visits);
+            path.push((index, history.position().turn));
+            history.push(engine, &self.tree[index].mv);
+            visits = self.tree[index].visits;
+            if self.tree[index].children.is_empty() {
+                if visits == 0 || self.tree.len() >= MAX_NODES {
+                    let (outcome, _) = playout(
+                        engine,
+                        history,
+                        PLAYOUT_PLIES,
+                        engine.rules().capture.huffing,
+                        &mut self.rng,
+                        &mut self.moves,
+                    );
+                    return self.moves.check().map(|()| outcome);
+                }
+                if let Some(outcome) = history.options(engine, &mut self.moves)? {
+                    return Ok(outcome);
+                }
+                self.tree[index].children = self.grow();
+            }
+            children = self.tree[index].children.clone();
+        }
+    }
+}
+
+impl<W: Word> Player<W> for Mcts<W> {
+    fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {
+        if moves.len() == 1 {
+            return Ok(0);
+        }
+        self.tree.clear();
+        self.moves.extend_from_slice(moves);
+        let (root, plies) = (self.grow(), history.plies());
+        let mut path = Vec::new();
+        for done in (0..self.playouts.into()).take_while(|_| !interrupt::requested()) {
+            let outcome = self.simulate(engine, history, root.clone(), done, &mut path);
+            history.rewind(plies);
+            let winner = outcome?.winner();
+            for (index, mover) in path.drain(..) {
+                self.tree[index].visits += 1;
+                self.tree[index].points += winner.map_or(1, |winner| 2 * u64::from(winner == mover));
+            }
+        }
+        let best = self.tree[root].iter().max_by_key(|node| (node.visits, node.points)).map(|node| node.mv);
+        Ok(moves.iter().position(|mv| Some(*mv) == best).unwrap_or(0))
+    }
+}

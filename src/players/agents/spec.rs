@@ -1,0 +1,112 @@
+//! What a tournament says about an agent.
+
+use super::learned::Weights;
+use super::outside::{Outside, Protocol};
+use super::{Custom, Limits, Terms};
+use crate::support::text::{counted, named_enum};
+
+named_enum! {
+    pub enum Kind {
+        Random = "random",
+        Greedy = "greedy",
+        AlphaBeta = "alphabeta",
+        Mcts = "mcts",
+        Hub = "hub",
+        Dxp = "dxp",
+        Custom = "custom",
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Searcher {
+    pub limits: Limits,
+    pub terms: Terms,
+    /// Learned weights, for each variant that it plays. With none, it uses the default evaluation.
+    pub weights: Vec<Weights>,
+    /// It consults exact tables of up to this many pieces.
+    pub endgames: u32,
+}
+
+#[derive(Clone, Debug)]
+pub enum Strategy {
+    Random,
+    Greedy,
+    AlphaBeta(Searcher),
+    Mcts { playouts: u32 },
+    Outside(Outside),
+    Custom(Custom),
+}
+
+#[derive(Clone, Debug)]
+pub struct AgentSpec {
+    pub name: String,
+    pub strategy: Strategy,
+    /// The chance of overlooking a capture, where the rules let it be missed.
+    pub oversight: f64,
+}
+
+impl AgentSpec {
+    pub fn new(name: impl Into<String>, strategy: Strategy) -> Self {
+        Self { name: name.into(), strategy, oversight: 0.0 }
+    }
+
+    /// The usual searcher, with a budget of `nodes` a move.
+    pub fn searcher(name: impl Into<String>, nodes: u64, weights: &[Weights]) -> Self {
+        Self::new(
+            name,
+            Strategy::AlphaBeta(Searcher {
+                limits: Limits::nodes(nodes),
+                weights: weights.to_vec(),
+                ..Searcher::default()
+            }),
+        )
+    }
+
+    pub fn kind(&self) -> Kind {
+        match &self.strategy {
+            Strategy::Random => Kind::Random,
+            Strategy::Greedy => Kind::Greedy,
+            Strategy::AlphaBeta(_) => Kind::AlphaBeta,
+            Strategy::Mcts { .. } => Kind::Mcts,
+            Strategy::Outside(Outside { protocol: Protocol::Hub(_), .. }) => Kind::Hub,
+            Strategy::Outside(_) => Kind::Dxp,
+            Strategy::Custom(_) => Kind::Custom,
+        }
+    }
+
+    /// How the agent plays, in a phrase.
+    pub fn describe(&self) -> String {
+        let mut parts = vec![self.kind().to_string()];
+        match &self.strategy {
+            Strategy::Random | Strategy::Greedy | Strategy::Custom(_) => {}
+            Strategy::AlphaBeta(Searcher { limits, terms, weights, endgames }) => {
+                parts.extend(describe_limits(limits));
+                parts.extend(
+                    Terms::KEYS.iter().zip(terms.0).filter_map(|(key, weight)| Some(format!("{key} = {}", weight?))),
+                );
+                parts.extend((!weights.is_empty()).then(|| "learned weights".into()));
+                parts.extend((*endgames > 0).then(|| format!("{endgames}-piece tables")));
+            }
+            Strategy::Mcts { playouts } => parts.push(counted((*playouts).into(), "playout") + " a move"),
+            Strategy::Outside(outside) => parts.extend(describe_limits(&outside.limits)),
+        }
+        parts.extend((self.oversight > 0.0).then(|| format!("oversight {}", self.oversight)));
+        parts.join(", ")
+    }
+}
+
+fn describe_limits(limits: &Limits) -> impl Iterator<Item = String> {
+    let clock = limits.clock.map(|clock| {
+        let period = if clock.moves > 0 { counted(clock.moves, "move") } else { "the game".into() };
+        format!("{} ms for {period} and {} ms a move", clock.base_ms, clock.increment_ms)
+    });
+    let nodes = limits.nodes.map(|nodes| counted(nodes, "node") + " a move");
+    [
+        nodes,
+        limits.depth.map(|depth| format!("depth {depth}")),
+        limits.move_ms.map(|ms| format!("{ms} ms a move")),
+        clock,
+    ]
+    .into_iter()
+    .flatten()
+}

@@ -1,0 +1,143 @@
+//! Exact endgame tables, by retrograde analysis. They ignore the draw counters.
+
+mod index;
+mod retrograde;
+mod store;
+mod value;
+
+pub use index::{Force, Slice};
+pub use value::Value;
+
+use std::collections::HashMap;
+
+use crate::game::board::{Position, Word};
+use crate::game::engine::{Engine, Move, MoveList};
+use crate::game::history::{History, Outcome};
+use crate::game::rules::{Goal, Rules};
+use crate::support::error::{Error, Result};
+use crate::support::text::grouped;
+use index::Numbering;
+
+pub const MAX_PIECES: u32 = 8;
+pub const DEFAULT_MEMORY_MB: u64 = 4096;
+
+/// The value of every position with up to some number of pieces.
+pub struct Tables {
+    pub pieces: u32,
+    numbering: Numbering,
+    values: HashMap<Slice, Vec<u16>, std::hash::BuildHasherDefault<index::SliceHasher>>,
+}
+
+impl std::fmt::Debug for Tables {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Tables of {} pieces", self.pieces)
+    }
+}
+
+/// The entries of the tables of up to `pieces` pieces, and the megabytes that building them takes.
+/// Refuses rules that tables cannot be exact for, and tables larger than `limit_mb` or the free memory.
+pub fn requirements(rules: &Rules, pieces: u32, limit_mb: u64) -> Result<(u64, u64)> {
+    let obstacles = [
+        (rules.capture.huffing, "capture.huffing=false", "a position's value depends on its marks"),
+        (rules.crowning.pool, "crowning.pool=false", "returned men lead to positions with more pieces"),
+        (rules.kings.max_run > 0, "kings.max_run=0", "a position's value depends on each king's run"),
+    ];
+    if let Some((_, off, reason)) = obstacles.iter().find(|(applies, ..)| *applies) {
+        let error = Error::input(format!(
+            "these rules cannot be solved exactly with {}: {reason}",
+            off.split('=').next().unwrap_or(off)
+        ));
+        return Err(error.help(format!("--set {off} solves the game without that rule")));
+    }
+    let numbering = Numbering::new(rules.geometry());
+    let sizes: Vec<u64> = slices(rules, pieces).into_iter().map(|slice| numbering.size(slice)).collect();
+    let entries = sizes.iter().fold(0u64, |sum, &size| sum.saturating_add(size));
+    // The slice being solved needs as much again for its schedule.
+    let megabytes = (entries.saturating_add(sizes.iter().copied().max().unwrap_or(0)) >> 19) + 1;
+    let limit = store::free_megabytes().map_or(limit_mb, |free| free.min(limit_mb));
+    if megabytes > limit {
+        let message = format!(
+            "tables of {pieces} pieces need {} MB of memory, and the limit is {} MB",
+            grouped(megabytes),
+            grouped(limit)
+        );
+        return Err(
+            Error::input(message).help("use fewer pieces, or raise `solve --memory-mb` if the machine has more")
+        );
+    }
+    Ok((entries, megabytes))
+}
+
+/// Every material, after those that it can turn into.
+pub fn slices(rules: &Rules, pieces: u32) -> Vec<Slice> {
+    let most_kings = if rules.goal == Goal::FirstKing { 0 } else { pieces };
+    let forces: Vec<Force> = (0..pieces)
+        .flat_map(|men| (0..=most_kings).map(move |kings| Force { men, kings }))
+        .filter(|force| force.count() > 0)
+        .collect();
+    let mut slices: Vec<Slice> =
+        forces.iter().flat_map(|&white| forces.iter().map(move |&black| [white, black])).collect();
+    slices.retain(|[white, black]| white.count() + black.count() <= pieces);
+    slices.sort_by_key(|[white, black]| (white.count() + black.count(), white.men + black.men));
+    slices
+}
+
+impl Tables {
+    /// Builds the tables, or reads them from the cache. `advanced` hears of each batch of entries done.
+    pub fn build<W: Word>(engine: &Engine<W>, pieces: u32, limit_mb: u64, advanced: impl Fn(u64)) -> Result<Self> {
+        requirements(engine.rules(), pieces, limit_mb)?;
+        let mut tables = Self { pieces, numbering: Numbering::new(engine.geometry()), values: HashMap::default() };
+        for slice in slices(engine.rules(), pieces) {
+            let (key, size) = (store::key(engine.rules(), slice), tables.numbering.size(slice));
+            let values = match store::load(&key, size) {
+                Some(values) => values,
+                None => retrograde::solve(engine, &tables, slice)
+                    .and_then(|values| store::save(&key, &values).map(|()| values))?,
+            };
+            tables.values.insert(slice, values);
+            advanced(size);
+        }
+        Ok(tables)
+    }
+
+    /// The value for the side to move, if the position is in the tables or has ended the game.
+    #[inline]
+    pub fn probe<W: Word>(&self, rules: &Rules, position: &Position<W>) -> Option<Value> {
+        if position.own.is_empty() || (rules.goal == Goal::FirstKing && position.kings.any()) {
+            return Some(ended(rules, position));
+        }
+        let slice = index::slice_of(position);
+        Some(Value::decode(self.values.get(&slice)?[self.numbering.index(slice, position)]))
+    }
+
+    /// Calls `visit` with every position of `slice` that has White to move, and its value.
+    pub fn for_each<W: Word>(&self, slice: Slice, mut visit: impl FnMut(&Position<W>, Value)) {
+        let placements = self.numbering.placements::<W>(slice);
+        for (index, &code) in self.values.get(&slice).into_iter().flatten().enumerate().step_by(2) {
+            placements.position(index).iter().for_each(|position| visit(position, Value::decode(code)));
+        }
+    }
+
+    /// Best play from a won or lost position, and the draw that a counter would force on the way, if any.
+    pub fn best_line<W: Word>(&self, engine: &Engine<W>, position: Position<W>) -> (Vec<Move<W>>, Option<Outcome>) {
+        let (mut history, mut moves, mut line, mut cut) =
+            (History::new(engine, position), MoveList::default(), Vec::new(), None);
+        while let Some(value) = self.probe(engine.rules(), history.position()).filter(|value| value.plies() > 0) {
+            cut = cut.or(history.draw(engine).map(Outcome::drawn));
+            moves.clear();
+            engine.generate(history.position(), &mut moves);
+            let keeps = |mv: &&Move<W>| {
+                self.probe(engine.rules(), &engine.play(history.position(), mv)).map(Value::before) == Some(value)
+            };
+            let Some(&mv) = moves.iter().find(keeps) else { break };
+            history.push(engine, &mv);
+            line.push(mv);
+        }
+        (line, cut)
+    }
+}
+
+/// The value of a position that has no move.
+fn ended<W: Word>(rules: &Rules, position: &Position<W>) -> Value {
+    if Outcome::without_moves(rules, position).winner() == Some(position.turn) { Value::Win(0) } else { Value::Loss(0) }
+}

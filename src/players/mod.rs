@@ -1,0 +1,5 @@
+//! The players: agents, exact endgames and training.
+
+pub mod agents;
+pub mod endgame;
+pub mod training;

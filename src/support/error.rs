@@ -1,0 +1,134 @@
+//! The one error type: a cause, where it was found, and what to do about it.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+
+use crate::support::text::printable;
+
+/// A result whose error is [`Error`].
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why something could not be done.
+///
+/// Its [`Display`](fmt::Display) form is written for people: the cause, then the file and line
+/// and a suggestion where they are known.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    bad_input: bool,
+    message: String,
+    location: Option<Location>,
+    help: Option<String>,
+    mend: Option<Mend>,
+}
+
+/// Values that might be accepted in place of one that was refused.
+#[derive(Clone, Debug)]
+pub(crate) struct Mend {
+    /// The key as the user wrote it.
+    pub key: String,
+    /// The bytes of its whole value.
+    pub span: Range<usize>,
+    /// In TOML, likeliest first.
+    pub values: Vec<String>,
+}
+
+/// A place in something that the user wrote.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Location {
+    /// A file's path or a command-line argument.
+    pub origin: String,
+    /// The line's number, from 1, and its text.
+    pub line: Option<(usize, String)>,
+}
+
+impl Error {
+    /// Whether the input was at fault, as opposed to the work failing on good input.
+    pub fn is_bad_input(&self) -> bool {
+        self.0.bad_input
+    }
+
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self::new(true, message.into())
+    }
+
+    pub(crate) fn failure(message: impl Into<String>) -> Self {
+        Self::new(false, message.into())
+    }
+
+    pub(crate) fn interrupted() -> Self {
+        Self::failure("interrupted")
+    }
+
+    /// A file operation that failed. `action` completes "cannot …".
+    pub(crate) fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
+        Self::failure(format!("cannot {action} {}: {cause}", path.display()))
+    }
+
+    fn new(bad_input: bool, message: String) -> Self {
+        Self(Box::new(Details { bad_input, message, location: None, help: None, mend: None }))
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn mend(mut self, mend: Mend) -> Self {
+        self.0.mend = Some(mend);
+        self
+    }
+
+    /// Hands over the mend, if the fault is in `origin`.
+    pub(crate) fn take_mend(&mut self, origin: &str) -> Option<Mend> {
+        let is_there = self.place().is_some_and(|place| place.origin == origin);
+        self.0.mend.take_if(|_| is_there)
+    }
+
+    pub(crate) fn place(&self) -> Option<&Location> {
+        self.0.location.as_ref()
+    }
+
+    /// Gives the error a place, unless it has a more exact one already.
+    pub(crate) fn at(mut self, location: Location) -> Self {
+        self.0.location.get_or_insert(location);
+        self
+    }
+
+    /// Says what was being read or done.
+    pub(crate) fn context(mut self, context: impl fmt::Display) -> Self {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
+    }
+
+    /// Adds `text` to the end of the cause.
+    pub(crate) fn followed_by(mut self, text: &str) -> Self {
+        self.0.message += text;
+        self
+    }
+
+    pub(crate) fn message(&self) -> &str {
+        &self.0.message
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", printable(&self.0.message))?;
+        if let Some(Location { origin, line }) = &self.0.location {
+            write!(f, "\n  --> {}", printable(origin))?;
+            if let Some((number, text)) = line {
+                write!(f, ":{number}\n   | {}", printable(text))?;
+            }
+        }
+        if let Some(help) = &self.0.help {
+            write!(f, "\n  help: {}", printable(help))?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,160 @@
+//! Small helpers for text that people read or type.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// Declares an enum whose values have fixed names in files.
+macro_rules! named_enum {
+    ($(#[$meta:meta])* $vis:vis enum $name:ident {
+        $($(#[$value_meta:meta])* $value:ident = $text:literal,)+
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize)]
+        $vis enum $name {
+            $($(#[$value_meta])* #[serde(rename = $text)] $value,)+
+        }
+
+        impl $crate::support::text::Named for $name {
+            const ALL: &'static [Self] = &[$(Self::$value),+];
+
+            fn name(self) -> &'static str {
+                match self {
+                    $(Self::$value => $text,)+
+                }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad($crate::support::text::Named::name(*self))
+            }
+        }
+    };
+}
+pub(crate) use named_enum;
+
+/// An enum declared with `named_enum!`.
+pub trait Named: Copy + 'static {
+    const ALL: &'static [Self];
+
+    fn name(self) -> &'static str;
+
+    fn names() -> Vec<&'static str> {
+        Self::ALL.iter().map(|value| value.name()).collect()
+    }
+
+    fn from_name(text: &str) -> Option<Self> {
+        let wanted = canonical(text);
+        Self::ALL.iter().copied().find(|value| canonical(value.name()) == wanted)
+    }
+}
+
+/// The spelling in which ids and values are compared: letter case and `_` against `-` do not count.
+pub fn canonical(text: &str) -> String {
+    text.trim().to_lowercase().replace('_', "-")
+}
+
+/// The candidate that `typed` is most likely a slip for, if any is close.
+pub fn closest<'a>(typed: &str, candidates: &[&'a str]) -> Option<&'a str> {
+    let typed = canonical(typed);
+    let likeness = |candidate: &str| strsim::jaro_winkler(&typed, &canonical(candidate));
+    let best = candidates.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
+    (likeness(best) > 0.8).then_some(best)
+}
+
+/// A hint for a name that is none of `candidates`.
+pub fn suggestion(typed: &str, candidates: &[&str]) -> String {
+    match closest(typed, candidates) {
+        Some(best) => format!("did you mean `{best}`?"),
+        None => format!("choose from: {}", candidates.join(", ")),
+    }
+}
+
+fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Spells out control characters, so that text from a file cannot steer a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(steers) {
+        return text.into();
+    }
+    let spell = |c: char| if steers(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(spell).collect::<String>().into()
+}
+
+/// `value` on one line that cannot steer a terminal. JSON itself escapes only the controls below a space.
+pub fn inline_json(value: &serde_json::Value) -> String {
+    let escape = |c: char| if steers(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    value.to_string().chars().map(escape).collect()
+}
+
+/// `value` on one line that cannot steer a terminal, and that reads back the same.
+pub fn inline_toml(value: &toml::Value) -> String {
+    match value {
+        // A JSON string is a TOML string too.
+        toml::Value::String(text) if text.contains(steers) => inline_json(&text.as_str().into()),
+        toml::Value::Array(items) => format!("[{}]", items.iter().map(inline_toml).collect::<Vec<_>>().join(", ")),
+        other => other.to_string(),
+    }
+}
+
+/// `text`, cut in the middle to at most `limit` characters, since names often differ at their ends.
+pub fn shortened(text: &str, limit: usize) -> String {
+    let length = text.chars().count();
+    if length <= limit {
+        return text.to_owned();
+    }
+    let tail = limit.saturating_sub(1) / 3;
+    let head = limit.saturating_sub(1) - tail;
+    text.chars().take(head).chain(['…']).chain(text.chars().skip(length - tail)).collect()
+}
+
+/// "a", "a and b", "a, b and c".
+pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// A whole number with commas between its thousands.
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// "1 game", "2,000 games".
+pub fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// A number with `decimals` places, and never "-0".
+pub fn fixed(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    match text.strip_prefix('-') {
+        Some(digits) if digits.bytes().all(|b| matches!(b, b'0' | b'.')) => digits.to_owned(),
+        _ => text,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_read_naturally() {
+        assert_eq!(counted(1_002_003, "game"), "1,002,003 games");
+        assert_eq!(fixed(-0.004, 2), "0.00");
+        assert_eq!(fixed(-0.006, 2), "-0.01");
+    }
+
+    #[test]
+    fn escapes_cannot_reach_a_terminal() {
+        assert_eq!(printable("a\u{1b}[2Jé"), "a\\u{1b}[2Jé");
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests that span the layers, and need to see inside them.
+
+mod fuzz;
