@@ -122,7 +122,7 @@ impl Game {
 
     /// The position as a FEN.
     pub fn fen(&self) -> String {
-        fen::write(self.engine.geometry(), self.history.position())
+        self.history.position().fen(self.engine.geometry())
     }
 
     /// The result, once the game is over.

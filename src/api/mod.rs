@@ -2,7 +2,9 @@
 
 mod agent;
 mod game;
+mod host;
 mod tournament;
+mod variant;
 
 pub use agent::{Agent, Context};
 pub use game::{Game, Move};

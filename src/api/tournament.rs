@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::host::here;
 use super::{Agent, agent};
 use crate::game::config::Source;
 use crate::lab::analysis::{self, league};
@@ -9,6 +10,7 @@ use crate::lab::tournament::{self, Folder, Plan};
 use crate::players::agents::{AgentSpec, Strategy};
 use crate::report;
 use crate::support::error::Result;
+use crate::support::filesystem::FilePath;
 
 /// A tournament file, to which a program may add agents of its own.
 ///
@@ -37,7 +39,7 @@ use crate::support::error::Result;
 pub struct Tournament {
     id: String,
     source: Source,
-    folder: std::path::PathBuf,
+    folder: FilePath,
     guests: Vec<AgentSpec>,
 }
 
@@ -64,13 +66,14 @@ pub struct Standing {
 impl Tournament {
     /// Takes a built-in tournament by its name, or a tournament file by its path.
     pub fn load(name_or_path: &str) -> Result<Self> {
-        let (id, source, folder) = Plan::locate(name_or_path)?;
-        Ok(Self { id, source, folder, guests: Vec::new() })
+        let path = here().join(name_or_path);
+        let (id, source) = Plan::locate(&path)?;
+        Ok(Self { id, source, folder: path.folder(), guests: Vec::new() })
     }
 
     /// Takes the text of a tournament file. Its paths start from the current directory.
     pub fn from_toml(id: &str, text: &str) -> Self {
-        Self { id: id.to_owned(), source: Source::text(id, text), folder: Default::default(), guests: Vec::new() }
+        Self { id: id.to_owned(), source: Source::text(id, text), folder: here(), guests: Vec::new() }
     }
 
     /// Adds an agent after those of the file. `make` is called once for each of its games.

@@ -1,8 +1,7 @@
 //! The flags that describe one agent.
 
-use std::path::Path;
-
 use crate::game::config::{Document, Source};
+use crate::host::disk;
 use crate::lab::tournament::agent_file;
 use crate::players::agents::AgentSpec;
 use crate::support::error::Result;
@@ -54,6 +53,6 @@ impl AgentOptions {
         let entries = numbers.map(|(key, number)| (key, number.map(toml::Value::from))).into_iter().chain(others);
         let table: toml::Table = entries.filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
         let source = Source::argument("the agent's flags".into(), table.to_string());
-        agent_file::read(&Document::parse(&source)?.root()?, Path::new(""), &[])
+        agent_file::read(&Document::parse(&source)?.root()?, &disk::here(), &[])
     }
 }

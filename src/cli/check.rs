@@ -1,10 +1,9 @@
 //! `draughtslab check`
 
-use std::path::Path;
-
 use super::{Output, Status};
 use crate::game::config::builtin::VARIANTS;
 use crate::game::config::{Document, Source, Variant};
+use crate::host::disk;
 use crate::lab::tournament::{Plan, TOURNAMENTS};
 use crate::support::error::Result;
 use crate::support::text::counted;
@@ -37,11 +36,11 @@ impl Args {
 fn check(file: &str, out: &Output) -> Result<String> {
     let is_tournament = TOURNAMENTS.find(file).is_some()
         || (VARIANTS.find(file).is_none()
-            && Document::resembles(&Source::read(Path::new(file))?, Plan::is_described_by));
+            && Document::resembles(&Source::read(&disk::at(file))?, Plan::is_described_by));
     if !is_tournament {
         return Variant::load(file).map(|_| "a variant".into());
     }
-    let (_, plan) = Plan::load(file, &[])?;
+    let (_, plan) = Plan::load(&disk::at(file), &[])?;
     plan.warnings.iter().for_each(|warning| out.warn(warning));
     Ok(format!("a tournament of up to {}", counted(plan.fixtures().last_game(), "game")))
 }

@@ -2,7 +2,8 @@
 
 use super::options::Overrides;
 use super::{Output, Status};
-use crate::game::config::{Variant, differences};
+use crate::game::config::Variant;
+use crate::game::rules::differences;
 use crate::support::error::Result;
 
 /// Say how the rules of two variants differ

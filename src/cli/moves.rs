@@ -6,7 +6,7 @@ use super::options::{Fen, VariantArg};
 use super::{Output, Status};
 use crate::game::board::{Wide, Word};
 use crate::game::engine::MoveList;
-use crate::game::notation::{diagram, fen, move_text};
+use crate::game::notation::{diagram, move_text};
 use crate::support::error::Result;
 
 /// Draw a position and list its legal moves, or say why a move is illegal
@@ -43,8 +43,7 @@ impl Args {
         engine.generate(position, &mut legal);
         let text = |mv| move_text::text(engine, position, mv);
         if self.json {
-            let entry =
-                |mv| json!({ "move": text(mv), "fen": fen::write(engine.geometry(), &engine.play(position, mv)) });
+            let entry = |mv| json!({ "move": text(mv), "fen": engine.play(position, mv).fen(engine.geometry()) });
             out.line(legal.iter().map(entry).collect::<serde_json::Value>());
             return Ok(Status::Done);
         }

@@ -1,9 +1,8 @@
 //! Arguments that several commands share.
 
-use std::path::Path;
-
 use crate::api::Game;
 use crate::game::config::Variant;
+use crate::host::disk;
 use crate::lab::tournament::study::Study;
 use crate::support::error::{Error, Result};
 use crate::support::text::{Named, suggestion};
@@ -40,7 +39,7 @@ impl Overrides {
     }
 
     pub fn load(&self, reference: &str) -> Result<Variant> {
-        Variant::resolve(reference, Path::new(""), &self.assignments)
+        Variant::resolve(reference, &disk::here(), &self.assignments)
     }
 }
 

@@ -15,7 +15,7 @@ use crate::game::board::{Side, Wide, Word};
 use crate::game::config::Variant;
 use crate::game::engine::Move;
 use crate::game::notation::square::Spelling;
-use crate::game::notation::{diagram, fen, move_text, pdn};
+use crate::game::notation::{diagram, move_text, pdn};
 use crate::players::agents::{AgentSpec, Fault, Player};
 use crate::support::error::Result;
 use crate::support::rng::Seed;
@@ -233,7 +233,7 @@ impl Table<'_> {
         Side::BOTH.iter().for_each(|&side| {
             text.tag(side.title(), &if side == self.side { "You".into() } else { self.agent.describe() })
         });
-        let fen = (*start != usual).then(|| fen::write(self.game.engine.geometry(), start));
+        let fen = (*start != usual).then(|| start.fen(self.game.engine.geometry()));
         Style::of(&self.variant).write(&mut text, fen.as_deref(), &self.played.join(" "), winner);
         self.file.save(text.into_text())
     }

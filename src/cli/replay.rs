@@ -7,6 +7,7 @@ use serde_json::json;
 use super::options::Overrides;
 use super::{Output, Status};
 use crate::game::archive::{self, Problem, Warnings};
+use crate::host::disk;
 use crate::report::RecordedReport;
 use crate::support::error::{Error, Result};
 use crate::support::text::{counted, grouped, inline_json, printable};
@@ -44,7 +45,7 @@ impl Args {
         let (mut games, mut legal, mut problems, mut report) = (0, 0, Vec::new(), None);
         let mut readings: Vec<((String, String), u64)> = Vec::new();
         let (mut warnings, mut all_warnings) = (Warnings::default(), Vec::new());
-        archive::read(&self.file, forced.as_ref(), None, |entry| {
+        archive::read(&disk::at(&self.file), forced.as_ref(), None, |entry| {
             games += 1;
             if let Some(key) =
                 entry.reading.as_ref().map(|reading| (reading.variant.id.clone(), reading.reason.clone()))

@@ -3,6 +3,7 @@
 use super::options::Overrides;
 use super::session::Session;
 use super::{Output, Status};
+use crate::host::disk;
 use crate::lab::tournament::{Length, Plan};
 use crate::support::error::{Error, Result};
 
@@ -25,7 +26,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &Output) -> Result<Status> {
-        let (id, mut plan) = Plan::load(&self.tournament, &self.overrides.assignments)?;
+        let (id, mut plan) = Plan::load(&disk::at(&self.tournament), &self.overrides.assignments)?;
         plan.warnings.iter().for_each(|warning| out.warn(warning));
         if let Some(count) = self.series {
             if let Length::Pairs(_) = plan.length {

@@ -3,10 +3,9 @@
 use serde_json::{Map, Value, json};
 
 use super::{Output, Status};
-use crate::game::board::{Grid, LongDiagonal, Side};
 use crate::game::config::builtin::VARIANTS;
-use crate::game::config::{SWITCHES, Switch};
-use crate::game::rules::{Goal, Landing, Material, MidChain, Preference, Removal, Switches};
+use crate::game::rules::{Domain, Material, Switches};
+use crate::game::rules::{SWITCHES, Switch};
 use crate::lab::tournament::{Schedule, agent_file};
 use crate::players::agents::{Kind, Terms};
 use crate::support::error::Result;
@@ -72,28 +71,23 @@ fn variant_name() -> Value {
 
 fn switch(switch: &Switch) -> Value {
     let (defaults, side) = (Switches::default(), json!({ "type": "integer", "minimum": 4, "maximum": 16 }));
-    let mut schema = match (switch.key, (switch.value)(&defaults)) {
-        ("board.size", _) => {
-            json!({ "anyOf": [side, { "type": "array", "items": side, "minItems": 2, "maxItems": 2 }] })
-        }
-        ("board.long_diagonal", _) => choice::<LongDiagonal>(),
-        ("board.first", _) => choice::<Side>(),
-        ("board.grid", _) => choice::<Grid>(),
-        ("kings.landing", _) => choice::<Landing>(),
-        ("capture.prefer", _) => list(choice::<Preference>()),
-        ("capture.removal", _) => choice::<Removal>(),
-        ("crowning.mid_chain", _) => choice::<MidChain>(),
-        ("win.goal", _) => choice::<Goal>(),
-        ("draw.endgames", _) => {
+    let mut schema = match &switch.domain {
+        Domain::Flag => typed("boolean"),
+        Domain::Count(range) => json!({ "type": "integer", "minimum": range.start(), "maximum": range.end() }),
+        Domain::Occurrences(most) => json!({ "type": "integer", "minimum": 0, "maximum": most, "not": { "const": 1 } }),
+        Domain::Choice(names) => json!({ "enum": names() }),
+        Domain::Choices(names) => list(json!({ "enum": names() })),
+        Domain::Size => json!({ "anyOf": [side, { "type": "array", "items": side, "minItems": 2, "maxItems": 2 }] }),
+        Domain::Position => typed("string"),
+        Domain::Endgames => {
             let keys = json!({
                 "material": choice::<Material>(), "pieces": whole(1), "min_pieces": whole(1), "min_kings": whole(1),
                 "long_diagonal": typed("boolean"), "restart": typed("boolean"), "moves": whole(0),
             });
             list(table(keys, &["moves"]))
         }
-        (_, toml::Value::Integer(_)) => whole(0),
-        (_, default) => typed(default.type_str()),
     };
+    schema["title"] = switch.meaning.question.into();
     schema["description"] =
         format!("Unless a parent says otherwise, {} ({}).", switch.words(&defaults), switch.assignment(&defaults))
             .into();

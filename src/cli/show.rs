@@ -3,8 +3,8 @@
 use super::options::VariantArg;
 use super::{Output, Status};
 use crate::game::board::{Wide, Word};
-use crate::game::config::SWITCHES;
 use crate::game::notation::diagram;
+use crate::game::rules::SWITCHES;
 use crate::support::error::Result;
 
 /// Give a variant's rules in plain words, with its board

@@ -1,31 +1,13 @@
 //! Says why a move is illegal, by finding the switch that would have made it legal.
 
 use crate::game::board::{Position, Square, Wide, Word};
-use crate::game::config::{Switch, Variant};
+use crate::game::config::Variant;
 use crate::game::engine::{Engine, Move, MoveList};
 use crate::game::notation::move_text::{Written, few};
 use crate::game::notation::square::{Numbering, Spelling};
+use crate::game::rules::{Role, SWITCHES, Switch, Switches, Value};
 use crate::support::error::{Error, Result};
 use crate::support::text::shortened;
-
-/// Other values to try, the most specific switch first: making captures optional excuses too much.
-const ALTERNATIVES: [(&str, &[&str]); 15] = [
-    ("men.capture_backward", &["true", "false"]),
-    ("men.capture_kings", &["true", "false"]),
-    ("kings.max_run", &["0"]),
-    ("capture.prefer", &["[]"]),
-    ("capture.maximum", &["false"]),
-    ("crowning.mid_chain", &["pass", "stop", "continue"]),
-    ("kings.landing", &["continuing", "any"]),
-    ("capture.removal", &["end", "immediate"]),
-    ("capture.reverse", &["true", "false"]),
-    ("kings.flying", &["true", "false"]),
-    ("capture.orthogonal", &["false"]),
-    ("crowning.pool", &["false"]),
-    ("win.goal", &["last-move"]),
-    ("capture.orthogonal", &["true"]),
-    ("capture.compulsory", &["false"]),
-];
 
 /// The legal move that `text` names, or why there is not exactly one.
 pub fn parse(engine: &Engine<Wide>, position: &Position<Wide>, legal: &[Move<Wide>], text: &str) -> Result<Move<Wide>> {
@@ -129,22 +111,12 @@ impl Case<'_> {
 
     /// The first switch whose change would make the move legal, at once or with priority waived.
     fn switched_off(&self) -> Option<String> {
-        let variant = Variant::from_switches("", self.engine.rules().switches().clone()).ok()?;
-        let waived =
-            ["capture.maximum=false", "capture.prefer=[]", "capture.huffing=false", "capture.compulsory=false"]
-                .map(str::to_owned);
-        let found = |also: &[String]| {
-            let allows = |key: &str, value: &&str| {
-                variant
-                    .with_overrides(&[also, &[format!("{key}={value}")]].concat())
-                    .is_ok_and(|other| self.is_legal_under(&other))
-            };
-            ALTERNATIVES.iter().find(|(key, values)| values.iter().any(|value| allows(key, value))).map(|&(key, _)| key)
-        };
-        let only_priority = || {
-            variant.with_overrides(&waived).is_ok_and(|other| self.is_legal_under(&other)).then_some("capture.maximum")
-        };
-        let key = found(&[]).or_else(only_priority).or_else(|| found(&waived))?;
+        let rules = self.engine.rules().switches();
+        let mut waived = rules.clone();
+        let capture = &mut waived.capture;
+        (capture.maximum, capture.prefer, capture.huffing, capture.compulsory) = (false, Vec::new(), false, false);
+        let only_priority = || self.is_legal_under(waived.clone()).then_some("capture.maximum");
+        let key = self.culprit(rules).or_else(only_priority).or_else(|| self.culprit(&waived))?;
         let is_due = self.legal.iter().all(|mv| mv.victims().any());
         let lead = match key {
             _ if is_due && !self.written.is_capture => Some(format!("a capture is due: {}", self.list(self.legal))),
@@ -156,7 +128,25 @@ impl Case<'_> {
         self.cite(lead, key)
     }
 
-    fn is_legal_under(&self, variant: &Variant) -> bool {
+    /// The key of the most specific switch that has a value under which the move is legal.
+    fn culprit(&self, switches: &Switches) -> Option<&'static str> {
+        let turn = |switch: &'static Switch| match switch.role() {
+            Role::Moves { suspect, .. } => Some((suspect?, switch)),
+            _ => None,
+        };
+        let mut suspects: Vec<(u8, &Switch)> = SWITCHES.iter().filter_map(turn).collect();
+        suspects.sort_by_key(|&(turn, _)| turn);
+        let allows = |switch: &Switch, value: Value| {
+            let mut changed = switches.clone();
+            (switch.set)(&mut changed, value).is_some() && self.is_legal_under(changed)
+        };
+        let is_to_blame =
+            |switch: &&Switch| switch.usual_values(switches).into_iter().any(|value| allows(switch, value));
+        suspects.into_iter().map(|(_, switch)| switch).find(is_to_blame).map(|switch| switch.key)
+    }
+
+    fn is_legal_under(&self, switches: Switches) -> bool {
+        let Ok(variant) = Variant::from_switches("", switches) else { return false };
         let (engine, mut legal) = (Engine::new(&variant.rules), MoveList::default());
         let mut position = *self.position;
         if variant.rules.kings.max_run == 0 {

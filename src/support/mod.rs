@@ -2,6 +2,7 @@
 
 pub mod cpu;
 pub mod error;
+pub mod filesystem;
 pub mod interrupt;
 pub mod rng;
 pub mod stats;

@@ -6,10 +6,12 @@ use std::time::Instant;
 
 use crate::game::archive;
 use crate::game::config::{Source, Variant};
+use crate::host::disk;
 use crate::lab::tournament::{Folder, Plan};
 use crate::players::agents::learned::Weights;
 use crate::players::agents::outside::{dxp_move, hub_text};
 use crate::report;
+use crate::support::filesystem::FilePath;
 use crate::support::rng::{Rng, Seed};
 
 const WORDS: [&str; 24] = [
@@ -93,7 +95,7 @@ fn tournament_files() {
         b"variants = ['giant', 'thai']\ngames = 8\ncompare = { levels = [9], attribute = true }",
     ];
     fuzz(&seeds, 200, |bytes| {
-        Plan::from_source("", &Source::text("", String::from_utf8_lossy(bytes)), Path::new(""), &[], &[]).is_ok()
+        Plan::from_source("", &Source::text("", String::from_utf8_lossy(bytes)), &FilePath::default(), &[], &[]).is_ok()
     });
 }
 
@@ -111,7 +113,7 @@ fn pdn_files() {
     let typed = b"[GameType \"25,W,8,8,A0,0\"]\n[FEN \"W:Wc3,Kf8:Bd6,h8\"]\n1. f8:b4 {x} (1... a1) $3 h8-g7! 1-0";
     fuzz(&[&frozen("run/games.pdn"), typed], 100, |bytes| {
         std::fs::write(&file, bytes).unwrap();
-        archive::read(file.path(), None, None, |entry| {
+        archive::read(&disk::at(file.path()), None, None, |entry| {
             entry.checked.map(drop).map_err(|problem| crate::Error::input(problem.message))
         })
         .is_ok()

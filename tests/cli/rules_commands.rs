@@ -84,3 +84,22 @@ fn no_output_carries_a_control_character() {
     let shown: toml::Table = sandbox.ok("show v.toml --toml").parse().unwrap();
     assert_eq!(shown["name"], name.parse().unwrap());
 }
+
+#[test]
+fn rules_are_the_same_however_they_are_written() {
+    let sandbox = Sandbox::new();
+    let (three, two) = ("{ pieces = 3, moves = 16 }", "{ pieces = 2, moves = 5 }");
+    for (a, b) in [
+        ("board.start = 'W:W21-24:B1-4'", "board.start = 'W:B4,3,2,1:W21,22,23,24'\nboard.rows = 1"),
+        ("board.start = 'B:W29-32:B1-4'", "board.rows = 1\nboard.first = 'black'"),
+        (&format!("draw.endgames = [{three}, {two}]"), &format!("draw.endgames = [{two}, {three}]")),
+    ] {
+        sandbox.write("a.toml", format!("board.size = 8\n{a}"));
+        sandbox.write("b.toml", format!("board.size = 8\n{b}"));
+        contains_all(&sandbox.ok("diff a.toml b.toml"), &["the same rules"]);
+        sandbox.ok("train a.toml --games 1 --out w.eval --force");
+        let game =
+            sandbox.command("play b.toml --weights w.eval --nodes 9").stdin(std::process::Stdio::null()).output();
+        assert!(game.as_ref().is_ok_and(|game| game.status.success() && game.stderr.is_empty()), "{game:?}");
+    }
+}

@@ -47,7 +47,7 @@ pub fn parse(text: &str) -> Result<(Variant, Numbering)> {
     let &(_, id, mut notation) = known
         .find(|(number, ..)| *number == fields[0])
         .ok_or_else(|| fault("is not a kind of draughts that is known"))?;
-    let mut variant = Variant::load(id)?;
+    let mut variant = Variant::built_in(id)?;
     match fields[1..] {
         [] => {}
         [colour @ ("W" | "B"), width, height, given, ref inverted @ ..] if matches!(inverted, [] | ["0" | "1"]) => {

@@ -13,6 +13,7 @@ use crate::game::config::builtin::VARIANTS;
 use crate::game::notation::pdn::{RawGame, Reader, Remark};
 use crate::game::notation::square::Numbering;
 use crate::support::error::{Error, Result};
+use crate::support::filesystem::FilePath;
 use crate::support::text::listed;
 
 /// The rules of a file that does not declare them are found from this many games, or moves.
@@ -72,7 +73,18 @@ pub fn read_from(
     Ok(())
 }
 
-pub fn unreadable(name: &str, cause: &io::Error) -> Error {
+/// As [`read_from`], for the file at `path`.
+pub fn read(
+    path: &FilePath,
+    forced: Option<&Variant>,
+    plies: Option<usize>,
+    each: impl FnMut(Entry) -> Result<()>,
+) -> Result<()> {
+    let name = path.to_string();
+    read_from(path.open().map_err(|cause| unreadable(&name, &cause))?, &name, forced, plies, each)
+}
+
+fn unreadable(name: &str, cause: &io::Error) -> Error {
     Error::input(format!("cannot read {name}: {cause}")).help("check the path")
 }
 
@@ -153,7 +165,7 @@ impl Judge<'_> {
         let has_huffs = sample.iter().flat_map(|game| game.moves()).any(|text| text.starts_with('^'));
         let mut ranked = Vec::new();
         for id in VARIANTS.ids() {
-            let reading = Reading::guessed(Variant::load(id)?, "the built-in that fits".into());
+            let reading = Reading::guessed(Variant::built_in(id)?, "the built-in that fits".into());
             if has_huffs || !reading.variant.rules.captures_can_be_missed() {
                 ranked.push((sample.iter().fold(Fit::default(), |sum, game| sum + reading.fit(game)), reading));
             }

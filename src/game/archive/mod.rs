@@ -1,7 +1,6 @@
 //! Recorded games: which rules they were played under, and whether they are legal.
 
 mod check;
-mod file;
 mod game_types;
 mod judge;
 mod line;
@@ -14,8 +13,7 @@ mod tests;
 mod warnings;
 
 pub use check::Recorded;
-pub use file::read;
-pub use judge::Entry;
+pub use judge::{Entry, read};
 pub use reading::Reading;
 pub use style::Style;
 pub use warnings::Warnings;

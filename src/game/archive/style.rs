@@ -4,17 +4,12 @@ use std::borrow::Cow;
 
 use super::game_types::{GameType, OTHER_GOALS, STANDARD};
 use crate::game::board::{LongDiagonal, Position, Side, Wide};
+use crate::game::config::Variant;
 use crate::game::config::builtin::VARIANTS;
-use crate::game::config::{Variant, differences, spelt_out};
-use crate::game::notation::fen;
 use crate::game::notation::pdn::Writer;
 use crate::game::notation::square::{self, Spelling};
-use crate::game::rules::Rules;
-
-/// The switches that a `FEN` tag can stand for.
-const START_KEYS: [&str; 3] = ["board.rows", "board.start", "board.empty_back_rows"];
-/// The switches that the long form of a `GameType` can stand for.
-const BOARD_KEYS: [&str; 3] = ["board.size", "board.first", "board.long_diagonal"];
+use crate::game::rules::{Role, Rules, SWITCHES, Switch};
+use crate::game::rules::{differences, spelt_out};
 
 /// How the games of one variant are written.
 pub struct Style {
@@ -32,15 +27,15 @@ impl Style {
     pub fn of(variant: &Variant) -> Self {
         let (rules, geometry, start) = (&variant.rules, variant.rules.geometry(), variant.rules.start::<Wide>());
         let (mut tags, mut names) = (vec![("Variant", variant.id.clone())], Vec::new());
-        let is_built_in = changes_from(&variant.id, rules).is_some_and(|keys| keys.is_empty());
+        let is_built_in = changes_from(&variant.id, rules).is_some_and(|changes| changes.is_empty());
         if !is_built_in {
-            tags.push(("Rules", spelt_out(rules)));
+            tags.push(("Rules", spelt_out(rules.resolved())));
         }
         let game_type = nearest_game_type(rules);
         if let Some((number, id, usual)) = game_type {
             // Square 1 is at White's top left, which is the bottom right for a Black that starts.
             let (colour, numbers) = if start.turn == Side::White { ('W', "N2") } else { ('B', "N1") };
-            let is_or_was_built_in = Variant::load(id).is_ok_and(|known| known.rules.is_or_was(rules.fingerprint));
+            let is_or_was_built_in = Variant::built_in(id).is_ok_and(|known| known.rules.is_or_was(rules.fingerprint));
             if usual == "A0" && is_or_was_built_in && id == variant.id {
                 names = Spelling { algebraic: true, ..Spelling::default() }.names(geometry);
             }
@@ -51,7 +46,7 @@ impl Style {
         }
         let expected = game_type.map_or("international", |(_, id, _)| id);
         let starts_otherwise = implied_start(expected, rules) != Some(start);
-        Self { tags, first: start.turn, start: starts_otherwise.then(|| fen::write(geometry, &start)), names }
+        Self { tags, first: start.turn, start: starts_otherwise.then(|| start.fen(geometry)), names }
     }
 
     /// Writes the tags from `Result` on, then the moves. `winner` is `None` for an unfinished game.
@@ -75,22 +70,21 @@ impl Style {
     }
 }
 
-/// The keys in which `rules` differ from the built-in `id`, if there is one.
-fn changes_from(id: &str, rules: &Rules) -> Option<Vec<&'static str>> {
-    let built_in = Variant::load(VARIANTS.find(id)?.0).ok()?;
-    Some(differences(&built_in.rules, rules).iter().map(|change| change.switch.key).collect())
+/// The switches in which `rules` differ from the built-in `id`, if there is one.
+fn changes_from(id: &str, rules: &Rules) -> Option<Vec<&'static Switch>> {
+    let built_in = Variant::built_in(VARIANTS.find(id)?.0).ok()?;
+    Some(differences(&built_in.rules, rules).iter().map(|change| change.switch).collect())
 }
 
 /// The start that the built-in `id` has on the board of `rules`.
 fn implied_start(id: &str, rules: &Rules) -> Option<Position<Wide>> {
-    let (board, first) = (&rules.board, rules.start::<Wide>().turn);
-    let overrides = [
-        format!("board.size={:?}", board.size),
-        format!("board.grid={}", board.grid),
-        format!("board.long_diagonal={}", board.long_diagonal),
-        format!("board.first={first}"),
-    ];
-    Some(Variant::load(id).ok()?.with_overrides(&overrides).ok()?.rules.start())
+    let mut switches = Variant::built_in(id).ok()?.rules.switches().clone();
+    SWITCHES
+        .iter()
+        .filter(|switch| switch.role() == Role::Board)
+        .for_each(|switch| (switch.copy)(&mut switches, rules));
+    switches.board.first = rules.start::<Wide>().turn;
+    Some(Variant::from_switches(id, switches).ok()?.rules.start())
 }
 
 /// The game type that has the same moves and goal as `rules`, and differs least in its board and draws.
@@ -99,10 +93,11 @@ fn nearest_game_type(rules: &Rules) -> Option<GameType> {
     if rules.board.size.iter().any(|side| side % 2 == 1) {
         return None;
     }
-    let can_be_told = |key: &&str| key.starts_with("draw.") || START_KEYS.contains(key) || BOARD_KEYS.contains(key);
+    // A `FEN` tag can tell the start, and the long form of a `GameType` the board, but for its grid.
+    let can_be_told = |switch: &&Switch| !matches!(switch.role(), Role::Moves { .. }) && switch.key != "board.grid";
     let distance = |game_type: &GameType| {
-        let keys = changes_from(game_type.1, rules).filter(|keys| keys.iter().all(can_be_told))?;
-        Some(((keys.contains(&"board.size"), keys.len()), *game_type))
+        let changes = changes_from(game_type.1, rules).filter(|changes| changes.iter().all(can_be_told))?;
+        Some(((changes.iter().any(|switch| switch.key == "board.size"), changes.len()), *game_type))
     };
     let candidates = STANDARD.iter().chain(&OTHER_GOALS).filter_map(distance);
     candidates.min_by_key(|&(distance, _)| distance).map(|(_, game_type)| game_type)

@@ -96,6 +96,6 @@ fn from_name(name: &str) -> Result<Option<Declared>> {
         return from_game_type(game_type, "Variant").map(Some);
     }
     let id = if VAGUE_NAMES.contains(&name.as_str()) { "international" } else { &name };
-    let variant = VARIANTS.find(id).map(|(id, _)| Variant::load(id)).transpose()?;
+    let variant = VARIANTS.find(id).map(|(id, _)| Variant::built_in(id)).transpose()?;
     Ok(variant.map(|variant| Declared { variant, numbering: None, tag: "Variant" }))
 }

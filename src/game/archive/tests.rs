@@ -4,7 +4,7 @@ use super::*;
 use crate::game::board::Wide;
 use crate::game::config::Variant;
 use crate::game::engine::{Engine, Move, MoveList};
-use crate::game::notation::{fen, move_text, pdn};
+use crate::game::notation::{move_text, pdn};
 use crate::support::rng::{Rng, Seed};
 
 fn random_variant(rng: &mut Rng) -> Variant {
@@ -25,7 +25,7 @@ fn random_variant(rng: &mut Rng) -> Variant {
         ("crowning.pool", &["true", "false"]),
     ];
     let overrides = choices.map(|(key, values)| format!("{key}={}", values[rng.below(values.len())]));
-    Variant::load("russian").unwrap().with_overrides(&overrides).unwrap()
+    Variant::built_in("russian").unwrap().with_overrides(&overrides).unwrap()
 }
 
 /// A random game from a few plies in, as moves and as PDN.
@@ -43,7 +43,7 @@ fn random_game(variant: &Variant, rng: &mut Rng) -> (Vec<Move<Wide>>, String) {
         }
     }
     let mut writer = pdn::Writer::default();
-    Style::of(variant).write(&mut writer, Some(&fen::write(engine.geometry(), &start)), &texts.join(" "), None);
+    Style::of(variant).write(&mut writer, Some(&start.fen(engine.geometry())), &texts.join(" "), None);
     (moves, writer.into_text())
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-use super::{Square, Word};
+use super::{Geometry, Square, Word};
 use crate::support::text::named_enum;
 
 named_enum! {
@@ -114,6 +114,17 @@ impl<W: Word> Position<W> {
         // A marked square is occupied, so marks need a round of their own; most positions have none.
         let hash = self.kings.hashed(self.enemy.hashed(self.own.hashed(state.hashed(0x243f_6a88_85a3_08d3))));
         if self.marks.any() { self.marks.hashed(hash) } else { hash }
+    }
+
+    /// As a FEN, with the squares in order.
+    pub fn fen(&self, geometry: &Geometry) -> String {
+        let list = |set: W, kings: W| {
+            let name = |at| format!("{}{}", if kings.has(at) { "K" } else { "" }, geometry.number(at));
+            set.squares().map(name).collect::<Vec<_>>().join(",")
+        };
+        let [white, black] = Side::BOTH.map(|side| list(self.pieces(side), self.kings));
+        let marks = if self.marks.any() { format!(":X{}", list(self.marks, W::EMPTY)) } else { String::new() };
+        format!("{}:W{white}:B{black}{marks}", &self.turn.title()[..1])
     }
 
     pub fn cast<V: Word>(&self) -> Position<V> {

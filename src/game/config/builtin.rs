@@ -1,6 +1,5 @@
 //! The variant files that are embedded in the binary.
 
-use super::{Variant, differences};
 use crate::support::text::canonical;
 
 /// Pairs each id with the text of `$folder/<id>.toml`.
@@ -49,34 +48,5 @@ pub fn former_rules(id: &str) -> &'static [&'static str] {
             { pieces = 2, moves = 5 },
         ]"],
         _ => &[],
-    }
-}
-
-impl Variant {
-    /// What these rules may be called over the Hub protocol, which carries only a name: Scan's name
-    /// for the same moves, a built-in's id, and last a name that only the very same rules have.
-    pub(crate) fn hub_names(&self) -> Vec<String> {
-        const SCAN: [(&str, &str); 5] = [
-            ("normal", "international"),
-            ("killer", "killer"),
-            ("bt", "breakthrough"),
-            ("frisian", "frisian"),
-            ("losing", "antidraughts"),
-        ];
-        let moves_alike = |id: &str| {
-            let is_harmless = |key: &str| {
-                key.starts_with("draw.")
-                    || ["board.rows", "board.start", "board.first", "board.empty_back_rows"].contains(&key)
-            };
-            Self::load(id).is_ok_and(|other| {
-                differences(&other.rules, &self.rules).iter().all(|change| is_harmless(change.switch.key))
-            })
-        };
-        let own = VARIANTS.find(&self.id).map(|(id, _)| (id, id));
-        let mut names: Vec<String> =
-            SCAN.into_iter().chain(own).filter(|(_, id)| moves_alike(id)).map(|(name, _)| name.to_owned()).collect();
-        names.dedup();
-        names.push(format!("rules-{:016x}", self.rules.fingerprint));
-        names
     }
 }

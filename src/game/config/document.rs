@@ -2,9 +2,11 @@
 
 use toml::de::{DeTable, DeValue};
 
-use super::{Item, Source, mend, syntax};
+use super::item::Item;
+use super::source::Source;
+use super::syntax;
+use super::table::Table;
 use crate::support::error::{Error, Result};
-use crate::support::text::{canonical, suggestion};
 
 pub struct Document<'a> {
     source: &'a Source,
@@ -23,12 +25,6 @@ impl<'a> Document<'a> {
         Ok(Self { source, root: DeValue::Table(root.into_inner()) })
     }
 
-    /// Parses `source` and gives it to `read`. If either refuses it, the error suggests only what both accept.
-    pub fn read<T>(source: &Source, read: impl Fn(&Table) -> Result<T>) -> Result<T> {
-        let result = Document::parse(source).and_then(|document| read(&document.root()?));
-        result.map_err(|error| mend::settle(source, error, |table| read(table).map(drop)))
-    }
-
     /// Whether `source` passes `test`, the usual slips of syntax aside.
     pub fn resembles(source: &Source, test: impl Fn(&Table) -> bool) -> bool {
         let repair = syntax::repair(source);
@@ -38,45 +34,5 @@ impl<'a> Document<'a> {
 
     pub fn root(&self) -> Result<Table<'_>> {
         Item::root(self.source, &self.root).table()
-    }
-}
-
-/// The entries of a table, in the order written.
-pub struct Table<'a> {
-    pub(super) owner: Item<'a>,
-    pub(super) entries: Vec<(&'a str, Item<'a>)>,
-}
-
-impl<'a> Table<'a> {
-    pub fn get(&self, key: &str) -> Option<&Item<'a>> {
-        self.entries.iter().find(|(name, _)| *name == key).map(|(_, item)| item)
-    }
-
-    /// The value of `key` as `read` takes it, if the key is there.
-    pub fn read<T>(&self, key: &str, read: impl FnOnce(&Item<'a>) -> Result<T>) -> Result<Option<T>> {
-        self.get(key).map(read).transpose()
-    }
-
-    /// `example` is a line that would supply the key.
-    pub fn require(&self, key: &str, example: &str) -> Result<&Item<'a>> {
-        self.get(key).ok_or_else(|| self.error(format!("`{key}` is missing")).help(format!("add {example}")))
-    }
-
-    pub fn entries(&self) -> impl Iterator<Item = (&'a str, &Item<'a>)> {
-        self.entries.iter().map(|(name, item)| (*name, item))
-    }
-
-    /// Refuses any key that is not in `known`. `outer` are the keys that belong above every table.
-    pub fn allow(&self, known: &[&str], outer: &[&str]) -> Result<()> {
-        let Some((name, item)) = self.entries().find(|(name, _)| !known.contains(name)) else { return Ok(()) };
-        let help = match outer.iter().find(|key| canonical(key) == canonical(name)) {
-            Some(key) => format!("move `{key}` to the top of the file, above the first [table]"),
-            None => suggestion(name, known),
-        };
-        Err(item.error(format!("unknown key `{}`", item.key())).help(help))
-    }
-
-    pub fn error(&self, message: impl Into<String>) -> Error {
-        self.owner.error(message)
     }
 }

@@ -1,14 +1,8 @@
-//! `draw.endgames` in TOML and in words.
+//! `draw.endgames` in TOML.
 
-use toml::{Table, Value};
-
-use super::Item;
-use super::switch::MAX_DRAW_MOVES;
-use crate::game::rules::{EndgameRule, MAX_ENDGAME_RULES, Material};
+use super::item::Item;
+use crate::game::rules::{EndgameRule, MAX_DRAW_MOVES, MAX_ENDGAME_RULES, Material};
 use crate::support::error::Result;
-use crate::support::text::{Named, counted};
-
-const KEYS: [&str; 7] = ["material", "min_pieces", "pieces", "min_kings", "long_diagonal", "restart", "moves"];
 
 pub fn read(item: &Item) -> Result<Vec<EndgameRule>> {
     let rules = item.each(read_rule)?;
@@ -21,7 +15,7 @@ pub fn read(item: &Item) -> Result<Vec<EndgameRule>> {
 
 fn read_rule(item: &Item) -> Result<EndgameRule> {
     let table = item.table()?;
-    table.allow(&KEYS, &[])?;
+    table.allow(&EndgameRule::KEYS, &[])?;
     let count = |key| table.read(key, |item| item.integer(1..=256));
     let rule = EndgameRule {
         material: table.read("material", Item::choice)?.unwrap_or(Material::LoneKing),
@@ -46,48 +40,4 @@ fn read_rule(item: &Item) -> Result<EndgameRule> {
             .help("remove it, or set material = \"lone-king\""));
     }
     Ok(rule)
-}
-
-pub fn value(rule: &EndgameRule) -> Value {
-    let count = |count: u32| (count > 0).then(|| count.into());
-    let values: [Option<Value>; 7] = [
-        (rule.material != Material::LoneKing).then(|| rule.material.name().into()),
-        count(rule.min_pieces),
-        rule.pieces.and_then(count),
-        count(rule.min_kings),
-        rule.long_diagonal.then(|| true.into()),
-        rule.restart.then(|| true.into()),
-        Some(rule.moves.into()),
-    ];
-    Value::Table(KEYS.iter().zip(values).filter_map(|(key, value)| Some((key.to_string(), value?))).collect::<Table>())
-}
-
-pub fn words(rule: &EndgameRule) -> String {
-    let pieces = match (rule.min_pieces, rule.pieces) {
-        (0, None) => "any pieces".to_owned(),
-        (0, Some(most)) => format!("at most {}", counted(most.into(), "piece")),
-        (least, None) => format!("{least} or more pieces"),
-        (least, Some(most)) if least == most => counted(most.into(), "piece"),
-        (least, Some(most)) => format!("{least} to {most} pieces"),
-    };
-    let kings = match (rule.min_kings, rule.material) {
-        (0, Material::LoneKing) | (1, _) => " that include a king".to_owned(),
-        (0, _) => String::new(),
-        (kings, _) => format!(" that include {kings} kings"),
-    };
-    let material = match rule.material {
-        Material::LoneKing if rule.long_diagonal => {
-            format!("a lone king holding the long diagonal against {pieces}{kings}")
-        }
-        Material::LoneKing => format!("a lone king against {pieces}{kings}"),
-        Material::BothKings => format!("{pieces}{kings} on the board, with a king on each side,"),
-        Material::Any => format!("{pieces}{kings} on the board"),
-    };
-    match (rule.moves, rule.restart) {
-        (0, _) => format!("{material} is a draw at once"),
-        (moves, false) => format!("{material} is a draw after {} each", counted(moves.into(), "move")),
-        (moves, true) => {
-            format!("{material} is a draw after {} each with no capture or crowning", counted(moves.into(), "move"))
-        }
-    }
 }

@@ -5,10 +5,10 @@ use std::ops::{Range, RangeInclusive};
 
 use toml::de::DeValue;
 
-use super::syntax::is_in_key;
-use super::{Source, Table, meant};
+use super::meant;
+use super::source::{Source, is_in_key};
 use crate::support::error::{Error, Location, Mend, Result};
-use crate::support::text::{Named, closest, listed, shortened};
+use crate::support::text::{Named, canonical, closest, listed, shortened};
 
 const NO_GUESS: Option<&str> = None;
 
@@ -189,13 +189,19 @@ impl<'a> Item<'a> {
     }
 
     pub fn choice<T: Named>(&self) -> Result<T> {
-        self.as_text().and_then(T::from_name).ok_or_else(|| {
-            let names = T::names();
-            let quoted = |name: &&str| format!("\"{name}\"");
-            let nearest = self.as_text().and_then(|text| closest(text, &names));
-            let values = nearest.iter().map(quoted).chain(self.only_item()).chain(names.iter().map(quoted));
-            self.mismatch_among(&listed(names.iter().map(quoted), "or"), values)
-        })
+        self.as_text().and_then(T::from_name).ok_or_else(|| self.not_among(&T::names()))
+    }
+
+    pub fn name_among(&self, names: &[&'static str]) -> Result<&'static str> {
+        let typed = self.as_text().map(canonical);
+        names.iter().copied().find(|name| Some(canonical(name)) == typed).ok_or_else(|| self.not_among(names))
+    }
+
+    fn not_among(&self, names: &[&str]) -> Error {
+        let quoted = |name: &&str| format!("\"{name}\"");
+        let nearest = self.as_text().and_then(|text| closest(text, names));
+        let values = nearest.iter().map(quoted).chain(self.only_item()).chain(names.iter().map(quoted));
+        self.mismatch_among(&listed(names.iter().map(quoted), "or"), values)
     }
 
     pub fn list(&self) -> Result<Vec<Item<'a>>> {
@@ -228,7 +234,8 @@ impl<'a> Item<'a> {
         self.list()?.iter().map(read).collect()
     }
 
-    pub fn table(&self) -> Result<Table<'a>> {
+    /// The keys and values of a table, in the order written.
+    pub(super) fn entries(&self) -> Result<Vec<(&'a str, Self)>> {
         let table = self.value.as_table().ok_or_else(|| self.mismatch_among("a table", NO_GUESS))?;
         let mut entries: Vec<(&str, Item)> = Vec::new();
         for (name, value) in table {
@@ -238,6 +245,6 @@ impl<'a> Item<'a> {
             entries.push((leaf, Self { key, offset, span, entry_span, ..Self::root(self.source, value.get_ref()) }));
         }
         entries.sort_by_key(|(_, item)| item.offset);
-        Ok(Table { owner: self.clone(), entries })
+        Ok(entries)
     }
 }

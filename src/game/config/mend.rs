@@ -1,10 +1,21 @@
 //! Chooses the mend that an error suggests, by reading the file again with each candidate in place.
 
-use super::{Document, Source, Table, syntax};
+use super::document::Document;
+use super::source::Source;
+use super::syntax;
+use super::table::Table;
 use crate::support::error::{Error, Mend, Result};
 
 /// How many candidates are tried for one value.
 const MAX_TRIALS: usize = 16;
+
+impl Document<'_> {
+    /// Parses `source` and gives it to `read`. If either refuses it, the error suggests only what both accept.
+    pub fn read<T>(source: &Source, read: impl Fn(&Table) -> Result<T>) -> Result<T> {
+        let result = Document::parse(source).and_then(|document| read(&document.root()?));
+        result.map_err(|error| settle(source, error, |table| read(table).map(drop)))
+    }
+}
 
 /// What to tell the user of `source`, which was refused with `error`. `accepts` reads it as the caller did.
 pub fn settle(source: &Source, error: Error, accepts: impl Fn(&Table) -> Result<()>) -> Error {

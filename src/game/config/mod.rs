@@ -3,19 +3,20 @@
 pub mod builtin;
 mod document;
 mod endgames;
+mod hub_names;
 mod item;
+mod loading;
 mod meant;
 mod mend;
-mod relevance;
 mod source;
 mod switch;
 mod syntax;
+mod table;
 mod variant;
-mod words;
 
-pub use document::{Document, Table};
+pub use document::Document;
 pub use item::Item;
-pub use relevance::differences;
+pub use loading::check_format;
 pub use source::Source;
-pub use switch::{SWITCHES, Switch, spelt_out};
-pub use variant::{FORMAT, Variant, check_format};
+pub use table::Table;
+pub use variant::{FORMAT, Variant};

@@ -1,14 +1,11 @@
 //! The text of a file or an argument, and where it came from.
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
-use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::syntax::is_in_key;
 use crate::support::error::{Error, Location, Result};
+use crate::support::filesystem::FilePath;
 use crate::support::text::{inline_toml, printable, shortened};
 
 /// The largest variant or tournament file.
@@ -49,18 +46,16 @@ impl Source {
         }
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &FilePath) -> Result<Self> {
         Self::read_up_to(path, MAX_FILE_BYTES)
     }
 
     /// Reads UTF-8 or UTF-16, with a byte-order mark or without.
-    pub fn read_up_to(path: &Path, limit: u64) -> Result<Self> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Error::input(format!("cannot read {}: {cause}", path.display())).help("check the path"))?;
+    pub fn read_up_to(path: &FilePath, limit: u64) -> Result<Self> {
+        let unreadable = |cause| Error::input(format!("cannot read {path}: {cause}")).help("check the path");
+        let bytes = path.read(limit + 1).map_err(unreadable)?;
         if bytes.len() as u64 > limit {
-            let message = format!("{} is larger than the limit of {} MiB", path.display(), limit >> 20);
+            let message = format!("{path} is larger than the limit of {} MiB", limit >> 20);
             return Err(Error::input(message).help("check that it is the file you meant"));
         }
         let encoding = match (Encoding::for_bom(&bytes), &bytes[..]) {
@@ -70,7 +65,7 @@ impl Source {
             _ => UTF_8,
         };
         let (text, _, malformed) = encoding.decode(&bytes);
-        let source = Self::text(path.display().to_string(), text.replace("\r\n", "\n").replace('\r', "\n"));
+        let source = Self::text(path.to_string(), text.replace("\r\n", "\n").replace('\r', "\n"));
         if malformed {
             let offset = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
             let error = Error::input("this file is in a legacy encoding, which cannot be told from others");
@@ -138,4 +133,9 @@ fn shell_word(key: &str, value: &str) -> String {
         plain if plain.chars().all(is_in_key) => format!("{key}={plain}"),
         _ => format!("'{key}={}'", value.replace('\'', r"'\''")),
     }
+}
+
+/// Whether a dotted key can hold `c` without quotes.
+pub fn is_in_key(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.')
 }

@@ -2,7 +2,8 @@
 
 use toml::de::DeTable;
 
-use super::{Source, meant};
+use super::meant;
+use super::source::{Source, is_in_key};
 
 /// How many faulty lines are repaired in one file.
 const MAX_REPAIRS: usize = 32;
@@ -38,11 +39,6 @@ fn entry(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.split_once(['=', ':'])?;
     let key = key.trim();
     (!key.is_empty() && key.chars().all(is_in_key)).then(|| (key, meant::without_comment(value.trim())))
-}
-
-/// Whether a dotted key can hold `c` without quotes.
-pub fn is_in_key(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.')
 }
 
 /// What to look for in a line that the parser refused with `message`.

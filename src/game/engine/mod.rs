@@ -151,7 +151,7 @@ impl<W: Word> Engine<W> {
         let has_side_rules = rules.captures_can_be_missed()
             || rules.crowning.pool
             || rules.kings.max_run > 0
-            || rules.goal == Goal::FirstKing;
+            || rules.win.goal == Goal::FirstKing;
         Self {
             rules: rules.clone(),
             cpu: Cpu::detect(),

@@ -55,7 +55,7 @@ impl<W: Word> Engine<W> {
 
     #[inline(always)]
     fn race_is_over(&self, position: &Position<W>) -> bool {
-        self.rules.goal == Goal::FirstKing && position.kings.any()
+        self.rules.win.goal == Goal::FirstKing && position.kings.any()
     }
 
     #[inline(always)]

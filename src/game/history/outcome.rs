@@ -76,7 +76,7 @@ impl Outcome {
     #[inline(always)]
     pub(crate) fn without_moves<W: Word>(switches: &Switches, position: &Position<W>) -> Self {
         let stuck = if position.own.is_empty() { Termination::Captured } else { Termination::Blocked };
-        let (winner, termination) = match switches.goal {
+        let (winner, termination) = match switches.win.goal {
             Goal::FirstKing if (position.enemy & position.kings).any() => (!position.turn, Termination::FirstKing),
             Goal::FirstKing if position.kings.any() => (position.turn, Termination::FirstKing),
             Goal::Giveaway => (position.turn, stuck),

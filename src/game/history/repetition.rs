@@ -98,7 +98,7 @@ mod tests {
     /// Kings wander and never capture, with a long take-back now and then. `check` sees every ply.
     fn wander(repetitions: u32, check: impl Fn(&History<u64>)) {
         let overrides = ["capture.compulsory=false".into(), format!("draw.repetitions={repetitions}")];
-        let rules = Variant::load("english").unwrap().with_overrides(&overrides).unwrap().rules;
+        let rules = Variant::built_in("english").unwrap().with_overrides(&overrides).unwrap().rules;
         let (engine, mut rng, mut moves) = (Engine::<u64>::new(&rules), Seed(1).rng(), MoveList::default());
         let mut history = History::new(&engine, fen::parse(&rules, "B:WK32:BK1,12").unwrap().cast());
         for step in 1..=4000 {

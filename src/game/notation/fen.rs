@@ -8,16 +8,6 @@ use crate::support::text::shortened;
 
 const EXAMPLE: &str = "a FEN gives the side to move, then each side's squares: W:W31,32,K40:B1-5";
 
-pub fn write<W: Word>(geometry: &Geometry, position: &Position<W>) -> String {
-    let list = |set: W, kings: W| {
-        let name = |at| format!("{}{}", if kings.has(at) { "K" } else { "" }, geometry.number(at));
-        set.squares().map(name).collect::<Vec<_>>().join(",")
-    };
-    let [white, black] = Side::BOTH.map(|side| list(position.pieces(side), position.kings));
-    let marks = if position.marks.any() { format!(":X{}", list(position.marks, W::EMPTY)) } else { String::new() };
-    format!("{}:W{white}:B{black}{marks}", &position.turn.title()[..1])
-}
-
 /// Reads a position that can stand under `rules`.
 pub fn parse(rules: &Rules, text: &str) -> Result<Position<Wide>> {
     parse_numbered(rules, Numbering::default(), text, rules.start::<Wide>().turn)

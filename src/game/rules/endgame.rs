@@ -1,7 +1,7 @@
 //! Draw rules that depend on the material left.
 
 use crate::game::board::{Position, Word};
-use crate::support::text::named_enum;
+use crate::support::text::{counted, named_enum};
 
 /// How many entries `draw.endgames` may have.
 pub const MAX_ENDGAME_RULES: usize = 8;
@@ -43,6 +43,36 @@ impl EndgameRule {
             long_diagonal: false,
             restart: false,
             moves,
+        }
+    }
+
+    pub fn words(&self) -> String {
+        let pieces = match (self.min_pieces, self.pieces) {
+            (0, None) => "any pieces".to_owned(),
+            (0, Some(most)) => format!("at most {}", counted(most.into(), "piece")),
+            (least, None) => format!("{least} or more pieces"),
+            (least, Some(most)) if least == most => counted(most.into(), "piece"),
+            (least, Some(most)) => format!("{least} to {most} pieces"),
+        };
+        let kings = match (self.min_kings, self.material) {
+            (0, Material::LoneKing) | (1, _) => " that include a king".to_owned(),
+            (0, _) => String::new(),
+            (kings, _) => format!(" that include {kings} kings"),
+        };
+        let material = match self.material {
+            Material::LoneKing if self.long_diagonal => {
+                format!("a lone king holding the long diagonal against {pieces}{kings}")
+            }
+            Material::LoneKing => format!("a lone king against {pieces}{kings}"),
+            Material::BothKings => format!("{pieces}{kings} on the board, with a king on each side,"),
+            Material::Any => format!("{pieces}{kings} on the board"),
+        };
+        match (self.moves, self.restart) {
+            (0, _) => format!("{material} is a draw at once"),
+            (moves, false) => format!("{material} is a draw after {} each", counted(moves.into(), "move")),
+            (moves, true) => {
+                format!("{material} is a draw after {} each with no capture or crowning", counted(moves.into(), "move"))
+            }
         }
     }
 

@@ -5,7 +5,6 @@ use rayon::prelude::*;
 use crate::game::board::{Position, Word, with_word};
 use crate::game::engine::{Engine, Mode};
 use crate::game::history::History;
-use crate::game::notation::fen;
 use crate::game::rules::Rules;
 use crate::players::endgame::{self, Slice, Tables, Value};
 use crate::support::error::Result;
@@ -66,7 +65,7 @@ fn ending<W: Word>(engine: &Engine<W>, tables: &Tables, slice: Slice) -> Ending 
         slice,
         results,
         settled,
-        longest: longest.map(|(plies, position)| (plies, fen::write(engine.geometry(), &position))),
+        longest: longest.map(|(plies, position)| (plies, position.fen(engine.geometry()))),
         is_cut_short,
     }
 }

@@ -31,7 +31,7 @@ impl Features {
         let (plies, score) = (history.plies(), record.winner.half_points(0) as f64 / 2.0);
         let material = settled_material(engine, &history);
         // Kings count as two men under every rule set, so that a lead means the same in each.
-        let sense = if engine.rules().goal == Goal::Giveaway { -1 } else { 1 };
+        let sense = if engine.rules().win.goal == Goal::Giveaway { -1 } else { 1 };
         let mut leaders: Vec<i32> = material
             .iter()
             .map(|[men, kings, _]| sense * (men + 2 * kings).signum())

@@ -10,7 +10,7 @@ use crate::game::board::{Side, Wide};
 use crate::game::config::Variant;
 use crate::game::engine::MoveList;
 use crate::game::history::{History, Termination};
-use crate::game::notation::{fen, move_text};
+use crate::game::notation::move_text;
 use crate::lab::tournament::{Record, Winner};
 use crate::support::error::Result;
 use crate::support::rng::Seed;
@@ -43,7 +43,7 @@ pub fn collect(collections: &mut Vec<Collection>, entry: &Entry) -> Result<Optio
     });
     let collection = &mut collections[index];
     let is_copy = !collection.seen.insert(record.line_of_play());
-    collection.summary.add(&record, &game.start, reading.variant.rules.goal);
+    collection.summary.add(&record, &game.start, reading.variant.rules.win.goal);
     collection.summary.end_cluster(is_copy);
     collection.measures.add_cluster(&[&Features::of(&reading.engine, &record)?], is_copy);
     Ok(Some((record, game.start.turn)))
@@ -80,7 +80,7 @@ fn record(entry: &Entry, reading: &Reading, game: &Recorded) -> Result<Option<Re
         plies: moves.len() as u32,
         opening: entry.number,
         opening_plies: 0,
-        fen: (game.start != usual).then(|| fen::write(engine.geometry(), &game.start)),
+        fen: (game.start != usual).then(|| game.start.fen(engine.geometry())),
         moves: moves.join(" ").into(),
         check: 0,
     }))

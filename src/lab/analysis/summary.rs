@@ -111,7 +111,7 @@ impl<'a> Summariser<'a> {
         }
         let rules = &self.plan.variants[fixture.variant].rules;
         let start = record.fen.as_ref().map_or(Ok(rules.start::<Wide>()), |text| fen::parse(rules, text))?;
-        variant.add(record, &start, rules.goal);
+        variant.add(record, &start, rules.win.goal);
         Ok(())
     }
 

@@ -1,7 +1,5 @@
 //! An `[[agents]]` entry in TOML.
 
-use std::path::Path;
-
 use toml::Value;
 
 use crate::game::config::{Item, Table};
@@ -10,6 +8,7 @@ use crate::players::agents::outside::{Outside, Protocol, dxp_time_ms};
 use crate::players::agents::{AgentSpec, Clock, Custom, Kind, Limits, Searcher, Strategy, Terms};
 use crate::players::endgame::MAX_PIECES;
 use crate::support::error::Result;
+use crate::support::filesystem::FilePath;
 use crate::support::text::{Named, closest, listed};
 
 const DEFAULT_NODES: u64 = 10_000;
@@ -47,7 +46,7 @@ fn takes(kind: Kind, key: &str) -> bool {
 }
 
 /// Reads one entry, whose paths start from `folder`. `outer` are the keys that belong at the top of the file.
-pub fn read(table: &Table, folder: &Path, outer: &[&str]) -> Result<AgentSpec> {
+pub fn read(table: &Table, folder: &FilePath, outer: &[&str]) -> Result<AgentSpec> {
     let kind = read_kind(table, outer)?;
     let foreign = |key: &str| !takes(kind, key) && Kind::ALL.iter().any(|&other| takes(other, key));
     if let Some((key, item)) = table.entries().find(|(key, _)| foreign(key)) {
@@ -135,7 +134,7 @@ fn read_limits(table: &Table, usual: Limits, read_base_ms: fn(&Item) -> Result<u
     Ok(if limits == Limits::default() { usual } else { limits })
 }
 
-fn read_searcher(table: &Table, folder: &Path) -> Result<Searcher> {
+fn read_searcher(table: &Table, folder: &FilePath) -> Result<Searcher> {
     if let Some(item) = table.get("eval").filter(|_| table.get("weights").is_some()) {
         return Err(item
             .error("`eval` adjusts the default evaluation, which `weights` replaces")
@@ -150,7 +149,7 @@ fn read_searcher(table: &Table, folder: &Path) -> Result<Searcher> {
 }
 
 /// People name one file or several. `run.toml` has only their digests.
-pub(super) fn read_weights(item: &Item, folder: &Path) -> Result<Vec<Weights>> {
+pub(super) fn read_weights(item: &Item, folder: &FilePath) -> Result<Vec<Weights>> {
     let one = |item: &Item| {
         if let Some(path) = item.as_text() {
             return Weights::load(&folder.join(path)).map_err(|error| error.at(item.location()));
@@ -180,7 +179,7 @@ fn read_terms(item: &Item) -> Result<Terms> {
     Ok(terms)
 }
 
-fn read_outside(table: &Table, kind: Kind, folder: &Path) -> Result<Outside> {
+fn read_outside(table: &Table, kind: Kind, folder: &FilePath) -> Result<Outside> {
     const EXAMPLE: &str = "[\"scan\", \"hub\"]";
     let command = |item: &Item| match item.each(|word| word.text().map(str::to_owned)) {
         Ok(words) if !words.is_empty() => Ok(words),
@@ -213,7 +212,7 @@ fn read_outside(table: &Table, kind: Kind, folder: &Path) -> Result<Outside> {
     Ok(Outside {
         protocol,
         command: table.read("command", command)?.unwrap_or_default(),
-        folder: folder.to_owned(),
+        folder: folder.path.clone(),
         dir: read_dir(table)?,
         limits,
         margin_ms: table.read("margin_ms", |item| item.integer(0..=DAY_MS))?,

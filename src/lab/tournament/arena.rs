@@ -8,7 +8,7 @@ use super::{Observer, Plan, Record, Winner, book};
 use crate::game::board::{Word, with_word};
 use crate::game::engine::{Engine, MoveList};
 use crate::game::history::{History, Outcome, Termination};
-use crate::game::notation::{fen, move_text};
+use crate::game::notation::move_text;
 use crate::players::agents::outside::EnginePools;
 use crate::players::agents::{Entrant, Fault};
 use crate::support::error::Result;
@@ -115,8 +115,7 @@ impl<W: Word> Arena for Compiled<W> {
                         Err(_) if interrupt::requested() => return Ok(None),
                         Err(Fault::Error(error)) => return Err(error),
                         Err(Fault::Forfeit(termination, reason)) => {
-                            let (name, fen) =
-                                (&agents[ply % 2].name, fen::write(engine.geometry(), history.position()));
+                            let (name, fen) = (&agents[ply % 2].name, history.position().fen(engine.geometry()));
                             observer.warned(&format!("{name} forfeits game {game} ({termination}) in {fen}: {reason}"));
                             break Outcome::won(!history.position().turn, termination);
                         }
@@ -147,7 +146,7 @@ impl<W: Word> Arena for Compiled<W> {
             plies: history.plies() as u32,
             opening: number + 1,
             opening_plies: opening.moves.len() as u32,
-            fen: (opening.start != engine.rules().start()).then(|| fen::write(engine.geometry(), &opening.start)),
+            fen: (opening.start != engine.rules().start()).then(|| opening.start.fen(engine.geometry())),
             moves: text.into(),
             check: 0,
         }))

@@ -1,7 +1,6 @@
 //! Openings that are given rather than generated: from a PDN or FEN file, or every line of a length.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use super::openings::Opening;
 use crate::game::archive::{self, Warnings};
@@ -10,6 +9,7 @@ use crate::game::config::{Item, Source, Variant};
 use crate::game::engine::{Engine, MoveList};
 use crate::game::notation::{fen, move_text};
 use crate::support::error::{Error, Location, Result};
+use crate::support::filesystem::FilePath;
 use crate::support::rng::Seed;
 use crate::support::text::grouped;
 
@@ -23,14 +23,14 @@ pub type Book = Vec<String>;
 /// What had to be read leniently joins `warnings`.
 pub fn load(
     item: &Item,
-    folder: &Path,
+    folder: &FilePath,
     variant: &Variant,
     plies: Option<u32>,
     warnings: &mut Vec<String>,
 ) -> Result<Book> {
     let (engine, reference) = (Engine::<Wide>::new(&variant.rules), item.text()?);
     let path = folder.join(reference);
-    let is_pdn = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdn"));
+    let is_pdn = path.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdn"));
     let lines = match reference {
         "all" => every_line(&engine, plies.unwrap_or(3)),
         _ if is_pdn => from_pdn(&path, variant, plies, warnings),
@@ -76,7 +76,7 @@ fn every_line(engine: &Engine<Wide>, plies: u32) -> Result<Vec<Opening<Wide>>> {
 }
 
 fn from_pdn(
-    path: &Path,
+    path: &FilePath,
     variant: &Variant,
     plies: Option<u32>,
     warnings: &mut Vec<String>,
@@ -85,7 +85,7 @@ fn from_pdn(
     archive::read(path, Some(variant), plies.map(|plies| plies as usize), |entry| {
         found.add(&entry);
         let game = entry.checked.map_err(|problem| {
-            let location = Location { origin: format!("{}:{}", path.display(), problem.line), line: None };
+            let location = Location { origin: format!("{path}:{}", problem.line), line: None };
             Error::input(format!("game {}: {}", entry.number, problem.message))
                 .at(location)
                 .help("mend that game, or remove it")
@@ -94,7 +94,7 @@ fn from_pdn(
         check_size(&lines)
     })?;
     // The file is read once for each variant.
-    for warning in found.lines(&path.to_string_lossy()) {
+    for warning in found.lines(&path.to_string()) {
         if !warnings.contains(&warning) {
             warnings.push(warning);
         }
@@ -102,7 +102,7 @@ fn from_pdn(
     Ok(lines)
 }
 
-fn from_fens(path: &Path, variant: &Variant) -> Result<Vec<Opening<Wide>>> {
+fn from_fens(path: &FilePath, variant: &Variant) -> Result<Vec<Opening<Wide>>> {
     let source = Source::read_up_to(path, MAX_FEN_FILE_BYTES)?;
     let (mut lines, mut offset) = (Vec::new(), 0);
     for line in source.content().split('\n') {
@@ -126,7 +126,7 @@ fn distinct(engine: &Engine<Wide>, lines: Vec<Opening<Wide>>) -> Result<Book> {
     for line in lines {
         let history = line.played(engine);
         if history.options(engine, &mut moves)?.is_none() && seen.insert(*history.position()) {
-            let start = (line.start != engine.rules().start()).then(|| fen::write(engine.geometry(), &line.start));
+            let start = (line.start != engine.rules().start()).then(|| line.start.fen(engine.geometry()));
             let moves =
                 line.moves.iter().enumerate().map(|(ply, mv)| move_text::text(engine, history.position_at(ply), mv));
             book.push(start.into_iter().chain(moves).collect::<Vec<_>>().join(" "));

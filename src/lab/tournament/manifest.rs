@@ -6,6 +6,7 @@ use std::path::Path;
 use super::plan_file::Setting;
 use super::{Length, Plan, Shard};
 use crate::game::config::{Document, FORMAT, Item, Source, Variant};
+use crate::host::disk;
 use crate::players::agents::{Strategy, agents_version};
 use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
@@ -68,7 +69,7 @@ impl Manifest {
             let error = Error::input(format!("{} holds no run: it has no {MANIFEST}", folder.display()));
             return Err(error.help("name a folder that `draughtslab run` wrote"));
         }
-        let source = Source::read_up_to(&folder.join(MANIFEST), MAX_BYTES)?;
+        let source = Source::read_up_to(&disk::at(folder.join(MANIFEST)), MAX_BYTES)?;
         let document = Document::parse(&source)?;
         let table = document.root()?;
         let number = |item: &Item| item.integer(0..=Plan::MAX_SEED);
@@ -82,7 +83,7 @@ impl Manifest {
             fingerprint: required("fingerprint")?,
             plan: Plan::read(
                 &table,
-                Setting { id: "run", folder, overrides: &[], guests: &[], also_known: &OWN_KEYS },
+                Setting { id: "run", folder: &disk::at(folder), overrides: &[], guests: &[], also_known: &OWN_KEYS },
             )?,
             shard: table.read("shard", |item| item.text()?.parse().map_err(|message: String| item.error(message)))?,
             programs: table.read("programs", programs)?.unwrap_or_default(),

@@ -1,7 +1,5 @@
 //! A plan in TOML: a user's tournament file, or the `run.toml` that a run keeps.
 
-use std::path::{Path, PathBuf};
-
 use super::plan::{MAX_AGENTS, MAX_GAMES, MAX_VARIANTS};
 use super::study::{self, Study};
 use super::{Length, Plan, Schedule, agent_file, book, sequential};
@@ -10,6 +8,7 @@ use crate::game::config::{Document, Item, Source, Table, Variant, check_format};
 use crate::game::history::MAX_PLIES;
 use crate::players::agents::{AgentSpec, Kind};
 use crate::support::error::{Error, Result};
+use crate::support::filesystem::FilePath;
 use crate::support::text::{Named, suggestion};
 
 pub const TOURNAMENTS: Catalogue = Catalogue(
@@ -39,7 +38,7 @@ pub(super) struct Setting<'a> {
     /// Names a plan that does not name itself.
     pub id: &'a str,
     /// Where its paths start from.
-    pub folder: &'a Path,
+    pub folder: &'a FilePath,
     pub overrides: &'a [String],
     pub guests: &'a [AgentSpec],
     /// Keys that are the caller's to read.
@@ -51,30 +50,30 @@ impl Plan {
     pub const MAX_SEED: u64 = i64::MAX as u64;
 
     /// Loads a tournament file or a built-in tournament, with `overrides` on every variant. Returns its id too.
-    pub fn load(reference: &str, overrides: &[String]) -> Result<(String, Self)> {
-        let (id, source, folder) = Self::locate(reference)?;
-        Self::from_source(&id, &source, &folder, overrides, &[]).map(|plan| (id, plan))
+    #[cfg(feature = "cli")]
+    pub fn load(path: &FilePath, overrides: &[String]) -> Result<(String, Self)> {
+        let (id, source) = Self::locate(path)?;
+        Self::from_source(&id, &source, &path.folder(), overrides, &[]).map(|plan| (id, plan))
     }
 
-    /// The id and text of a tournament, and the folder that its paths start from.
-    pub fn locate(reference: &str) -> Result<(String, Source, PathBuf)> {
-        let path = Path::new(reference);
-        let (id, source) = match TOURNAMENTS.find(reference).filter(|_| !path.is_file()) {
-            Some((id, text)) => (id.to_owned(), Source::text(format!("built-in {id}"), text)),
-            None if !path.exists() && path.extension().is_none() => {
+    /// The id and text of a tournament. `path` may be the name of a built-in.
+    pub fn locate(path: &FilePath) -> Result<(String, Source)> {
+        let reference = path.to_string();
+        match TOURNAMENTS.find(&reference).filter(|_| !path.is_file()) {
+            Some((id, text)) => Ok((id.to_owned(), Source::text(format!("built-in {id}"), text))),
+            None if path.is_bare_name() => {
                 let error = Error::input(format!("`{reference}` is neither a built-in tournament nor a file"));
-                return Err(error.help(suggestion(reference, &TOURNAMENTS.ids())));
+                Err(error.help(suggestion(&reference, &TOURNAMENTS.ids())))
             }
-            None => (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), Source::read(path)?),
-        };
-        Ok((id, source, path.parent().unwrap_or(path).to_owned()))
+            None => Ok((path.stem(), Source::read(path)?)),
+        }
     }
 
     /// Reads a user's file, with `guests` after its own agents.
     pub fn from_source(
         id: &str,
         source: &Source,
-        folder: &Path,
+        folder: &FilePath,
         overrides: &[String],
         guests: &[AgentSpec],
     ) -> Result<Self> {
@@ -147,7 +146,7 @@ impl Plan {
                     .error(format!("`{}` cannot be used with [compare], which arranges its own games", item.key()))
                     .help("remove one of the two"));
             }
-            plan = study::read(study, plan)?;
+            plan = study::read(study, folder, plan)?;
         }
         if let Some(item) = table
             .get("sprt")
@@ -247,7 +246,7 @@ fn read_distinct<T>(
 /// People name a file, or "all". `run.toml` has the lines themselves, so that it stands alone.
 fn read_books(
     item: &Item,
-    folder: &Path,
+    folder: &FilePath,
     variants: &[Variant],
     plies: Option<u32>,
     warnings: &mut Vec<String>,
@@ -262,7 +261,7 @@ fn read_books(
     Ok(books)
 }
 
-fn read_variants(list: &Item, folder: &Path, overrides: &[String]) -> Result<Vec<Variant>> {
+fn read_variants(list: &Item, folder: &FilePath, overrides: &[String]) -> Result<Vec<Variant>> {
     let read = |item: &Item| match item.is_table() {
         true => Variant::from_table(&item.table()?, folder)?.with_overrides(overrides),
         false => Variant::resolve(item.text()?, folder, overrides).map_err(|error| error.at(item.location())),
@@ -276,7 +275,7 @@ fn read_variants(list: &Item, folder: &Path, overrides: &[String]) -> Result<Vec
     )
 }
 
-fn read_agents(table: &Table, folder: &Path, guests: &[AgentSpec], schedule: Schedule) -> Result<Vec<AgentSpec>> {
+fn read_agents(table: &Table, folder: &FilePath, guests: &[AgentSpec], schedule: Schedule) -> Result<Vec<AgentSpec>> {
     const HELP: &str = "give each agent a name of its own";
     let list = if guests.is_empty() {
         Some(table.require("agents", "an [[agents]] table with a name and a kind")?)

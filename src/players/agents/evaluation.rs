@@ -73,7 +73,7 @@ impl<W: Word> Handmade<W> {
     fn new(engine: &Engine<W>, terms: &Terms) -> Self {
         let (rules, geometry) = (engine.rules(), engine.geometry());
         let diagonal = if rules.kings.flying && geometry.grid == Grid::Diagonal { 20 } else { 0 };
-        let defaults = match rules.goal {
+        let defaults = match rules.win.goal {
             Goal::LastMove => [king_value(rules), 1, 10, if rules.kings.flying { 24 } else { 12 }, diagonal],
             Goal::FirstKing => [king_value(rules), 5, 20, 24, 0],
             Goal::Giveaway => [MAN, 0, 0, 0, 0],
@@ -97,7 +97,7 @@ impl<W: Word> Handmade<W> {
             }),
             trade_bonus: (160 / starting_pieces).max(1),
             starting_pieces,
-            giveaway: rules.goal == Goal::Giveaway,
+            giveaway: rules.win.goal == Goal::Giveaway,
             hunts: !rules.kings.flying,
         }
     }

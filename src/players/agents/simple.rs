@@ -48,7 +48,7 @@ impl<W: Word> Player<W> for Greedy {
                 |pieces: W| MAN * pieces.count() as i32 + (self.king - MAN) * (pieces & next.kings).count() as i32;
             let huff_risk = if next.marks.any() { MAN } else { 0 };
             let balance = worth(next.enemy) - worth(next.own) - huff_risk;
-            if engine.rules().goal == Goal::Giveaway { -balance } else { balance }
+            if engine.rules().win.goal == Goal::Giveaway { -balance } else { balance }
         };
         let ranked = moves.iter().enumerate().map(|(index, mv)| (gain(mv), self.rng.bits(), index));
         Ok(ranked.max().map_or(0, |(_, _, index)| index))
@@ -66,7 +66,7 @@ mod tests {
     #[test]
     fn random_shortlists_every_legal_move_and_no_other() {
         for id in VARIANTS.ids() {
-            let engine = Engine::<u128>::new(&Variant::load(id).unwrap().rules);
+            let engine = Engine::<u128>::new(&Variant::built_in(id).unwrap().rules);
             let (mut player, mut rng) = (Random(Seed(1).rng()), Seed(2).rng());
             let (mut history, mut legal) = (History::new(&engine, engine.rules().start()), MoveList::default());
             while history.plies() < 150 && history.options(&engine, &mut legal).unwrap().is_none() {

@@ -13,7 +13,7 @@ use std::collections::HashMap;
 use crate::game::board::{Position, Word};
 use crate::game::engine::{Engine, Move, MoveList};
 use crate::game::history::{History, Outcome};
-use crate::game::rules::{Goal, Rules};
+use crate::game::rules::{Goal, Role, Rules, SWITCHES};
 use crate::support::error::{Error, Result};
 use crate::support::text::grouped;
 use index::Numbering;
@@ -37,17 +37,12 @@ impl std::fmt::Debug for Tables {
 /// The entries of the tables of up to `pieces` pieces, and the megabytes that building them takes.
 /// Refuses rules that tables cannot be exact for, and tables larger than `limit_mb` or the free memory.
 pub fn requirements(rules: &Rules, pieces: u32, limit_mb: u64) -> Result<(u64, u64)> {
-    let obstacles = [
-        (rules.capture.huffing, "capture.huffing=false", "a position's value depends on its marks"),
-        (rules.crowning.pool, "crowning.pool=false", "returned men lead to positions with more pieces"),
-        (rules.kings.max_run > 0, "kings.max_run=0", "a position's value depends on each king's run"),
-    ];
-    if let Some((_, off, reason)) = obstacles.iter().find(|(applies, ..)| *applies) {
-        let error = Error::input(format!(
-            "these rules cannot be solved exactly with {}: {reason}",
-            off.split('=').next().unwrap_or(off)
-        ));
-        return Err(error.help(format!("--set {off} solves the game without that rule")));
+    for switch in SWITCHES.iter().filter(|switch| switch.is_changed(rules)) {
+        if let Role::Moves { unsolvable: Some(reason), .. } = switch.role() {
+            let (key, off) = (switch.key, switch.default_in(rules));
+            let error = Error::input(format!("these rules cannot be solved exactly with {key}: {reason}"));
+            return Err(error.help(format!("--set {key}={off} solves the game without that rule")));
+        }
     }
     let numbering = Numbering::new(rules.geometry());
     let sizes: Vec<u64> = slices(rules, pieces).into_iter().map(|slice| numbering.size(slice)).collect();
@@ -70,7 +65,7 @@ pub fn requirements(rules: &Rules, pieces: u32, limit_mb: u64) -> Result<(u64, u
 
 /// Every material, after those that it can turn into.
 pub fn slices(rules: &Rules, pieces: u32) -> Vec<Slice> {
-    let most_kings = if rules.goal == Goal::FirstKing { 0 } else { pieces };
+    let most_kings = if rules.win.goal == Goal::FirstKing { 0 } else { pieces };
     let forces: Vec<Force> = (0..pieces)
         .flat_map(|men| (0..=most_kings).map(move |kings| Force { men, kings }))
         .filter(|force| force.count() > 0)
@@ -103,7 +98,7 @@ impl Tables {
     /// The value for the side to move, if the position is in the tables or has ended the game.
     #[inline]
     pub fn probe<W: Word>(&self, rules: &Rules, position: &Position<W>) -> Option<Value> {
-        if position.own.is_empty() || (rules.goal == Goal::FirstKing && position.kings.any()) {
+        if position.own.is_empty() || (rules.win.goal == Goal::FirstKing && position.kings.any()) {
             return Some(ended(rules, position));
         }
         let slice = index::slice_of(position);

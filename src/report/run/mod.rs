@@ -10,8 +10,9 @@ pub use games::{GAMES_HEADER, add_game_row, write_games};
 
 use super::page::Page;
 use super::{Block, viewer};
-use crate::game::config::{Variant, differences};
+use crate::game::config::Variant;
 use crate::game::rules::Switches;
+use crate::game::rules::differences;
 use crate::lab::analysis::{League, PairingSummary, Summary, VariantSummary, league};
 use crate::lab::tournament::{Length, Plan, Schedule, Sequential};
 use crate::support::error::Result;
@@ -148,15 +149,16 @@ impl<'a> RunReport<'a> {
         viewer::add(page, self.sections.iter().map(|section| (section.variant, section.games)))?;
         page.heading("Agents and rules");
         page.table(&self.agents_table());
+        let usual = Variant::from_switches("", Switches::default())?;
         for variant in &plan.variants {
-            page.folded(&format!("{}: {}", variant.id, variant.name), |page| describe_rules(page, variant));
+            page.folded(&format!("{}: {}", variant.id, variant.name), |page| describe_rules(page, &usual, variant));
         }
         Ok(())
     }
 }
 
-fn describe_rules(page: &mut Page, variant: &Variant) {
-    let changes = differences(&Switches::default(), &variant.rules);
+fn describe_rules(page: &mut Page, usual: &Variant, variant: &Variant) {
+    let changes = differences(&usual.rules, &variant.rules);
     if changes.is_empty() {
         return page.paragraph("The rules of international draughts.");
     }

@@ -11,7 +11,7 @@ pub mod wording;
 use super::page::Page;
 use super::run::charts as game_charts;
 use super::{Block, Digest, viewer};
-use crate::game::config::differences;
+use crate::game::rules::differences;
 use crate::lab::analysis::study::Findings;
 use crate::lab::analysis::{Summary, VariantSummary};
 use crate::lab::tournament::study::Study;

@@ -2,7 +2,7 @@
 
 use super::StudyReport;
 use super::wording::{Shown, terms};
-use crate::game::config::{Switch, differences};
+use crate::game::rules::{Switch, differences};
 use crate::lab::analysis::study::Difference;
 use crate::lab::tournament::study::Metric;
 use crate::support::stats::verdict::Verdict;

@@ -3,24 +3,28 @@
 
 use std::collections::BTreeMap;
 
-pub type Weights = BTreeMap<u32, f64>;
+pub type Coalition = u64;
+pub type Weights = BTreeMap<Coalition, f64>;
 
-fn add_step(weights: &mut Weights, from: u32, cause: usize, weight: f64) {
+fn add_step(weights: &mut Weights, from: Coalition, cause: usize, weight: f64) {
     *weights.entry(from | 1 << cause).or_default() += weight;
     *weights.entry(from).or_default() -= weight;
 }
 
 /// Each cause's mean effect over every order of adding the causes that passes through valid
 /// coalitions only. With all of them valid, this is the Shapley value. `None` if no order does.
-pub fn exact(causes: usize, valid: impl Fn(u32) -> bool) -> Option<Vec<Weights>> {
+pub fn exact(causes: usize, valid: impl Fn(Coalition) -> bool) -> Option<Vec<Weights>> {
     let all = (1usize << causes) - 1;
     let members = |set: usize| (0..causes).filter(move |cause| set >> cause & 1 == 1);
     // The valid orders that lead to each coalition, and, by its complement, on from it.
     let count_orders = |flip: usize| {
         let mut orders = vec![1.0; all + 1];
         for set in 1..=all {
-            orders[set] =
-                if valid((set ^ flip) as u32) { members(set).map(|cause| orders[set ^ 1 << cause]).sum() } else { 0.0 };
+            orders[set] = if valid((set ^ flip) as Coalition) {
+                members(set).map(|cause| orders[set ^ 1 << cause]).sum()
+            } else {
+                0.0
+            };
         }
         orders
     };
@@ -30,7 +34,7 @@ pub fn exact(causes: usize, valid: impl Fn(u32) -> bool) -> Option<Vec<Weights>>
         for from in (0..=all).filter(|set| set >> cause & 1 == 0) {
             let share = leading[from] * onward[all ^ from ^ 1 << cause] / leading[all];
             if share > 0.0 {
-                add_step(&mut weights, from as u32, cause, share);
+                add_step(&mut weights, from as Coalition, cause, share);
             }
         }
         weights
@@ -50,11 +54,11 @@ pub fn along(orders: &[Vec<usize>], cause: usize) -> Weights {
 
 /// How much more two causes do together than apart: their Shapley interaction index, over the
 /// coalitions where all four combinations are valid. Empty if there is no such coalition.
-pub fn interaction(causes: usize, [a, b]: [usize; 2], valid: impl Fn(u32) -> bool) -> Weights {
+pub fn interaction(causes: usize, [a, b]: [usize; 2], valid: impl Fn(Coalition) -> bool) -> Weights {
     let both = 1 << a | 1 << b;
     let factorial = |n: u32| (1..=n).map(f64::from).product::<f64>();
-    let share = |set: u32| factorial(set.count_ones()) * factorial(causes as u32 - 2 - set.count_ones());
-    let others: Vec<u32> = (0..1 << causes)
+    let share = |set: Coalition| factorial(set.count_ones()) * factorial(causes as u32 - 2 - set.count_ones());
+    let others: Vec<Coalition> = (0..1 << causes)
         .filter(|set| set & both == 0 && [0, 1 << a, 1 << b, both].iter().all(|added| valid(set | added)))
         .collect();
     let total: f64 = others.iter().map(|&set| share(set)).sum();

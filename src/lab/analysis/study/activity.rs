@@ -1,9 +1,10 @@
 //! How often a switch makes any difference: games are replayed with that one switch set the other way.
 
 use crate::game::board::{Position, Word};
-use crate::game::config::{Switch, Variant, differences};
+use crate::game::config::Variant;
 use crate::game::engine::{Engine, Move, MoveList};
 use crate::game::history::{History, Outcome};
+use crate::game::rules::{Switch, differences};
 use crate::lab::analysis::replay::replay;
 use crate::lab::tournament::Record;
 use crate::support::error::Result;
@@ -33,7 +34,7 @@ pub fn alternatives(variant: &Variant, other: &Variant) -> Vec<(&'static Switch,
         Some((switch, Variant::from_switches(&variant.id, switches).ok()?))
     };
     let switches = differences(&variant.rules, &other.rules).into_iter().map(|difference| difference.switch);
-    switches.filter(|switch| switch.parts().0 != "board").filter_map(changed).collect()
+    switches.filter(|switch| !switch.role().is_setup()).filter_map(changed).collect()
 }
 
 /// What one switch would have changed in one game.

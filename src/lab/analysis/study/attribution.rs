@@ -2,7 +2,7 @@
 
 use super::{Cell, Difference};
 use crate::lab::tournament::study::{Attribution, Metric, Study};
-use crate::support::stats::shapley::{self, Weights};
+use crate::support::stats::shapley::{self, Coalition, Weights};
 use crate::support::stats::verdict::judge;
 use crate::support::stats::{Estimate, Sample};
 
@@ -46,7 +46,7 @@ pub fn split(study: &Study, cells: &[Vec<Cell>], differences: &[Difference]) -> 
             differences.iter().filter(|difference| difference.subject == subject)
         {
             let total = |weights: &Weights| {
-                let term = |(&coalition, &weight): (&u32, &f64)| {
+                let term = |(&coalition, &weight): (&Coalition, &f64)| {
                     Some((weight, *cells[design.variant_of(coalition)?][level].metrics.get(&metric)?))
                 };
                 weights

@@ -3,7 +3,7 @@ use crate::game::config::{Document, Source};
 
 fn read_lines(lines: &[String]) -> Result<AgentSpec> {
     let source = Source::text("agent.toml", lines.join("\n"));
-    read(&Document::parse(&source)?.root()?, Path::new(""), &[])
+    Document::read(&source, |table| read(table, &FilePath::default(), &[]))
 }
 
 fn lines(entry: &str) -> Vec<String> {

@@ -1,18 +1,18 @@
 //! The `[compare]` table. People write `levels`, `attribute` and `endgames`; `run.toml` spells out the rest.
 
-use std::path::Path;
-
 use toml::Value;
 
 use super::super::{Plan, agent_file};
 use super::{Attribution, Study, Sweep};
-use crate::game::config::{Item, SWITCHES, Switch};
+use crate::game::config::Item;
+use crate::game::rules::{SWITCHES, Switch};
 use crate::players::endgame::MAX_PIECES;
 use crate::support::error::Result;
+use crate::support::filesystem::FilePath;
 use crate::support::text::Named;
 
 /// Makes `plan` the comparison that `item` describes.
-pub fn read(item: &Item, plan: Plan) -> Result<Plan> {
+pub fn read(item: &Item, folder: &FilePath, plan: Plan) -> Result<Plan> {
     let table = item.table()?;
     table.allow(&["levels", "attribute", "endgames", "weights", "subjects", "attributions", "sweep"], &[])?;
     let last = plan.variants.len() - 1;
@@ -22,7 +22,7 @@ pub fn read(item: &Item, plan: Plan) -> Result<Plan> {
         Study::new(levels.as_deref().unwrap_or(&Study::LEVELS), subjects).map_err(|error| error.at(item.location()))?;
     study.attributions =
         table.read("attributions", |item| item.each(|item| read_attribution(item, last + 1)))?.unwrap_or_default();
-    study.weights = table.read("weights", |item| agent_file::read_weights(item, Path::new("")))?.unwrap_or_default();
+    study.weights = table.read("weights", |item| agent_file::read_weights(item, folder))?.unwrap_or_default();
     study.endgames = table.read("endgames", |item| item.integer(2..=MAX_PIECES))?.unwrap_or(0);
     study.sweep = table.read("sweep", read_sweep)?;
     if ![0, subjects].contains(&study.attributions.len())
@@ -55,7 +55,7 @@ fn read_attribution(item: &Item, variants: usize) -> Result<Attribution> {
     let table = item.table()?;
     let list = |key| table.require(key, "the line that the run wrote");
     let causes = list("causes")?.each(|cause| cause.each(switch_key))?;
-    let sets = list("coalitions")?.each(|set| set.integer(0..=u32::MAX))?;
+    let sets = list("coalitions")?.each(|set| set.integer(0..=u64::MAX))?;
     let played = list("variants")?.each(|variant| index(variant, variants))?;
     let orders = list("orders")?.each(|order| order.each(|cause| index(cause, causes.len())))?;
     if causes.len() > if orders.is_empty() { 12 } else { SWITCHES.len() } {
@@ -99,7 +99,10 @@ pub fn write(study: &Study) -> toml::Table {
     let attribution = |attribution: &Attribution| {
         table([
             ("causes", attribution.causes.clone().into()),
-            ("coalitions", numbers(attribution.coalitions.iter().map(|&(set, _)| set as usize))),
+            (
+                "coalitions",
+                Value::Array(attribution.coalitions.iter().map(|&(set, _)| Value::Integer(set as i64)).collect()),
+            ),
             ("variants", numbers(attribution.coalitions.iter().map(|&(_, variant)| variant))),
             ("orders", nested(&attribution.orders)),
         ])

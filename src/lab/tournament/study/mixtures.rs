@@ -4,29 +4,33 @@ use std::collections::BTreeSet;
 
 use super::super::Plan;
 use super::super::plan::MAX_VARIANTS;
-use crate::game::config::{SWITCHES, Switch, Variant};
-use crate::game::rules::Switches;
+use crate::game::config::Variant;
+use crate::game::rules::{SWITCH_COUNT, Switches};
+use crate::game::rules::{SWITCHES, Switch};
 use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
-use crate::support::stats::shapley;
+use crate::support::stats::shapley::{self, Coalition};
 
 /// Up to this many causes, every mixture is played.
 const MAX_EXACT: usize = 6;
 /// With more, the mixtures along this many random orders are.
 const SAMPLED_ORDERS: usize = 12;
 
+// A stored coalition is a TOML integer, which has no use of its top bit.
+const _: () = assert!(SWITCH_COUNT < Coalition::BITS as usize, "a coalition must have a bit for each switch");
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Attribution {
     /// The switches that can matter. Those that only make sense together form one cause.
     pub causes: Vec<Vec<String>>,
     /// Each coalition of causes that is played, and its variant's index in the plan.
-    pub coalitions: Vec<(u32, usize)>,
+    pub coalitions: Vec<(Coalition, usize)>,
     /// The sampled orders of adding the causes. Empty if every order counts.
     pub orders: Vec<Vec<usize>>,
 }
 
 impl Attribution {
-    pub fn variant_of(&self, coalition: u32) -> Option<usize> {
+    pub fn variant_of(&self, coalition: Coalition) -> Option<usize> {
         self.coalitions.iter().find(|&&(played, _)| played == coalition).map(|&(_, variant)| variant)
     }
 }
@@ -46,14 +50,6 @@ impl Plan {
     }
 }
 
-/// The switches with `board.rows` unset where it only follows the size, so that it goes on doing so.
-fn normalised(variant: &Variant) -> Switches {
-    let mut switches = variant.rules.switches().clone();
-    let usual = switches.default_rows();
-    switches.board.rows.take_if(|rows| *rows == usual);
-    switches
-}
-
 fn causes(from: &Switches, to: &Switches) -> Vec<Vec<&'static Switch>> {
     let matters = |switch: &&Switch| {
         let mut changed = from.clone();
@@ -63,16 +59,18 @@ fn causes(from: &Switches, to: &Switches) -> Vec<Vec<&'static Switch>> {
     // The squares of a FEN mean something else on another board.
     let set_position = from.board.start.is_some() || to.board.start.is_some();
     let (board, others): (Vec<_>, Vec<_>) =
-        SWITCHES.iter().filter(matters).partition(|switch| set_position && switch.parts().0 == "board");
+        SWITCHES.iter().filter(matters).partition(|switch| set_position && switch.role().is_setup());
     [board].into_iter().filter(|board| !board.is_empty()).chain(others.into_iter().map(|switch| vec![switch])).collect()
 }
 
 /// Appends the mixtures of the baseline and `subject` to `variants`.
 fn design(variants: &mut Vec<Variant>, subject: usize) -> Result<Attribution> {
-    let (from, to, id) = (normalised(&variants[0]), normalised(&variants[subject]), variants[subject].id.clone());
+    // There `board.rows` is unset if it only follows the size, so that it goes on doing so.
+    let resolved = |variant: usize| variants[variant].rules.resolved().clone();
+    let (from, to, id) = (resolved(0), resolved(subject), variants[subject].id.clone());
     let causes = causes(&from, &to);
-    let (count, all) = (causes.len(), (1u32 << causes.len()) - 1);
-    let mixture = |coalition: u32| {
+    let (count, all) = (causes.len(), (1 << causes.len()) - 1);
+    let mixture = |coalition: Coalition| {
         let mut switches = from.clone();
         let taken: Vec<&Switch> =
             (0..count).filter(|cause| coalition >> cause & 1 == 1).flat_map(|cause| causes[cause].clone()).collect();
@@ -80,7 +78,7 @@ fn design(variants: &mut Vec<Variant>, subject: usize) -> Result<Attribution> {
         let keys: Vec<&str> = taken.iter().map(|switch| switch.key).collect();
         Variant::from_switches(&format!("{id}~{}", keys.join("+")), switches).ok()
     };
-    let valid = |coalition: u32| coalition == all || mixture(coalition).is_some();
+    let valid = |coalition: Coalition| coalition == all || mixture(coalition).is_some();
     let orders = if count > MAX_EXACT { sample_orders(count, valid, Seed(0).named(&id)) } else { Vec::new() };
     let weights = match count {
         ..=MAX_EXACT => shapley::exact(count, valid),
@@ -91,7 +89,7 @@ fn design(variants: &mut Vec<Variant>, subject: usize) -> Result<Attribution> {
         Error::input(message).help("compare it against a closer variant, or without attribution")
     })?;
     let mut coalitions = Vec::new();
-    for coalition in weights.iter().flat_map(|weights| weights.keys().copied()).collect::<BTreeSet<u32>>() {
+    for coalition in weights.iter().flat_map(|weights| weights.keys().copied()).collect::<BTreeSet<Coalition>>() {
         let variant = match mixture(coalition).filter(|_| coalition != 0 && coalition != all) {
             Some(mixture) => {
                 variants.push(mixture);
@@ -107,7 +105,7 @@ fn design(variants: &mut Vec<Variant>, subject: usize) -> Result<Attribution> {
 }
 
 /// Orders drawn evenly from those that pass through valid coalitions only.
-fn sample_orders(causes: usize, valid: impl Fn(u32) -> bool, seed: Seed) -> Vec<Vec<usize>> {
+fn sample_orders(causes: usize, valid: impl Fn(Coalition) -> bool, seed: Seed) -> Vec<Vec<usize>> {
     let mut rng = seed.rng();
     let shuffled = |_| {
         let mut order: Vec<usize> = (0..causes).collect();

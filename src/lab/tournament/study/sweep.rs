@@ -2,7 +2,8 @@
 
 use super::super::Plan;
 use super::{Metric, Study};
-use crate::game::config::{Switch, Variant};
+use crate::game::config::Variant;
+use crate::game::rules::Switch;
 use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
 use crate::support::text::named_enum;

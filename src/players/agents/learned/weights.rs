@@ -1,14 +1,12 @@
 //! A weights file: one line of JSON, then each feature's two weights as little-endian 16-bit integers.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
 
 use crate::support::error::{Error, Result};
+use crate::support::filesystem::FilePath;
 use crate::support::rng::Seed;
 
 const KIND: &str = "draughtslab weights";
@@ -78,12 +76,9 @@ impl Weights {
         if weights.digest == header.digest { Ok(weights) } else { Err(refusal(&name, "is damaged")) }
     }
 
-    pub fn load(path: &Path) -> Result<Self> {
-        let mut content = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut content))
-            .map_err(|cause| refusal(&path.display(), &format!("cannot be read: {cause}")))?;
-        Self::from_bytes(&content, path.display())
+    pub fn load(path: &FilePath) -> Result<Self> {
+        let content = path.read(MAX_BYTES).map_err(|cause| refusal(path, &format!("cannot be read: {cause}")))?;
+        Self::from_bytes(&content, path)
     }
 }
 

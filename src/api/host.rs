@@ -1,0 +1,3 @@
+//! What the library's own calls run on.
+
+pub use crate::host::disk::here;

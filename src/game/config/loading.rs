@@ -1,0 +1,287 @@
+//! Loads a variant through its chain of `extends` and any overrides.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::builtin::{VARIANTS, former_rules};
+use super::document::Document;
+use super::item::Item;
+use super::source::Source;
+use super::table::Table;
+use super::variant::{FORMAT, Variant};
+use super::{mend, switch};
+use crate::game::notation::fen;
+use crate::game::rules::{Contradiction, Rules, SWITCHES, Switch, Switches};
+use crate::support::error::{Error, Location, Result};
+use crate::support::filesystem::FilePath;
+use crate::support::text::{canonical, closest};
+
+const MAX_EXTENDS_DEPTH: usize = 32;
+const HEADER_KEYS: [&str; 5] = ["format", "name", "description", "source", "extends"];
+
+impl Variant {
+    pub(crate) fn built_in(id: &str) -> Result<Self> {
+        Self::resolve(id, &FilePath::default(), &[])
+    }
+
+    /// Reads the text of a variant file, whose paths start from `folder`.
+    pub(crate) fn from_text(id: &str, text: &str, folder: &FilePath) -> Result<Self> {
+        let mut draft = Draft::new(id);
+        draft.apply_file(&Source::text(id, text), folder, &mut Vec::new())?;
+        draft.finish()
+    }
+
+    /// Loads `reference`, a path taken from `folder` unless it is an id, then applies `KEY=VALUE` overrides.
+    pub(crate) fn resolve(reference: &str, folder: &FilePath, overrides: &[String]) -> Result<Self> {
+        let found = Found::locate(reference, folder)?;
+        let mut draft = Draft::new(&found.id);
+        draft.apply_found(&found, &mut vec![found.identity.clone()])?;
+        draft.apply_overrides(overrides)?;
+        draft.finish()
+    }
+
+    pub(crate) fn with_overrides(&self, overrides: &[String]) -> Result<Self> {
+        Ok(Self { rules: self.draft_with(overrides)?.finish()?.rules, ..self.clone() })
+    }
+
+    /// The switches after `overrides`, not checked against each other.
+    pub(crate) fn switches_with(&self, overrides: &[String]) -> Result<Switches> {
+        self.draft_with(overrides).map(|draft| draft.switches)
+    }
+
+    fn draft_with(&self, overrides: &[String]) -> Result<Draft> {
+        let former = self.rules.former.as_ref().map(|former| former.switches().clone());
+        let mut draft = Draft { switches: self.rules.switches().clone(), former, ..Draft::new(&self.id) };
+        draft.apply_overrides(overrides).map(|()| draft)
+    }
+
+    pub(crate) fn from_switches(id: &str, switches: Switches) -> Result<Self> {
+        Draft { switches, ..Draft::new(id) }.finish()
+    }
+
+    /// Reads a table that holds an `id` and the keys of a variant file.
+    pub(crate) fn from_table(table: &Table, folder: &FilePath) -> Result<Self> {
+        let mut draft = Draft::new(table.require("id", "id = \"mine\"")?.text()?);
+        draft.apply_ancestors(table, folder, &mut Vec::new())?;
+        draft.apply_table(table, &["id"])?;
+        draft.finish()
+    }
+}
+
+/// Refuses a file written for a later release.
+pub fn check_format(table: &Table) -> Result<()> {
+    match table.get("format") {
+        Some(item) if item.integer(1..=u32::MAX)? > FORMAT => {
+            Err(item.error(format!("this file's format is newer than format {FORMAT}")).help("upgrade draughtslab"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A variant file, built in or on disk.
+struct Found {
+    id: String,
+    source: Source,
+    folder: FilePath,
+    /// The same for every spelling of the same file, so that a cycle shows.
+    identity: PathBuf,
+    former_rules: &'static [&'static str],
+}
+
+impl Found {
+    fn locate(reference: &str, folder: &FilePath) -> Result<Self> {
+        if let Some((id, text)) = VARIANTS.find(reference) {
+            let source = Source::text(format!("built-in {id}"), text);
+            return Ok(Self {
+                id: id.to_owned(),
+                source,
+                folder: FilePath::default(),
+                identity: id.into(),
+                former_rules: former_rules(id),
+            });
+        }
+        let path = folder.join(reference);
+        if path.is_bare_name() {
+            let help = match closest(reference, &VARIANTS.ids()) {
+                _ if folder.join(format!("{reference}.toml")).exists() => format!("did you mean `{reference}.toml`?"),
+                Some(id) => format!("did you mean `{id}`?"),
+                None => "`draughtslab variants` lists the built-ins; a file is named by its path".into(),
+            };
+            return Err(Error::input(format!("`{reference}` is neither a built-in variant nor a file")).help(help));
+        }
+        Ok(Self {
+            source: Source::read(&path)?,
+            id: path.stem(),
+            folder: path.folder(),
+            identity: path.identity(),
+            former_rules: &[],
+        })
+    }
+}
+
+/// Switches as set so far, not yet checked against each other.
+#[derive(Clone, Default)]
+struct Draft {
+    id: String,
+    name: String,
+    description: String,
+    source: String,
+    switches: Switches,
+    /// The same before a built-in in the chain was corrected, if one was.
+    former: Option<Switches>,
+    /// Where keys were set, oldest first.
+    settings: Vec<(&'static str, Location)>,
+}
+
+impl Draft {
+    fn new(id: &str) -> Self {
+        Self { id: id.to_owned(), ..Self::default() }
+    }
+
+    fn apply_found(&mut self, found: &Found, lineage: &mut Vec<PathBuf>) -> Result<()> {
+        self.apply_file(&found.source, &found.folder, lineage)?;
+        if !found.former_rules.is_empty() {
+            let mut former = self.clone();
+            former.apply_overrides(&found.former_rules.iter().map(ToString::to_string).collect::<Vec<_>>())?;
+            self.former = Some(former.switches);
+        }
+        Ok(())
+    }
+
+    /// Applies a file's ancestors, then the file. `lineage` holds the files that led here.
+    fn apply_file(&mut self, source: &Source, folder: &FilePath, lineage: &mut Vec<PathBuf>) -> Result<()> {
+        let descendants = lineage.clone();
+        let applied = Document::parse(source).and_then(|document| self.apply_root(&document.root()?, folder, lineage));
+        let accepts = |table: &Table| {
+            let mut trial = Self::new(&self.id);
+            trial.apply_root(table, folder, &mut descendants.clone())?;
+            trial.finish().map(drop)
+        };
+        applied.map_err(|error| mend::settle(source, error, accepts))
+    }
+
+    fn apply_root(&mut self, table: &Table, folder: &FilePath, lineage: &mut Vec<PathBuf>) -> Result<()> {
+        self.apply_ancestors(table, folder, lineage)?;
+        self.apply_table(table, &[])
+    }
+
+    fn apply_ancestors(&mut self, table: &Table, folder: &FilePath, lineage: &mut Vec<PathBuf>) -> Result<()> {
+        check_format(table)?;
+        if let Some(item) = table.get("extends") {
+            let parent = Found::locate(item.text()?, folder).map_err(|error| error.at(item.location()))?;
+            let repeats = lineage.contains(&parent.identity);
+            lineage.push(parent.identity.clone());
+            if repeats {
+                let names: Vec<_> =
+                    lineage.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
+                let message = format!("`extends` goes round in a cycle: {}", names.join(" → "));
+                return Err(item.error(message).help("make one of these files extend a built-in variant"));
+            }
+            if lineage.len() > MAX_EXTENDS_DEPTH {
+                let message = format!("`extends` goes deeper than the limit of {MAX_EXTENDS_DEPTH} files");
+                return Err(item.error(message).help("`draughtslab show FILE --toml` flattens a chain into one file"));
+            }
+            self.apply_found(&parent, lineage)?;
+        }
+        Ok(())
+    }
+
+    fn apply_table(&mut self, table: &Table, also_known: &[&str]) -> Result<()> {
+        for (text, key) in
+            [(&mut self.name, "name"), (&mut self.description, "description"), (&mut self.source, "source")]
+        {
+            *text = table.read(key, Item::text)?.unwrap_or_default().to_owned();
+        }
+        for (name, item) in
+            table.entries().filter(|(name, _)| !HEADER_KEYS.contains(name) && !also_known.contains(name))
+        {
+            if item.is_table() {
+                item.table()?.entries().try_for_each(|(leaf, item)| self.apply(&format!("{name}.{leaf}"), item))?;
+            } else if let Some(meant) =
+                closest(name, &HEADER_KEYS).filter(|_| SWITCHES.iter().all(|switch| switch.parts().1 != name))
+            {
+                return Err(item.error(format!("unknown key `{name}`")).help(format!("did you mean `{meant}`?")));
+            } else {
+                self.apply(name, item)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, key: &str, item: &Item) -> Result<()> {
+        let switch = Switch::find(key).map_err(|error| {
+            let error = error.at(item.location());
+            match HEADER_KEYS.iter().find(|header| key.ends_with(&format!(".{header}"))) {
+                Some(header) => error.help(format!("move `{header}` to the top of the file, above the first [table]")),
+                None => error,
+            }
+        })?;
+        (switch.set)(&mut self.switches, switch::read(&item.renamed(key), &switch.domain)?);
+        self.former.iter_mut().for_each(|former| (switch.copy)(former, &self.switches));
+        self.settings.push((switch.key, item.location()));
+        Ok(())
+    }
+
+    fn apply_overrides(&mut self, overrides: &[String]) -> Result<()> {
+        for (index, assignment) in overrides.iter().enumerate() {
+            let (key, source) = parse_override(assignment)?;
+            let applied = self.apply_override(key, &source);
+            let accepts = |table: &Table| {
+                let mut trial = self.clone();
+                trial.apply(key, table.require("value", "a value")?)?;
+                for later in &overrides[index + 1..] {
+                    let (key, source) = parse_override(later)?;
+                    trial.apply_override(key, &source)?;
+                }
+                trial.finish().map(drop)
+            };
+            applied.map_err(|error| mend::settle(&source, error, accepts))?;
+        }
+        Ok(())
+    }
+
+    fn apply_override(&mut self, key: &str, source: &Source) -> Result<()> {
+        self.apply(key, Document::parse(source)?.root()?.require("value", "a value")?)
+    }
+
+    fn finish(self) -> Result<Variant> {
+        let blame = |keys: &[&str], error: Error| match self.settings.iter().rfind(|(key, _)| keys.contains(key)) {
+            Some((_, location)) => error.at(location.clone()),
+            None => error,
+        };
+        let start = (self.switches.board.start.as_ref())
+            .map(|text| fen::parse_on(&self.switches.geometry(), text, self.switches.board.first))
+            .transpose()
+            .map_err(|error| blame(&["board.start"], error))?;
+        let mut rules =
+            Rules::new(self.switches.clone(), start).map_err(|Contradiction { keys, error }| blame(keys, error))?;
+        let former = self.former.filter(|former| *former != self.switches);
+        rules.former =
+            former.map(|former| Variant::from_switches(&self.id, former)).transpose()?.map(|former| former.rules);
+        let Self { id, name, description, source, .. } = self;
+        let name = if name.is_empty() { id.clone() } else { name };
+        Ok(Variant { id, name, description, source, rules: Arc::new(rules) })
+    }
+}
+
+/// The key of `KEY=VALUE`, and its value to be read.
+fn parse_override(assignment: &str) -> Result<(&str, Source)> {
+    let Some((key, value)) = assignment.split_once('=') else {
+        return Err(Error::input(format!("`{assignment}` is not KEY=VALUE")).help("write it as --set board.size=8"));
+    };
+    Ok((key.trim(), Source::of_override(assignment, key.trim(), &as_toml(value.trim()))))
+}
+
+/// A command-line value as TOML: the shell has eaten its quotes, so bare words are text.
+fn as_toml(value: &str) -> String {
+    if value.parse::<toml::Value>().is_ok() {
+        return value.to_owned();
+    }
+    match value.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        Some(items) if !items.contains(['[', '{']) => {
+            format!("[{}]", items.split(',').map(|item| as_toml(item.trim())).collect::<Vec<_>>().join(", "))
+        }
+        _ if matches!(canonical(value).as_str(), "true" | "false") => canonical(value),
+        _ => toml::Value::from(value).to_string(),
+    }
+}

@@ -1,0 +1,165 @@
+//! Switches that are known to be playable.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use super::choices::Goal;
+use super::endgame::{EndgameRule, Material};
+use super::start::{Contradiction, restate, rows_of_men};
+use super::switch::spelt_out;
+use super::switches::Switches;
+use crate::game::board::{Geometry, Grid, LongDiagonal, Position, Wide, Word};
+use crate::support::error::Error;
+use crate::support::rng::Seed;
+
+/// Switches that do not contradict each other, with the board and start position they give.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    switches: Switches,
+    /// The one way of writing the same rules.
+    resolved: Switches,
+    geometry: Geometry,
+    start: Position<Wide>,
+    /// The same for the same rules in every release, however they are written, to tie stored weights and tables to them.
+    pub fingerprint: u64,
+    /// What the same files meant before a built-in among them was corrected, if that differs.
+    pub former: Option<Arc<Rules>>,
+    /// Whether an endgame rule can apply while a side has no king.
+    has_kingless_endgame: bool,
+    /// The most pieces that the board can hold while an endgame rule applies.
+    largest_endgame: u32,
+    men_cannot_draw: bool,
+}
+
+impl Rules {
+    /// Checks `switches`. `start` is the position that `board.start` describes, if it is set.
+    pub fn new(switches: Switches, start: Option<Position<Wide>>) -> Result<Self, Contradiction> {
+        let refuse =
+            |keys, message: &str, help: &str| Err(Contradiction { keys, error: Error::input(message).help(help) });
+        if switches.capture.huffing && !switches.capture.compulsory {
+            return refuse(
+                &["capture.huffing", "capture.compulsory"],
+                "huffing punishes a missed capture, but captures are not compulsory",
+                "set capture.compulsory = true, or capture.huffing = false",
+            );
+        }
+        let geometry = switches.geometry();
+        let start = match start {
+            Some(start) => start,
+            None => rows_of_men(&switches, &geometry)?,
+        };
+        if start.own.is_empty() || start.enemy.is_empty() {
+            return refuse(
+                &["board.start"],
+                "board.start leaves a side with no pieces",
+                "give each side at least one piece",
+            );
+        }
+        if switches.win.goal == Goal::FirstKing && start.kings.any() {
+            return refuse(
+                &["board.start", "win.goal"],
+                "the first king wins, but board.start already has a king",
+                "start with men only, or choose another win.goal",
+            );
+        }
+        if start.marks.any() && !switches.capture.huffing {
+            return refuse(
+                &["board.start", "capture.huffing"],
+                "board.start marks pieces for huffing, but huffing is off",
+                "remove the X field, or set capture.huffing = true",
+            );
+        }
+        let has_kingless_endgame = switches.draw.endgames.iter().any(|rule| rule.material == Material::Any);
+        let largest_endgame = switches.draw.endgames.iter().map(EndgameRule::most_pieces).max().unwrap_or(0);
+        let men_cannot_draw = geometry.grid == Grid::Diagonal
+            && !switches.crowning.pool
+            && switches.draw.no_capture_moves == 0
+            && !has_kingless_endgame;
+        let resolved = resolve(&switches, &geometry, &start);
+        Ok(Self {
+            fingerprint: fingerprint(&resolved),
+            former: None,
+            switches,
+            resolved,
+            geometry,
+            start,
+            has_kingless_endgame,
+            largest_endgame,
+            men_cannot_draw,
+        })
+    }
+
+    /// What the first release took for the fingerprint, which depended on how the rules were written.
+    pub fn written_fingerprint(&self) -> u64 {
+        fingerprint(&self.switches)
+    }
+
+    /// Whether what was stored with `fingerprint` was made under these rules, as they are or as they were.
+    pub fn is_or_was(&self, fingerprint: u64) -> bool {
+        [self.fingerprint, self.written_fingerprint()].contains(&fingerprint)
+            || self.former.as_ref().is_some_and(|former| former.is_or_was(fingerprint))
+    }
+
+    /// A quick test that is false only if no endgame rule fits.
+    #[inline(always)]
+    pub fn endgames_may_fit<W: Word>(&self, position: &Position<W>) -> bool {
+        let both_have_kings = (position.own & position.kings).any() & (position.enemy & position.kings).any();
+        (position.occupied().count() <= self.largest_endgame) & (both_have_kings | self.has_kingless_endgame)
+    }
+
+    /// Whether no draw rule counts while there are only men.
+    #[inline(always)]
+    pub fn men_cannot_draw(&self) -> bool {
+        self.men_cannot_draw
+    }
+
+    pub fn geometry(&self) -> &Geometry {
+        &self.geometry
+    }
+
+    pub fn start<W: Word>(&self) -> Position<W> {
+        self.start.cast()
+    }
+
+    pub fn resolved(&self) -> &Switches {
+        &self.resolved
+    }
+
+    pub fn switches(&self) -> &Switches {
+        &self.switches
+    }
+}
+
+impl PartialEq for Rules {
+    fn eq(&self, other: &Self) -> bool {
+        self.resolved == other.resolved
+    }
+}
+
+impl std::ops::Deref for Rules {
+    type Target = Switches;
+
+    fn deref(&self) -> &Switches {
+        &self.switches
+    }
+}
+
+fn fingerprint(switches: &Switches) -> u64 {
+    Seed(0).named(&spelt_out(switches)).0 >> 1
+}
+
+/// `switches`, less whatever is only a matter of writing.
+fn resolve(switches: &Switches, geometry: &Geometry, start: &Position<Wide>) -> Switches {
+    let mut resolved = switches.clone();
+    if geometry.grid == Grid::Orthogonal || geometry.width % 2 == 1 {
+        resolved.board.long_diagonal = LongDiagonal::Left;
+    }
+    restate(&mut resolved, geometry, start);
+    // Any order would do. This one leaves the built-ins as they are written.
+    resolved.draw.endgames.sort_by_key(|rule| {
+        let EndgameRule { material, min_pieces, pieces, min_kings, long_diagonal, restart, moves } = *rule;
+        (Reverse(min_kings), !restart, !long_diagonal, min_pieces, Reverse(pieces), material, moves)
+    });
+    resolved.draw.endgames.dedup();
+    resolved
+}

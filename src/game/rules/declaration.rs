@@ -1,0 +1,168 @@
+//! What is declared of every switch. `S` is the set of switches that it belongs to.
+
+use std::marker::PhantomData;
+use std::ops::RangeInclusive;
+
+use super::endgame::EndgameRule;
+use super::value::{Domain, Value};
+use crate::support::text::Named;
+
+pub struct Declaration<S> {
+    pub key: &'static str,
+    pub domain: Domain,
+    pub meaning: Meaning<S>,
+    /// Its value, with what it follows filled in if it is unset.
+    pub value: fn(&S) -> Value,
+    /// Sets it, unless the value is of another kind.
+    pub set: fn(&mut S, Value) -> Option<()>,
+    /// Sets this switch of the first rule set as it is in the second.
+    pub copy: fn(&mut S, &S),
+}
+
+pub struct Meaning<S> {
+    /// What a form asks.
+    pub question: &'static str,
+    /// What it does in a rule set, as a clause.
+    pub words: fn(&S) -> String,
+    pub role: Role,
+    /// Why it has no effect on play in any mixture of two rule sets, if it has none.
+    pub inert: fn(Mixtures<S>) -> Option<&'static str>,
+    pub stated: Stated<S>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It decides which squares there are.
+    Board,
+    /// It decides the start position.
+    Start,
+    /// It decides which moves are legal, or who wins.
+    Moves {
+        /// Its turn among the switches that are tried as the reason for an illegal move. One that
+        /// excuses little comes early, and one that would excuse too much has none.
+        suspect: Option<u8>,
+        /// Why endgame tables cannot be exact unless it has its default, if they cannot.
+        unsolvable: Option<&'static str>,
+    },
+    /// It only ends games in a draw.
+    Draws,
+}
+
+impl Role {
+    /// Whether it is done with before the first move.
+    pub fn is_setup(self) -> bool {
+        matches!(self, Self::Board | Self::Start)
+    }
+}
+
+/// When a summary of the rules mentions a switch.
+pub enum Stated<S> {
+    UnlessInert,
+    /// A rare rule, which is passed over while it is off.
+    IfChanged,
+    If(fn(&S) -> bool),
+}
+
+/// Two rule sets, and all that lie between them.
+pub struct Mixtures<'a, S>(pub [&'a S; 2]);
+
+impl<S> Mixtures<'_, S> {
+    /// Whether something that depends on one switch holds in every mixture.
+    pub fn all(&self, holds: impl Fn(&S) -> bool) -> bool {
+        self.0.into_iter().all(holds)
+    }
+}
+
+/// A domain that fits the type `T`, so that the two cannot be declared at odds.
+pub struct Values<T, S> {
+    pub domain: Domain,
+    /// The value while the switch is unset.
+    pub otherwise: Option<fn(&S) -> Value>,
+    of: PhantomData<T>,
+}
+
+const fn values<T, S>(domain: Domain) -> Values<T, S> {
+    Values { domain, otherwise: None, of: PhantomData }
+}
+
+pub const fn flag<S>() -> Values<bool, S> {
+    values(Domain::Flag)
+}
+
+pub const fn count<S>(range: RangeInclusive<u32>) -> Values<u32, S> {
+    values(Domain::Count(range))
+}
+
+pub const fn occurrences<S>(most: u32) -> Values<u32, S> {
+    values(Domain::Occurrences(most))
+}
+
+pub const fn choice<T: Named, S>() -> Values<T, S> {
+    values(Domain::Choice(T::names))
+}
+
+pub const fn choices<T: Named, S>() -> Values<Vec<T>, S> {
+    values(Domain::Choices(T::names))
+}
+
+pub const fn size<S>() -> Values<[u32; 2], S> {
+    values(Domain::Size)
+}
+
+pub const fn position<S>() -> Values<Option<String>, S> {
+    values(Domain::Position)
+}
+
+pub const fn endgames<S>() -> Values<Vec<EndgameRule>, S> {
+    values(Domain::Endgames)
+}
+
+impl<T, S> Values<T, S> {
+    /// Lets the switch be unset, and then follow others.
+    pub const fn or_else(self, otherwise: fn(&S) -> Value) -> Values<Option<T>, S> {
+        Values { domain: self.domain, otherwise: Some(otherwise), of: PhantomData }
+    }
+}
+
+/// Makes the struct `Switches`, its `Default`, and `SWITCHES` with a declaration of each of its fields.
+macro_rules! switches {
+    ($($table:ident: $Table:ident {
+        $($field:ident: $type:ty = $default:expr, $values:expr, $meaning:expr;)+
+    })+) => {
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Switches {
+            $(pub $table: $Table,)+
+        }
+
+        $(
+            #[derive(Clone, Debug, PartialEq)]
+            pub struct $Table {
+                $(pub $field: $type,)+
+            }
+        )+
+
+        impl Default for Switches {
+            fn default() -> Self {
+                Self { $($table: $Table { $($field: $default,)+ },)+ }
+            }
+        }
+
+        pub const SWITCH_COUNT: usize = [$($(stringify!($field),)+)+].len();
+
+        pub static SWITCHES: [Declaration<Switches>; SWITCH_COUNT] = [$($({
+            const VALUES: Values<$type, Switches> = $values;
+            Declaration {
+                key: concat!(stringify!($table), ".", stringify!($field)),
+                domain: VALUES.domain,
+                meaning: $meaning,
+                value: |switches| {
+                    let followed = || VALUES.otherwise.map(|otherwise| otherwise(switches));
+                    switches.$table.$field.to_value().or_else(followed).unwrap_or(Value::Flag(false))
+                },
+                set: |switches, value| Setting::from_value(value).map(|value| switches.$table.$field = value),
+                copy: |to, from| to.$table.$field.clone_from(&from.$table.$field),
+            }
+        },)+)+];
+    };
+}
+pub(super) use switches;

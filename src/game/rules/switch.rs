@@ -1,0 +1,105 @@
+//! What follows from a switch's declaration.
+
+use super::declaration::{Declaration, Mixtures, Role, Stated};
+use super::switches::{SWITCHES, Switches};
+use super::value::{Domain, Value};
+use crate::support::error::{Error, Result};
+use crate::support::text::{canonical, closest};
+
+pub type Switch = Declaration<Switches>;
+
+impl Switch {
+    pub fn find(key: &str) -> Result<&'static Self> {
+        SWITCHES
+            .iter()
+            .find(|switch| switch.key == key)
+            .ok_or_else(|| Error::input(format!("unknown key `{key}`")).help(hint(key)))
+    }
+
+    /// The table and the key within it.
+    pub fn parts(&self) -> (&'static str, &'static str) {
+        self.key.split_once('.').unwrap_or_default()
+    }
+
+    pub fn role(&self) -> Role {
+        self.meaning.role
+    }
+
+    /// `key = value`, as in a file.
+    pub fn assignment(&self, switches: &Switches) -> String {
+        format!("{} = {}", self.key, (self.value)(switches))
+    }
+
+    /// What this switch does in `switches`, as a clause.
+    pub fn words(&self, switches: &Switches) -> String {
+        (self.meaning.words)(switches)
+    }
+
+    /// The value that it would have in `switches` if no file set it.
+    pub fn default_in(&self, switches: &Switches) -> Value {
+        let mut unset = switches.clone();
+        (self.copy)(&mut unset, &Switches::default());
+        (self.value)(&unset)
+    }
+
+    pub fn is_changed(&self, switches: &Switches) -> bool {
+        (self.value)(switches) != self.default_in(switches)
+    }
+
+    /// Each of its values if there are only a few, and otherwise its default.
+    pub fn usual_values(&self, switches: &Switches) -> Vec<Value> {
+        match self.domain {
+            Domain::Flag => [true, false].map(Value::Flag).into(),
+            Domain::Choice(names) => names().into_iter().map(Value::Choice).collect(),
+            _ => vec![self.default_in(switches)],
+        }
+    }
+
+    /// Why this switch has no effect on play in any mixture of `sets`, if it has none.
+    pub fn inert_across(&self, sets: [&Switches; 2]) -> Option<&'static str> {
+        (self.meaning.inert)(Mixtures(sets))
+    }
+
+    /// Whether a summary of `switches` should state this one.
+    pub fn is_worth_stating(&self, switches: &Switches) -> bool {
+        let matters = self.inert_across([switches, switches]).is_none();
+        match self.meaning.stated {
+            Stated::UnlessInert => matters,
+            Stated::IfChanged => matters && self.is_changed(switches),
+            Stated::If(applies) => applies(switches),
+        }
+    }
+}
+
+impl std::fmt::Debug for Switch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.key)
+    }
+}
+
+/// The overrides that turn the defaults into `switches`, joined by semicolons. The size always comes
+/// first. A switch that a later release adds does not change the text, as long as it is left alone.
+pub fn spelt_out(switches: &Switches) -> String {
+    let is_needed = |switch: &&Switch| matches!(switch.domain, Domain::Size) || switch.is_changed(switches);
+    SWITCHES.iter().filter(is_needed).map(|switch| switch.assignment(switches)).collect::<Vec<_>>().join("; ")
+}
+
+fn hint(key: &str) -> String {
+    let (table, leaf) = key.rsplit_once('.').unwrap_or(("", key));
+    let leaves = |same_table: bool| -> Vec<&str> {
+        SWITCHES
+            .iter()
+            .map(Switch::parts)
+            .filter(|parts| !same_table || parts.0 == table)
+            .map(|parts| parts.1)
+            .collect()
+    };
+    let everywhere = leaves(false);
+    let exact = everywhere.iter().copied().find(|known| canonical(known) == canonical(leaf));
+    let meant = exact.or_else(|| closest(leaf, &leaves(true))).or_else(|| closest(leaf, &everywhere));
+    match SWITCHES.iter().find(|switch| Some(switch.parts().1) == meant) {
+        Some(switch) if switch.parts().0 == table => format!("did you mean `{}`?", switch.key),
+        Some(switch) => format!("did you mean `{}`? It goes under [{}]", switch.key, switch.parts().0),
+        None => "`draughtslab show international --toml` lists every switch".into(),
+    }
+}
