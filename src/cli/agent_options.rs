@@ -53,6 +53,6 @@ impl AgentOptions {
         let entries = numbers.map(|(key, number)| (key, number.map(toml::Value::from))).into_iter().chain(others);
         let table: toml::Table = entries.filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
         let source = Source::argument("the agent's flags".into(), table.to_string());
-        agent_file::read(&Document::parse(&source)?.root()?, &disk::here(), &[])
+        Document::read(&source, |table| agent_file::read(table, &disk::here(), &[]))
     }
 }

@@ -103,7 +103,11 @@ impl Source {
         };
         match &self.form {
             Form::Override(key) => format!("write --set {}", shell_word(key, &value)),
-            Form::File | Form::Flags => format!("write {key} = {value}"),
+            Form::Flags => {
+                let flag = if key == "kind" { "agent".into() } else { key.replace('_', "-") };
+                format!("write --{flag} {}", value.trim_matches('"'))
+            }
+            Form::File => format!("write {key} = {value}"),
         }
     }
 
