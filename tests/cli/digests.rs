@@ -37,6 +37,8 @@ fn digest(bytes: &[u8]) -> String {
 
 fn assert_pinned(rows: &[String]) {
     let pinned: Vec<&str> = include_str!("../data/digests.csv").lines().collect();
+    let cases: std::collections::HashSet<_> = pinned.iter().map(|row| row.rsplit_once(',').unwrap().0).collect();
+    assert_eq!(cases.len(), pinned.len(), "one version has two digests");
     let changed: Vec<&str> = rows.iter().map(String::as_str).filter(|row| !pinned.contains(row)).collect();
     assert!(changed.is_empty(), "raise the version, then add these rows with it:\n{}", changed.join("\n"));
 }
