@@ -24,20 +24,18 @@ impl Cpu {
     }
 
     #[inline(always)]
-    pub fn is_modern(self) -> bool {
-        self.modern
+    pub fn modern(self) -> Option<Modern> {
+        self.modern.then_some(Modern(()))
     }
 
     /// Calls `work`, which is compiled twice and must be `#[inline(always)]` to gain anything.
     /// Its argument is a constant in each copy.
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce(Self) -> R) -> R {
-        #[cfg(target_arch = "x86_64")]
-        if self.modern {
-            // SAFETY: `modern` is true only if every feature that the function enables was detected.
-            return unsafe { run_modern(work) };
+        match self.modern() {
+            Some(modern) => modern.run(work),
+            None => run_portable(work),
         }
-        run_portable(work)
     }
 
     /// The bits of `word` that `mask` selects, packed together at the bottom.
@@ -65,6 +63,22 @@ impl Cpu {
             return unsafe { std::arch::x86_64::_pdep_u64(1u64.wrapping_shl(n), word) }.trailing_zeros();
         }
         (0..n).fold(word, |rest, _| rest & rest.wrapping_sub(1)).trailing_zeros()
+    }
+}
+
+/// Proof that the processor has those instructions.
+#[derive(Clone, Copy, Debug)]
+pub struct Modern(());
+
+impl Modern {
+    /// As [`Cpu::run`], with only the one copy of `work`.
+    #[inline(always)]
+    pub fn run<R>(self, work: impl FnOnce(Cpu) -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: there is a `Modern` only if every feature that the function enables was detected.
+        return unsafe { run_modern(work) };
+        #[cfg(not(target_arch = "x86_64"))]
+        run_portable(work)
     }
 }
 

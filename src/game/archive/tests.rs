@@ -34,7 +34,7 @@ fn random_game(variant: &Variant, rng: &mut Rng) -> (Vec<Move<Wide>>, String) {
     let (mut position, mut start) = (variant.rules.start(), variant.rules.start());
     let (mut moves, mut texts, skipped) = (Vec::new(), Vec::new(), rng.below(3));
     for ply in 0..120 {
-        let Some(mv) = engine.pick(crate::game::engine::Mode::GENERAL, &position, rng, &mut scratch) else { break };
+        let Some(mv) = engine.pick(crate::game::engine::GENERAL, &position, rng, &mut scratch) else { break };
         moves.push(mv);
         texts.push(move_text::text(&engine, &position, &mv));
         position = engine.play(&position, &mv);

@@ -43,7 +43,7 @@ pub struct Walk<'a, W, C> {
     occupied: W,
     /// For each pair of directions, the enemy pieces with a free square on both sides.
     exposed: [W; 4],
-    men_hurdles: &'a [[W; 4]; 256],
+    men_neighbours: &'a [[W; 4]; 256],
     men_may_take: W,
     crowning_row: W,
     jumps: u32,
@@ -62,7 +62,7 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
             from: 0,
             occupied: W::EMPTY,
             exposed: [W::EMPTY; 4],
-            men_hurdles: &engine.men[position.turn as usize].hurdles,
+            men_neighbours: &engine.men[position.turn as usize].neighbours,
             men_may_take: !(position.kings & engine.shielded),
             crowning_row: engine.crowning_row(position.turn),
             jumps: 0,
@@ -112,12 +112,12 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
         self.collector.landed(chain) && self.jumps <= MAX_JUMPS
     }
 
-    /// The neighbours that a piece with these `hurdles` can jump. Such a jump never lands where a
+    /// The neighbours that a piece with these `neighbours` can jump. Such a jump never lands where a
     /// victim stood, so the removal rule does not matter here.
     #[inline(always)]
-    fn prey(&self, chain: Chain<W>, hurdles: &[[W; 4]; 256]) -> W {
-        let hurdles = &hurdles[usize::from(chain.at)];
-        union(each_way!(|axis| hurdles[axis] & self.exposed[axis])) & !chain.taken
+    fn jumpable(&self, chain: Chain<W>, neighbours: &[[W; 4]; 256]) -> W {
+        let neighbours = &neighbours[usize::from(chain.at)];
+        union(each_way!(|axis| neighbours[axis] & self.exposed[axis])) & !chain.taken
     }
 
     #[inline(always)]
@@ -127,16 +127,16 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
 
     #[inline(always)]
     fn man(&mut self, chain: Chain<W>) -> bool {
-        let prey = self.prey(chain, self.men_hurdles) & self.men_may_take;
-        if prey.any() && self.explores(chain) {
-            self.man_over(prey, chain.taken, chain.king_order, chain.length, chain.at);
+        let jumpable = self.jumpable(chain, self.men_neighbours) & self.men_may_take;
+        if jumpable.any() && self.explores(chain) {
+            self.man_over(jumpable, chain.taken, chain.king_order, chain.length, chain.at);
         }
-        prey.any()
+        jumpable.any()
     }
 
     /// The chain comes in pieces, which travel in registers.
-    fn man_over(&mut self, prey: W, taken: W, king_order: W, length: u32, at: Square) {
-        for victim in prey.squares() {
+    fn man_over(&mut self, jumpable: W, taken: W, king_order: W, length: u32, at: Square) {
+        for victim in jumpable.squares() {
             let next = self.hop(Chain { taken, king_order, length, at }, victim);
             let crowned = self.crowning_row.has(next.at);
             if !if crowned { self.past_the_far_row(next, victim) } else { self.man(next) } {
@@ -159,16 +159,16 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
     }
 
     fn short_king(&mut self, chain: Chain<W>) -> bool {
-        let prey = self.prey(chain, &self.engine.short_kings.hurdles);
-        if prey.any() && self.explores(chain) {
-            for victim in prey.squares() {
+        let jumpable = self.jumpable(chain, &self.engine.short_kings.neighbours);
+        if jumpable.any() && self.explores(chain) {
+            for victim in jumpable.squares() {
                 let next = self.hop(chain, victim);
                 if !self.short_king(next) {
                     self.collector.finish(self.from, next, W::bit(next.at), true);
                 }
             }
         }
-        prey.any()
+        jumpable.any()
     }
 
     /// Goes on as a king, which may not jump any of `barred`. Returns whether it can.
@@ -203,11 +203,11 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
         self.engine.sight(at, 2 * (axis % 4), obstacles) | self.engine.sight(at, 2 * (axis % 4) + 1, obstacles)
     }
 
-    /// Follows a flying king over each of `prey`, which lie along `axis`. Returns whether there are any.
+    /// Follows a flying king over each of `jumpable`, which lie along `axis`. Returns whether there are any.
     #[inline(always)]
-    fn fly_over(&mut self, prey: W, axis: usize, chain: Chain<W>) -> bool {
-        if prey.any() && self.explores(chain) {
-            for victim in prey.squares() {
+    fn fly_over(&mut self, jumpable: W, axis: usize, chain: Chain<W>) -> bool {
+        if jumpable.any() && self.explores(chain) {
+            for victim in jumpable.squares() {
                 let next = self.after_jump(chain, victim, victim);
                 let direction = 2 * axis + usize::from(victim < chain.at);
                 if self.jumps < JUMPS_BEFORE_REMEMBERING || self.is_new(next, direction) {
@@ -219,7 +219,7 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
                 }
             }
         }
-        prey.any()
+        jumpable.any()
     }
 
     /// Goes on along `axis` from each of `landings`. Returns those from which it can.

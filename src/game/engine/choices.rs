@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Engine, Mode, Move, MoveList, beyond, each_way};
+use super::{Engine, Mode, Move, MoveList, beyond, each_way, fast};
 use crate::game::board::{Position, Square, Word};
 use crate::support::rng::Rng;
 
@@ -71,15 +71,12 @@ impl<W: Word> Choices<W> {
 impl<W: Word> Engine<W> {
     /// Appends every legal move. There are none once the game is won.
     pub fn generate(&self, position: &Position<W>, list: &mut MoveList<W>) {
-        self.fast(
-            #[inline(always)]
-            move |mode| self.generate_in(mode, position, list),
-        );
+        fast!(self, W, |mode| self.generate_in(mode, position, list));
     }
 
-    /// [`Self::generate`], for code that is inside [`Self::fast`] already.
+    /// [`Self::generate`], for code that is inside [`fast!`] already.
     #[inline(always)]
-    pub fn generate_in(&self, mode: Mode, position: &Position<W>, list: &mut MoveList<W>) {
+    pub fn generate_in<M: Mode>(&self, mode: M, position: &Position<W>, list: &mut MoveList<W>) {
         let choices = self.choices(mode, position, list);
         self.spell_out(mode, position, &choices, list);
     }
@@ -87,15 +84,15 @@ impl<W: Word> Engine<W> {
     /// Calls `visit` with each of the moves that [`Self::generate`] gives, listing them only if it must.
     /// `visit` may use the rest of `scratch`.
     #[inline(always)]
-    pub(super) fn each_move(
+    pub(super) fn each_move<M: Mode>(
         &self,
-        mode: Mode,
+        mode: M,
         position: &Position<W>,
         scratch: &mut MoveList<W>,
         mut visit: impl FnMut(&Move<W>, &mut MoveList<W>),
     ) {
         let start = scratch.len();
-        if const { W::BITS == 64 } && mode.plain {
+        if const { W::BITS == 64 } && M::PLAIN {
             let choices = self.choices(mode, position, scratch);
             if choices.jumps > 0 {
                 for (way, to) in choices.ends() {
@@ -104,7 +101,7 @@ impl<W: Word> Engine<W> {
             } else {
                 for way in 0..4 {
                     for to in choices.targets[way].squares() {
-                        visit(&self.step(!mode.men_only, position, &choices, way, to), scratch);
+                        visit(&self.step(!M::MEN_ONLY, position, &choices, way, to), scratch);
                     }
                 }
             }
@@ -119,7 +116,7 @@ impl<W: Word> Engine<W> {
 
     /// How many moves [`Self::generate`] gives. `scratch` is left as it was.
     #[inline(always)]
-    pub fn count(&self, mode: Mode, position: &Position<W>, scratch: &mut MoveList<W>) -> usize {
+    pub fn count<M: Mode>(&self, mode: M, position: &Position<W>, scratch: &mut MoveList<W>) -> usize {
         self.with_choices(
             mode,
             position,
@@ -131,9 +128,9 @@ impl<W: Word> Engine<W> {
 
     /// One of the legal moves, each as likely as the others. `scratch` is left as it was.
     #[inline(always)]
-    pub fn pick(
+    pub fn pick<M: Mode>(
         &self,
-        mode: Mode,
+        mode: M,
         position: &Position<W>,
         rng: &mut Rng,
         scratch: &mut MoveList<W>,
@@ -156,9 +153,9 @@ impl<W: Word> Engine<W> {
 
     /// Hands `then` the simple moves and the others, without touching `scratch` if there are no others.
     #[inline(always)]
-    fn with_choices<R>(
+    fn with_choices<R, M: Mode>(
         &self,
-        mode: Mode,
+        mode: M,
         position: &Position<W>,
         scratch: &mut MoveList<W>,
         then: impl FnOnce(Choices<W>, &[Move<W>]) -> R,
@@ -176,7 +173,7 @@ impl<W: Word> Engine<W> {
     }
 
     #[inline(always)]
-    fn nth_choice(&self, mode: Mode, position: &Position<W>, choices: &Choices<W>, index: u32) -> Move<W> {
+    fn nth_choice<M: Mode>(&self, mode: M, position: &Position<W>, choices: &Choices<W>, index: u32) -> Move<W> {
         let (mut direction, mut targets, mut passed, mut total) = (0, choices.targets[0], 0, 0);
         for way in 1..4 {
             total += choices.targets[way - 1].count();
@@ -184,20 +181,20 @@ impl<W: Word> Engine<W> {
             targets = select_unpredictable(index >= total, choices.targets[way], targets);
             passed = select_unpredictable(index >= total, total, passed);
         }
-        self.choice(mode, position, choices, direction, targets.nth(index - passed, mode.cpu))
+        self.choice(mode, position, choices, direction, targets.nth(index - passed, mode.cpu()))
     }
 
     /// The one of `choices` that ends on `to`, moving in `direction`.
     #[inline(always)]
-    fn choice(
+    fn choice<M: Mode>(
         &self,
-        mode: Mode,
+        _: M,
         position: &Position<W>,
         choices: &Choices<W>,
         direction: usize,
         to: Square,
     ) -> Move<W> {
-        let may_fly = !mode.men_only && (position.own & position.kings & self.flying).any();
+        let may_fly = !M::MEN_ONLY && (position.own & position.kings & self.flying).any();
         match (choices.jumps, may_fly) {
             (0, false) => self.step(false, position, choices, direction, to),
             (0, true) => self.step(true, position, choices, direction, to),
@@ -246,18 +243,23 @@ impl<W: Word> Engine<W> {
     }
 
     #[inline(always)]
-    pub(super) fn spell_out(&self, mode: Mode, position: &Position<W>, choices: &Choices<W>, list: &mut MoveList<W>) {
+    pub(super) fn spell_out<M: Mode>(
+        &self,
+        mode: M,
+        position: &Position<W>,
+        choices: &Choices<W>,
+        list: &mut MoveList<W>,
+    ) {
         self.in_place(
-            mode,
             #[inline(always)]
-            |mode| {
+            || {
                 if choices.jumps > 0 {
                     for (way, to) in choices.ends() {
                         list.push(self.choice(mode, position, choices, way, to));
                     }
                 } else {
                     each_way!(|way| for to in choices.targets[way].squares() {
-                        list.push(self.step(!mode.men_only, position, choices, way, to));
+                        list.push(self.step(!M::MEN_ONLY, position, choices, way, to));
                     });
                 }
             },

@@ -1,7 +1,7 @@
 //! Finds the moves of a position with shifts, for all pieces at once.
 
 use super::choices::Choices;
-use super::{Engine, Mode, MoveList, each_way, union};
+use super::{Engine, GENERAL, Mode, MoveList, each_way, union};
 use crate::game::board::{Position, Side, Word};
 
 /// What the pieces of the side to move could do, before any rule of priority.
@@ -30,7 +30,7 @@ impl<W: Word> Survey<W> {
 impl<W: Word> Engine<W> {
     /// The simple legal moves. The rest are appended to `list`.
     #[inline(always)]
-    pub(super) fn choices(&self, mode: Mode, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
+    pub(super) fn choices<M: Mode>(&self, mode: M, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
         match self.simple_choices(mode, position) {
             Ok(choices) => choices,
             Err(walkers) => self.other_choices(mode, position, walkers, list),
@@ -39,24 +39,24 @@ impl<W: Word> Engine<W> {
 
     /// The legal moves if they are all simple. Otherwise the pieces to walk, or none if a side rule applies.
     #[inline(always)]
-    pub(super) fn simple_choices(&self, mode: Mode, position: &Position<W>) -> Result<Choices<W>, W> {
-        if const { W::BITS <= 128 } && (mode.men_only || (position.own & position.kings).is_empty()) {
-            return self.surveyed_choices(Mode { men_only: true, ..mode }, position);
+    pub(super) fn simple_choices<M: Mode>(&self, mode: M, position: &Position<W>) -> Result<Choices<W>, W> {
+        if const { W::BITS <= 128 } && (M::MEN_ONLY || (position.own & position.kings).is_empty()) {
+            return self.surveyed_choices(mode.men_only(), position);
         }
         self.in_place(
-            mode,
             #[inline(always)]
-            |mode| self.surveyed_choices(mode, position),
+            || self.surveyed_choices(mode, position),
         )
     }
 
     #[inline(always)]
-    fn surveyed_choices(&self, mode: Mode, position: &Position<W>) -> Result<Choices<W>, W> {
+    fn surveyed_choices<M: Mode>(&self, mode: M, position: &Position<W>) -> Result<Choices<W>, W> {
         let survey = self.survey(mode, position);
-        if !mode.plain && self.has_side_rules && self.side_rules_apply(position, &survey) {
+        if !M::PLAIN && self.has_side_rules && self.side_rules_apply(position, &survey) {
             return Err(W::EMPTY);
         }
         if !survey.has_capture() {
+            debug_assert!(!self.walk_finds_a_capture(position), "{}", position.fen(self.geometry()));
             return Ok(Choices::steps(survey.steps));
         }
         self.hops(mode, position, &survey).ok_or_else(
@@ -66,20 +66,30 @@ impl<W: Word> Engine<W> {
     }
 
     #[inline(always)]
-    pub(super) fn other_choices(
+    pub(super) fn other_choices<M: Mode>(
         &self,
-        mode: Mode,
+        _: M,
         position: &Position<W>,
         walkers: W,
         list: &mut MoveList<W>,
     ) -> Choices<W> {
         // A copy lets the caller keep its own position in registers.
         let position = &{ *position };
-        if !mode.plain && (walkers.is_empty() || self.rules.crowning.pool) {
+        if !M::PLAIN && (walkers.is_empty() || self.rules.crowning.pool) {
             return self.choices_under_side_rules(position, list);
         }
         self.list_captures(position, walkers, &self.priority, list);
         Choices::NONE
+    }
+
+    /// Only one position in sixteen is walked, which keeps the tests quick.
+    #[inline(never)]
+    fn walk_finds_a_capture(&self, position: &Position<W>) -> bool {
+        let mut captures = MoveList::default();
+        if position.key().is_multiple_of(16) {
+            self.list_captures(position, position.own, &self.priority, &mut captures);
+        }
+        !captures.is_empty()
     }
 
     /// Every piece that has a capture, and perhaps some kings that have none.
@@ -91,68 +101,68 @@ impl<W: Word> Engine<W> {
 
     /// Whether the position is certain to have a legal move, and none that takes a piece.
     #[inline(always)]
-    pub fn is_calm(&self, mode: Mode, position: &Position<W>) -> bool {
-        if const { W::BITS == 64 } && mode.plain && (position.own & position.kings).is_empty() {
-            return self.surveyed_calm(Mode { men_only: true, ..mode }, position);
+    pub fn is_calm<M: Mode>(&self, mode: M, position: &Position<W>) -> bool {
+        if const { W::BITS == 64 } && M::PLAIN && (position.own & position.kings).is_empty() {
+            return self.surveyed_calm(mode.men_only(), position);
         }
         self.in_place(
-            mode,
             #[inline(always)]
-            |mode| self.surveyed_calm(mode, position),
+            || self.surveyed_calm(mode, position),
         )
     }
 
     #[inline(always)]
-    fn surveyed_calm(&self, mode: Mode, position: &Position<W>) -> bool {
+    fn surveyed_calm<M: Mode>(&self, mode: M, position: &Position<W>) -> bool {
         let survey = self.survey(mode, position);
-        let bitten = !mode.plain && self.has_side_rules && self.side_rules_bite(position);
-        !survey.has_capture() & union(survey.steps).any() & !bitten
+        let is_restricted = !M::PLAIN && self.has_side_rules && self.side_rules_change_steps(position);
+        !survey.has_capture() & union(survey.steps).any() & !is_restricted
     }
 
     /// How many quiet moves the side to move would have if no capture were due.
     pub fn mobility(&self, position: &Position<W>) -> u32 {
         self.native(
             #[inline(always)]
-            move |_| Choices::steps(self.survey(Mode::GENERAL, position).steps).count() as u32,
+            move |_| Choices::steps(self.survey(GENERAL, position).steps).count() as u32,
         )
     }
 
     /// The enemy pieces that a man could jump in `direction`, if it stood before them.
     #[inline(always)]
-    pub(super) fn men_prey(&self, position: &Position<W>, direction: usize) -> W {
+    pub(super) fn jumpable_by_men(&self, position: &Position<W>, direction: usize) -> W {
         let allowed = self.men[position.turn as usize].jumps[direction];
         position.enemy & !(position.kings & self.shielded) & allowed & self.shifted(!position.occupied(), direction ^ 1)
     }
 
-    /// As [`Self::men_prey`], for a king.
+    /// As [`Self::jumpable_by_men`], for a king.
     #[inline(always)]
-    pub(super) fn kings_prey(&self, position: &Position<W>, direction: usize) -> W {
+    pub(super) fn jumpable_by_kings(&self, position: &Position<W>, direction: usize) -> W {
         position.enemy & self.short_kings.jumps[direction] & self.shifted(!position.occupied(), direction ^ 1)
     }
 
     #[inline(always)]
-    pub(super) fn survey(&self, mode: Mode, position: &Position<W>) -> Survey<W> {
-        let kings = if mode.men_only { W::EMPTY } else { position.own & position.kings };
+    pub(super) fn survey<M: Mode>(&self, _: M, position: &Position<W>) -> Survey<W> {
+        let kings = if M::MEN_ONLY { W::EMPTY } else { position.own & position.kings };
         let (men, empty) = (position.own ^ kings, !position.occupied());
         let (ahead, mobility) = (each_way!(|way| self.shifted(men, way)), &self.men[position.turn as usize]);
         // On the diagonal grid, only the odd directions lead White's men forward, and only the even ones Black's.
-        let is_backward = |way: usize| mode.turn_known && way.is_multiple_of(2) == (position.turn == Side::White);
-        // Where there are kings, their prey is needed anyway, and that of the men is a part of it.
-        let prey = each_way!(|way| match mode.men_only {
-            true => self.men_prey(position, way),
-            false => self.kings_prey(position, way) & mobility.jumps[way] & !(position.kings & self.shielded),
+        let is_backward = |way: usize| M::TURN_KNOWN && way.is_multiple_of(2) == (position.turn == Side::White);
+        // Where there are kings, what they can jump is needed anyway, and what the men can is a part of it.
+        let jumpable = each_way!(|way| match M::MEN_ONLY {
+            true => self.jumpable_by_men(position, way),
+            false => self.jumpable_by_kings(position, way) & mobility.jumps[way] & !(position.kings & self.shielded),
         });
         let mut survey = Survey {
             steps: each_way!(|way| if is_backward(way) { W::EMPTY } else { ahead[way] & mobility.steps[way] & empty }),
-            victims: each_way!(|way| ahead[way] & prey[way]),
+            victims: each_way!(|way| ahead[way] & jumpable[way]),
             kings_victims: W::EMPTY,
             flown_over: [W::EMPTY; 4],
             detours: W::EMPTY,
             for_walking: W::EMPTY,
         };
-        let eight_ways = !mode.plain && self.eight_ways;
+        let eight_ways = !M::PLAIN && self.eight_ways;
         if eight_ways {
-            survey.detours = union(each_way!(|way| self.shifted(self.men_prey(position, way + 4), (way + 4) ^ 1)));
+            survey.detours =
+                union(each_way!(|way| self.shifted(self.jumpable_by_men(position, way + 4), (way + 4) ^ 1)));
             survey.for_walking = survey.detours & men;
         }
         if kings.any() {
@@ -167,19 +177,20 @@ impl<W: Word> Engine<W> {
         if self.flying.any() {
             let seen = self.seen_by(kings, 0, occupied);
             survey.steps = each_way!(|way| survey.steps[way] | (seen[way] & !occupied));
-            survey.flown_over = each_way!(|way| seen[way] & self.kings_prey(position, way));
+            survey.flown_over = each_way!(|way| seen[way] & self.jumpable_by_kings(position, way));
             if eight_ways {
                 let seen = self.seen_by(kings, 4, occupied);
-                survey.for_walking |= union(each_way!(|way| seen[way] & self.kings_prey(position, way + 4)));
+                survey.for_walking |= union(each_way!(|way| seen[way] & self.jumpable_by_kings(position, way + 4)));
             }
         } else {
             let ahead = each_way!(|way| self.shifted(kings, way));
-            let victims = each_way!(|way| ahead[way] & self.kings_prey(position, way));
+            let victims = each_way!(|way| ahead[way] & self.jumpable_by_kings(position, way));
             survey.steps = each_way!(|way| survey.steps[way] | (ahead[way] & self.short_kings.steps[way] & !occupied));
             survey.victims = each_way!(|way| survey.victims[way] | victims[way]);
             survey.kings_victims = union(victims);
             if eight_ways {
-                let detours = union(each_way!(|way| self.shifted(self.kings_prey(position, way + 4), (way + 4) ^ 1)));
+                let detours =
+                    union(each_way!(|way| self.shifted(self.jumpable_by_kings(position, way + 4), (way + 4) ^ 1)));
                 survey.detours |= detours;
                 survey.for_walking |= detours & kings;
             }

@@ -13,7 +13,8 @@ mod priority;
 mod route;
 mod side_rules;
 
-pub use mode::Mode;
+pub(crate) use mode::fast;
+pub use mode::{Assuming, GENERAL, Mode};
 pub use moves::{Move, MoveList};
 pub use perft::{MAX_PERFT_DEPTH, divide};
 
@@ -104,7 +105,7 @@ struct Mobility<W> {
     /// For each direction, the squares over which it may jump.
     jumps: [W; DIRECTIONS],
     /// For each square and each pair of directions, the neighbours that it may jump over.
-    hurdles: Box<[[W; DIRECTIONS / 2]; 256]>,
+    neighbours: Box<[[W; DIRECTIONS / 2]; 256]>,
 }
 
 impl<W: Word> Mobility<W> {
@@ -112,12 +113,12 @@ impl<W: Word> Mobility<W> {
         let room = |square, direction| geometry.ray(square, direction).next().is_some();
         let jumps: [W; DIRECTIONS] =
             std::array::from_fn(|way| geometry.select(|over| may_jump(way) && room(over, way) && room(over, way ^ 1)));
-        let hurdles = by_square(geometry, |from| {
+        let neighbours = by_square(geometry, |from| {
             let neighbour = |way: usize| geometry.ray(from, way).next().filter(|&over| jumps[way].has(over));
             std::array::from_fn(|axis| W::of([2 * axis, 2 * axis + 1].into_iter().filter_map(neighbour)))
         });
         let steps = std::array::from_fn(|way| geometry.select(|to| may_step(way) && room(to, way ^ 1)));
-        Self { steps, jumps, hurdles }
+        Self { steps, jumps, neighbours }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Engine, Mode, Move, MoveList};
+use super::{Assuming, Engine, Mode, Move, MoveList, fast};
 use crate::game::board::{Position, Side, Word};
 use crate::support::error::Result;
 
@@ -52,20 +52,17 @@ fn leaves<W: Word>(engine: &Engine<W>, position: &Position<W>, depth: u32, list:
     match depth {
         _ if list.overflowed() => 0,
         2 => last_ply(engine, position, list),
-        _ => engine.fast(
-            #[inline(always)]
-            move |mode| {
-                let mut total = 0;
-                engine.each_move(
-                    mode,
-                    position,
-                    list,
-                    #[inline(always)]
-                    |mv, list| total += leaves(engine, &engine.play_in(mode, position, mv), depth - 1, list),
-                );
-                total
-            },
-        ),
+        _ => fast!(engine, W, |mode| {
+            let mut total = 0;
+            engine.each_move(
+                mode,
+                position,
+                list,
+                #[inline(always)]
+                |mv, list| total += leaves(engine, &engine.play_in(mode, position, mv), depth - 1, list),
+            );
+            total
+        }),
     }
 }
 
@@ -82,7 +79,7 @@ fn last_ply<W: Word>(engine: &Engine<W>, position: &Position<W>, list: &mut Move
     }
     engine.native(
         #[inline(always)]
-        move |cpu| replies(engine, Mode { cpu, ..Mode::GENERAL }, *position, list),
+        move |cpu| replies(engine, Assuming::<false>(cpu), *position, list),
     )
 }
 
@@ -103,13 +100,13 @@ fn plain_replies<W: Word, const WHITE: bool, const MEN_ONLY: bool>(
             } else {
                 Position::new(enemy, own, kings, Side::Black)
             };
-            replies(engine, Mode { cpu, plain: true, men_only: MEN_ONLY, turn_known: true }, position, list)
+            replies(engine, Assuming::<true, MEN_ONLY, true>(cpu), position, list)
         },
     )
 }
 
 #[inline(always)]
-fn replies<W: Word>(engine: &Engine<W>, mode: Mode, position: Position<W>, list: &mut MoveList<W>) -> u64 {
+fn replies<W: Word, M: Mode>(engine: &Engine<W>, mode: M, position: Position<W>, list: &mut MoveList<W>) -> u64 {
     let mut total = 0;
     engine.each_move(
         mode,

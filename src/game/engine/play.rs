@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Engine, Mode, Move, each_way, union};
+use super::{Engine, GENERAL, Mode, Move, each_way, union};
 use crate::game::board::{KingRun, Position, Word};
 
 impl<W: Word> Engine<W> {
@@ -47,12 +47,12 @@ impl<W: Word> Engine<W> {
 
     /// The position after the legal move `mv`.
     pub fn play(&self, position: &Position<W>, mv: &Move<W>) -> Position<W> {
-        self.play_in(Mode::GENERAL, position, mv)
+        self.play_in(GENERAL, position, mv)
     }
 
-    /// [`Self::play`], for code that is inside [`Self::fast`].
+    /// [`Self::play`], for code that is inside [`fast!`].
     #[inline(always)]
-    pub fn play_in(&self, mode: Mode, position: &Position<W>, mv: &Move<W>) -> Position<W> {
+    pub fn play_in<M: Mode>(&self, _: M, position: &Position<W>, mv: &Move<W>) -> Position<W> {
         let (from, to) = (W::bit(mv.from), W::bit(mv.to));
         let lands_as_king = (position.kings & from).any() | mv.crowned_on_the_way;
         let king = select_unpredictable(lands_as_king, to, to & self.crowning_row(position.turn));
@@ -65,7 +65,7 @@ impl<W: Word> Engine<W> {
             enemy_run: KingRun::default(),
             turn: !position.turn,
         };
-        if !mode.plain && self.has_side_rules {
+        if !M::PLAIN && self.has_side_rules {
             self.apply_side_rules(position, mv, &mut next);
         }
         next

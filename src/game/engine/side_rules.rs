@@ -4,7 +4,7 @@
 use super::choices::Choices;
 use super::generate::Survey;
 use super::priority::Priority;
-use super::{Engine, Mode, Move, MoveList, union};
+use super::{Engine, GENERAL, Move, MoveList, union};
 use crate::game::board::{Position, Word};
 use crate::game::rules::Goal;
 
@@ -28,7 +28,7 @@ impl<W: Word> Engine<W> {
                 list.push(Move::new(square, square, W::EMPTY));
             } else {
                 let choices = self.choices_after_huff(&after_huff, list);
-                self.spell_out(Mode::GENERAL, &after_huff, &choices, list);
+                self.spell_out(GENERAL, &after_huff, &choices, list);
             }
             for mv in &mut list[start..] {
                 mv.huffed = Some(square);
@@ -42,15 +42,15 @@ impl<W: Word> Engine<W> {
     #[inline(always)]
     pub(super) fn side_rules_apply(&self, position: &Position<W>, survey: &Survey<W>) -> bool {
         let may_crown = || (union(survey.steps) & self.crowning_row(position.turn)).any();
-        self.side_rules_bite(position)
+        self.side_rules_change_steps(position)
             || (self.rules.captures_can_be_missed() && survey.has_capture())
             || (self.rules.crowning.pool && may_crown() && !survey.has_capture())
     }
 
     /// Whether a side rule changes the moves of a position that has no capture, the pool apart.
     #[inline(always)]
-    pub(super) fn side_rules_bite(&self, position: &Position<W>) -> bool {
-        position.marks.any() || self.king_is_tired(position) || self.race_is_over(position)
+    pub(super) fn side_rules_change_steps(&self, position: &Position<W>) -> bool {
+        position.marks.any() || self.run_is_at_limit(position) || self.race_is_over(position)
     }
 
     #[inline(always)]
@@ -59,7 +59,7 @@ impl<W: Word> Engine<W> {
     }
 
     #[inline(always)]
-    fn king_is_tired(&self, position: &Position<W>) -> bool {
+    fn run_is_at_limit(&self, position: &Position<W>) -> bool {
         position.own_run.length > 0 && u32::from(position.own_run.length) >= self.rules.kings.max_run
     }
 
@@ -67,20 +67,19 @@ impl<W: Word> Engine<W> {
     #[inline(always)]
     fn choices_after_huff(&self, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
         self.in_place(
-            Mode::GENERAL,
             #[inline(always)]
-            move |_| self.choices_without_huffs(position, list),
+            move || self.choices_without_huffs(position, list),
         )
     }
 
     #[inline(always)]
     fn choices_without_huffs(&self, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
         let start = list.len();
-        let survey = self.survey(Mode::GENERAL, position);
+        let survey = self.survey(GENERAL, position);
         let mut choices = Choices::steps(survey.steps);
-        self.rest_tired_king(position, &mut choices);
+        self.bar_king_at_limit(position, &mut choices);
         if survey.has_capture() {
-            let captures = match self.hops(Mode::GENERAL, position, &survey) {
+            let captures = match self.hops(GENERAL, position, &survey) {
                 Some(captures) => captures,
                 None => {
                     self.list_captures(position, self.walkers(position, &survey), &self.priority, list);
@@ -88,7 +87,7 @@ impl<W: Word> Engine<W> {
                 }
             };
             if self.rules.captures_can_be_missed() {
-                self.spell_out(Mode::GENERAL, position, &captures, list);
+                self.spell_out(GENERAL, position, &captures, list);
                 if self.rules.capture.huffing {
                     choices.marks = self.list_lesser_captures(position, &survey, start, list);
                 }
@@ -103,8 +102,8 @@ impl<W: Word> Engine<W> {
     }
 
     #[inline(always)]
-    fn rest_tired_king(&self, position: &Position<W>, choices: &mut Choices<W>) {
-        if self.king_is_tired(position) {
+    fn bar_king_at_limit(&self, position: &Position<W>, choices: &mut Choices<W>) {
+        if self.run_is_at_limit(position) {
             for (direction, targets) in choices.targets.iter_mut().enumerate() {
                 *targets &= !self.sight(position.own_run.square, direction, position.occupied());
             }
@@ -141,7 +140,7 @@ impl<W: Word> Engine<W> {
         let row = self.crowning_row(position.turn);
         let to_far_row = choices.only_to(row);
         if to_far_row.count() > 0 {
-            self.spell_out(Mode::GENERAL, position, &to_far_row, list);
+            self.spell_out(GENERAL, position, &to_far_row, list);
             *choices = choices.only_to(!row);
         }
         for index in start..list.len() {

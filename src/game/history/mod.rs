@@ -10,7 +10,7 @@ pub use outcome::{Outcome, Termination};
 use repetition::Index;
 
 use crate::game::board::{Position, Word};
-use crate::game::engine::{Engine, Move, MoveList};
+use crate::game::engine::{Engine, Move, MoveList, fast};
 use crate::support::error::Result;
 
 /// The longest game that can be played, which keeps the counters small.
@@ -88,10 +88,7 @@ impl<W: Word> History<W> {
 
     /// Plays a legal move.
     pub fn push(&mut self, engine: &Engine<W>, mv: &Move<W>) {
-        engine.fast(
-            #[inline(always)]
-            move |mode| self.follow(engine, mv, engine.play_in(mode, self.position(), mv)),
-        );
+        fast!(engine, W, |mode| self.follow(engine, mv, engine.play_in(mode, self.position(), mv)));
     }
 
     /// Records that `mv` led to `position`.

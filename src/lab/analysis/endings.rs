@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::game::board::{Position, Word, with_word};
-use crate::game::engine::{Engine, Mode};
+use crate::game::engine::{Engine, GENERAL};
 use crate::game::history::History;
 use crate::game::rules::Rules;
 use crate::players::endgame::{self, Slice, Tables, Value};
@@ -49,8 +49,7 @@ fn ending<W: Word>(engine: &Engine<W>, tables: &Tables, slice: Slice) -> Ending 
     tables.for_each(slice, |position: &Position<W>, value| {
         let result = (1 - value.merit().signum()) as usize;
         results[result] += 1;
-        settled[result] +=
-            u64::from([*position, position.passed()].iter().all(|side| engine.is_calm(Mode::GENERAL, side)));
+        settled[result] += u64::from([*position, position.passed()].iter().all(|side| engine.is_calm(GENERAL, side)));
         if let Value::Win(plies) = value
             && longest.is_none_or(|(most, _)| plies > most)
         {

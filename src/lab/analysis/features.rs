@@ -2,7 +2,7 @@
 
 use super::replay::replay;
 use crate::game::board::{Position, Word};
-use crate::game::engine::{Engine, Mode};
+use crate::game::engine::{Engine, GENERAL};
 use crate::game::history::{History, Termination};
 use crate::game::rules::Goal;
 use crate::lab::tournament::study::Metric;
@@ -79,9 +79,8 @@ impl Features {
 /// neither side could capture. Taking each state once keeps long shuffles from outweighing the rest.
 fn settled_material<W: Word>(engine: &Engine<W>, history: &History<W>) -> Vec<[i32; 3]> {
     let first = history.position_at(0).turn;
-    let is_settled = |position: &&Position<W>| {
-        [**position, position.passed()].iter().all(|side| engine.is_calm(Mode::GENERAL, side))
-    };
+    let is_settled =
+        |position: &&Position<W>| [**position, position.passed()].iter().all(|side| engine.is_calm(GENERAL, side));
     let mut settled: Vec<&Position<W>> =
         (0..history.plies()).map(|ply| history.position_at(ply)).filter(is_settled).collect();
     settled.dedup_by_key(|position| [position.pieces(first), position.pieces(!first), position.kings].map(Word::count));

@@ -1,7 +1,7 @@
 //! Plays a game out at random.
 
 use crate::game::board::{Position, Word};
-use crate::game::engine::{Engine, Move, MoveList};
+use crate::game::engine::{Engine, Move, MoveList, fast};
 use crate::game::history::{History, Outcome, Termination};
 use crate::support::rng::Rng;
 
@@ -17,36 +17,33 @@ pub fn playout<W: Word>(
     rng: &mut Rng,
     scratch: &mut MoveList<W>,
 ) -> (Outcome, usize) {
-    engine.fast(
-        #[inline(always)]
-        move |mode| {
-            let (mut position, mut plies) = (*history.position(), 0);
-            // Until the first king, no draw rule can count, so none is checked.
-            while position.kings.is_empty() && plies < max_plies && !careful && engine.rules().men_cannot_draw() {
-                let Some(mv) = engine.pick(mode, &position, rng, scratch) else { break };
-                let before = position;
-                (position, plies) = (engine.play_in(mode, &before, &mv), plies + 1);
-                history.explore(engine, &before, &mv, position);
+    fast!(engine, W, |mode| {
+        let (mut position, mut plies) = (*history.position(), 0);
+        // Until the first king, no draw rule can count, so none is checked.
+        while position.kings.is_empty() && plies < max_plies && !careful && engine.rules().men_cannot_draw() {
+            let Some(mv) = engine.pick(mode, &position, rng, scratch) else { break };
+            let before = position;
+            (position, plies) = (engine.play_in(mode, &before, &mv), plies + 1);
+            history.explore(engine, &before, &mv, position);
+        }
+        loop {
+            let needs_care = careful && !engine.is_calm(mode, &position);
+            let picked = if needs_care {
+                pick_with_care(engine, &{ position }, rng, scratch)
+            } else {
+                engine.pick(mode, &position, rng, scratch)
+            };
+            let Some(mv) = picked else {
+                return (Outcome::without_moves(engine.rules(), &position), plies);
+            };
+            if let Some(draw) = history.draw(engine).or((plies >= max_plies).then_some(Termination::PlyCap)) {
+                return (Outcome::drawn(draw), plies);
             }
-            loop {
-                let needs_care = careful && !engine.is_calm(mode, &position);
-                let picked = if needs_care {
-                    pick_with_care(engine, &{ position }, rng, scratch)
-                } else {
-                    engine.pick(mode, &position, rng, scratch)
-                };
-                let Some(mv) = picked else {
-                    return (Outcome::without_moves(engine.rules(), &position), plies);
-                };
-                if let Some(draw) = history.draw(engine).or((plies >= max_plies).then_some(Termination::PlyCap)) {
-                    return (Outcome::drawn(draw), plies);
-                }
-                let before = position;
-                (position, plies) = (engine.play_in(mode, &before, &mv), plies + 1);
-                history.explore(engine, &before, &mv, position);
-            }
-        },
-    )
+            let before = position;
+            (position, plies) = (engine.play_in(mode, &before, &mv), plies + 1);
+            history.explore(engine, &before, &mv, position);
+        }
+    })
 }
 
 /// Whether `mv` invites a huff, or passes one up.

@@ -2,7 +2,7 @@
 
 use super::{Fault, MAN, Player, evaluation};
 use crate::game::board::{Position, Word};
-use crate::game::engine::{Engine, Move, MoveList};
+use crate::game::engine::{Engine, Move, MoveList, fast};
 use crate::game::history::History;
 use crate::game::rules::Goal;
 use crate::support::rng::Rng;
@@ -13,14 +13,11 @@ pub struct Random(pub Rng);
 impl<W: Word> Player<W> for Random {
     /// Listing every move would take longer than all the rest of a game.
     fn shortlist(&mut self, engine: &Engine<W>, position: &Position<W>, moves: &mut MoveList<W>) {
-        engine.fast(
-            #[inline(always)]
-            move |mode| {
-                if let Some(mv) = engine.pick(mode, position, &mut self.0, moves) {
-                    moves.push(mv);
-                }
-            },
-        );
+        fast!(engine, W, |mode| {
+            if let Some(mv) = engine.pick(mode, position, &mut self.0, moves) {
+                moves.push(mv);
+            }
+        });
     }
 
     fn choose(&mut self, _: &Engine<W>, _: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {

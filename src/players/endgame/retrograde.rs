@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::index::{Placements, slice_of};
 use super::{Slice, Tables, Value, ended};
 use crate::game::board::{Position, Word};
-use crate::game::engine::{Engine, Mode, MoveList};
+use crate::game::engine::{Engine, Mode, MoveList, fast};
 use crate::support::error::{Error, Result};
 use crate::support::interrupt;
 
@@ -53,26 +53,24 @@ pub fn solve<W: Word>(engine: &Engine<W>, solved: &Tables, slice: Slice) -> Resu
 impl<W: Word> Solver<'_, W> {
     fn sweep(&self, first: usize, due: &[AtomicU16], pass: u16) -> Result<()> {
         interrupt::check()?;
-        let mut moves = MoveList::default();
-        self.engine.fast(
-            #[inline(always)]
-            |mode| {
-                for (index, due) in (first..).zip(due).filter(|(_, due)| due.load(Relaxed) == pass) {
-                    // With this order, a successor settled meanwhile is either seen below or schedules us again.
-                    due.store(NEVER, SeqCst);
-                    if let Some(position) =
-                        self.placements.position(index).filter(|_| self.values[index].load(Relaxed) == 0)
-                    {
-                        self.visit(mode, index, &position, pass, &mut moves);
-                    }
+        let mut list = MoveList::default();
+        let moves = &mut list;
+        fast!(self.engine, W, |mode| {
+            for (index, due) in (first..).zip(due).filter(|(_, due)| due.load(Relaxed) == pass) {
+                // With this order, a successor settled meanwhile is either seen below or schedules us again.
+                due.store(NEVER, SeqCst);
+                if let Some(position) =
+                    self.placements.position(index).filter(|_| self.values[index].load(Relaxed) == 0)
+                {
+                    self.visit(mode, index, &position, pass, moves);
                 }
-            },
-        );
-        moves.check()
+            }
+        });
+        list.check()
     }
 
     #[inline(always)]
-    fn visit(&self, mode: Mode, index: usize, position: &Position<W>, pass: u16, moves: &mut MoveList<W>) {
+    fn visit<M: Mode>(&self, mode: M, index: usize, position: &Position<W>, pass: u16, moves: &mut MoveList<W>) {
         moves.clear();
         self.engine.generate_in(mode, position, moves);
         let mut best = if moves.is_empty() { ended(self.engine.rules(), position) } else { Value::Loss(0) };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::self_play::Example;
 use crate::game::board::Word;
-use crate::game::engine::Engine;
+use crate::game::engine::{Engine, Mode, fast};
 use crate::players::agents::learned::{GRAIN, Layout, MATERIAL_COUNTS, PHASES, SCORE_PER_LOGIT};
 use crate::support::interrupt;
 use crate::support::rng::Rng;
@@ -53,28 +53,26 @@ impl<'a, W: Word> Fit<'a, W> {
         for chunk in examples.chunks(256).take_while(|_| !interrupt::requested()) {
             // Fetching a chunk at once overlaps its cache misses.
             let chunk: Vec<Example<W>> = chunk.iter().map(|&&example| example).collect();
-            engine.fast(
-                #[inline(always)]
-                |mode| {
-                    for (position, target) in &chunk {
-                        active.clear();
-                        self.layout.features(
-                            mode.cpu,
-                            engine,
-                            position,
-                            #[inline(always)]
-                            |feature, amount| {
-                                active.push((feature, amount as f32));
-                                active.extend(self.shared(feature).map(|shared| (shared, amount as f32)));
-                            },
-                        );
-                        if material_only {
-                            active.retain(|&(feature, _)| feature < MATERIAL_COUNTS);
-                        }
-                        self.step(&active, self.layout.phase(position) as f32 / PHASES as f32, *target);
+            let (fit, active) = (&mut *self, &mut active);
+            fast!(engine, W, |mode| {
+                for (position, target) in &chunk {
+                    active.clear();
+                    fit.layout.features(
+                        mode.cpu(),
+                        engine,
+                        position,
+                        #[inline(always)]
+                        |feature, amount| {
+                            active.push((feature, amount as f32));
+                            active.extend(fit.shared(feature).map(|shared| (shared, amount as f32)));
+                        },
+                    );
+                    if material_only {
+                        active.retain(|&(feature, _)| feature < MATERIAL_COUNTS);
                     }
-                },
-            );
+                    fit.step(active, fit.layout.phase(position) as f32 / PHASES as f32, *target);
+                }
+            });
         }
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::game::board::{Position, Side, Word};
-use crate::game::engine::{Engine, Mode, MoveList};
+use crate::game::engine::{Engine, GENERAL, MoveList};
 use crate::game::history::History;
 use crate::lab::tournament::Observer;
 use crate::players::agents::learned::SCORE_PER_LOGIT;
@@ -92,8 +92,7 @@ pub fn examples<W: Word>(
         for Turn { position, value, explored } in turns.into_iter().rev() {
             // What follows a random move says nothing about the position before it.
             target = value.map_or(target, |value| if explored { value } else { value + lambda * (target - value) });
-            examples
-                .extend(engine.is_calm(Mode::GENERAL, &position).then(|| (position, for_side(target, position.turn))));
+            examples.extend(engine.is_calm(GENERAL, &position).then(|| (position, for_side(target, position.turn))));
         }
         observer.advanced(1);
         Ok(examples)

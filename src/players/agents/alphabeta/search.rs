@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::AlphaBeta;
 use super::table::{Bound, Entry};
 use crate::game::board::{KingRun, Position, Word};
-use crate::game::engine::{Engine, Mode, Move};
+use crate::game::engine::{Engine, GENERAL, Mode, Move, fast};
 use crate::game::history::{History, Outcome};
 use crate::support::interrupt;
 
@@ -60,7 +60,7 @@ impl<'a, W: Word> Search<'a, W> {
         let (root, mut best) = (Node { position: *self.history.position(), ply: 0, is_recorded: true }, None);
         for tried in 0..order.len() {
             let alpha = best.unwrap_or(low);
-            let score = self.try_move(Mode::GENERAL, &root, moves[order[tried]], tried, depth, [alpha, high]);
+            let score = self.try_move(GENERAL, &root, moves[order[tried]], tried, depth, [alpha, high]);
             if self.stopped {
                 break;
             }
@@ -78,9 +78,9 @@ impl<'a, W: Word> Search<'a, W> {
     /// The score of `mv` for the side that plays it, after `tried` others. A late move is expected to
     /// fail, so it gets a narrow window and less depth, and the full search only if it does not.
     #[inline(always)]
-    fn try_move(
+    fn try_move<M: Mode>(
         &mut self,
-        mode: Mode,
+        mode: M,
         parent: &Node<W>,
         mv: Move<W>,
         tried: usize,
@@ -104,24 +104,21 @@ impl<'a, W: Word> Search<'a, W> {
     /// The score of `node` for its side to move.
     #[inline(always)]
     fn score(&mut self, node: &Node<W>, depth: i32, alpha: i32, beta: i32) -> i32 {
-        self.engine.fast(
-            #[inline(always)]
-            move |mode| {
-                if self.nodes >= self.checkpoint && self.must_stop() {
-                    return 0;
-                }
-                self.nodes += 1;
-                if let Some(score) = self.known_score(node) {
-                    score
-                } else if depth > 0 || !self.engine.is_calm(mode, &node.position) {
-                    self.visit(mode, node, depth, alpha, beta)
-                } else if self.is_drawn(node) {
-                    0
-                } else {
-                    self.evaluate(mode, &node.position)
-                }
-            },
-        )
+        fast!(self.engine, W, |mode| {
+            if self.nodes >= self.checkpoint && self.must_stop() {
+                return 0;
+            }
+            self.nodes += 1;
+            if let Some(score) = self.known_score(node) {
+                score
+            } else if depth > 0 || !self.engine.is_calm(mode, &node.position) {
+                self.visit(mode, node, depth, alpha, beta)
+            } else if self.is_drawn(node) {
+                0
+            } else {
+                self.evaluate(mode, &node.position)
+            }
+        })
     }
 
     /// The score by the endgame tables, unless a draw rule might come first.
@@ -148,7 +145,7 @@ impl<'a, W: Word> Search<'a, W> {
     }
 
     #[inline(always)]
-    fn visit(&mut self, mode: Mode, node: &Node<W>, depth: i32, alpha: i32, beta: i32) -> i32 {
+    fn visit<M: Mode>(&mut self, mode: M, node: &Node<W>, depth: i32, alpha: i32, beta: i32) -> i32 {
         let (Node { position, ply, .. }, start) = (node, self.agent.moves.len());
         // The table is read while the moves are generated.
         let key = (depth > 0).then(|| self.key(mode, position, depth)).inspect(|&key| self.agent.table.prefetch(key));
@@ -176,8 +173,8 @@ impl<'a, W: Word> Search<'a, W> {
     }
 
     #[inline(always)]
-    fn evaluate(&self, mode: Mode, position: &Position<W>) -> i32 {
-        self.agent.evaluator.score(mode.cpu, self.engine, position).clamp(1 - DECIDED, DECIDED - 1)
+    fn evaluate<M: Mode>(&self, mode: M, position: &Position<W>) -> i32 {
+        self.agent.evaluator.score(mode.cpu(), self.engine, position).clamp(1 - DECIDED, DECIDED - 1)
     }
 
     /// Whether a rule draws the game here, or the search has gone round in a circle. A circle can
@@ -190,7 +187,7 @@ impl<'a, W: Word> Search<'a, W> {
 
     /// Plays out the captures and huffs among the moves from `start`.
     #[inline(always)]
-    fn quiesce(&mut self, mode: Mode, node: &Node<W>, start: usize, [mut alpha, beta]: [i32; 2]) -> i32 {
+    fn quiesce<M: Mode>(&mut self, mode: M, node: &Node<W>, start: usize, [mut alpha, beta]: [i32; 2]) -> i32 {
         let end = self.agent.moves.len();
         let may_stand = self.agent.moves[start..].iter().any(|mv| (mv.taken | mv.marks).is_empty());
         let mut best = if may_stand { self.evaluate(mode, &node.position) } else { -WON };
@@ -210,7 +207,7 @@ impl<'a, W: Word> Search<'a, W> {
     /// The table key of the position. A draw counter or a king's run is part of it only near its
     /// limit, so that a limit which is far off leaves the search as it is without one.
     #[inline(always)]
-    fn key(&self, mode: Mode, position: &Position<W>, depth: i32) -> u64 {
+    fn key<M: Mode>(&self, _: M, position: &Position<W>, depth: i32) -> u64 {
         /// How far past the nominal depth a stored line may reach.
         const MARGIN: u32 = 12;
         let (left, reach) = (self.history.counters().plies_left(), depth as u32 + MARGIN);
@@ -218,7 +215,7 @@ impl<'a, W: Word> Search<'a, W> {
             let moves_left = self.engine.rules().kings.max_run.saturating_sub(run.length.into());
             if 2 * moves_left <= reach { run } else { KingRun::default() }
         };
-        let key = match mode.plain {
+        let key = match M::PLAIN {
             true => position.key(),
             false => {
                 Position { own_run: if_near(position.own_run), enemy_run: if_near(position.enemy_run), ..*position }
@@ -230,9 +227,9 @@ impl<'a, W: Word> Search<'a, W> {
 
     /// Searches the moves from `start` to `depth`.
     #[inline(always)]
-    fn expand(
+    fn expand<M: Mode>(
         &mut self,
-        mode: Mode,
+        mode: M,
         node: &Node<W>,
         key: u64,
         start: usize,
