@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Game, Move};
+use super::game::Game;
+use super::mv::Move;
 use crate::game::board::Wide;
 use crate::game::engine::{self, Engine};
 use crate::game::history::{History, Termination};

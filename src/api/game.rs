@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::mv::Move;
 use crate::game::board::{Side, Wide, Word, with_word};
 use crate::game::config::Variant;
 use crate::game::engine::{self, Engine, MAX_PERFT_DEPTH, MoveList};
@@ -10,26 +11,6 @@ use crate::game::explain;
 use crate::game::history::{History, Outcome};
 use crate::game::notation::{fen, move_text};
 use crate::support::error::{Error, Result};
-
-/// A legal move. It displays in the notation that [`Game::play`] reads.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Move {
-    pub(crate) inner: engine::Move<Wide>,
-    text: String,
-}
-
-impl Move {
-    /// How many enemy pieces the move removes, a huffed one included.
-    pub fn captures(&self) -> usize {
-        self.inner.taken.count() as usize
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.text)
-    }
-}
 
 /// A game under some variant's rules, with the history that its draw rules need.
 ///
@@ -70,11 +51,27 @@ impl Game {
 
     /// The legal moves. There are none once the game is over.
     pub fn moves(&self) -> Vec<Move> {
-        let named = |&inner| Move { inner, text: move_text::text(&self.engine, self.history.position(), &inner) };
-        self.legal.iter().map(named).collect()
+        self.legal.iter().map(|&mv| Move::new(&self.engine, self.history.position(), mv)).collect()
     }
 
-    /// Plays a [`Move`], or text such as `"32-28"`. A refused move changes nothing.
+    /// Plays one of [`Self::moves`]. Any other is refused, and changes nothing.
+    ///
+    /// ```
+    /// let mut game = draughtslab::Variant::load("english")?.start()?;
+    /// let first = game.moves().remove(0);
+    /// game.make(&first)?;
+    /// assert!(game.make(&first).is_err());
+    /// # Ok::<(), draughtslab::Error>(())
+    /// ```
+    pub fn make(&mut self, mv: &Move) -> Result<()> {
+        // On another board, the same bits are other squares.
+        if self.legal.contains(&mv.inner) && *mv == Move::new(&self.engine, self.history.position(), mv.inner) {
+            return self.push(&mv.inner);
+        }
+        Err(Error::input(format!("{mv} is not one of this position's moves")))
+    }
+
+    /// Plays the move that some text names, such as `"32-28"`. A refused move changes nothing, and the error says why.
     pub fn play(&mut self, mv: impl fmt::Display) -> Result<()> {
         self.push(&self.read(&mv.to_string())?)
     }
@@ -91,6 +88,7 @@ impl Game {
     }
 
     /// Takes back moves until `plies` are left.
+    #[cfg(feature = "cli")]
     pub(crate) fn rewind(&mut self, plies: usize) -> Result<()> {
         self.history.rewind(plies);
         self.refresh()

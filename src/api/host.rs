@@ -1,3 +1,13 @@
-//! What the library's own calls run on.
+//! What the library's calls run on: files, threads, a clock, the cache and outside engines.
+
+use crate::host::engines::EnginePools;
+use crate::players::agents::outside::Launcher;
+use crate::support::services::Services;
 
 pub use crate::host::disk::here;
+pub use crate::host::runner::play;
+pub use crate::host::system::services;
+
+pub fn launcher(services: &Services) -> impl Launcher {
+    EnginePools::new(&services.cancel)
+}

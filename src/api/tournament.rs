@@ -1,14 +1,12 @@
 //! Tournaments that a program runs.
 
-use std::path::Path;
-
+use super::agent::{self, Agent};
+use super::findings::Findings;
 use super::host::here;
-use super::{Agent, agent};
+use super::in_memory;
 use crate::game::config::Source;
-use crate::lab::analysis::{self, league};
-use crate::lab::tournament::{self, Folder, Plan};
+use crate::lab::plan::Plan;
 use crate::players::agents::{AgentSpec, Strategy};
-use crate::report;
 use crate::support::error::Result;
 use crate::support::filesystem::FilePath;
 
@@ -43,26 +41,6 @@ pub struct Tournament {
     guests: Vec<AgentSpec>,
 }
 
-/// One agent's result in one variant, as in `standings.csv`.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Standing {
-    /// The variant's id.
-    pub variant: String,
-    /// The agent's name.
-    pub agent: String,
-    /// The games that it played.
-    pub games: u64,
-    /// Its points for each game, from 0 to 1.
-    pub score: f64,
-    /// Its rating against the mean of the pool.
-    pub elo: f64,
-    /// The low end of the rating's 95% interval.
-    pub elo_low: f64,
-    /// The high end.
-    pub elo_high: f64,
-}
-
 impl Tournament {
     /// Takes a built-in tournament by its name, or a tournament file by its path.
     pub fn load(name_or_path: &str) -> Result<Self> {
@@ -89,24 +67,12 @@ impl Tournament {
         self
     }
 
-    /// Checks the file, plays the games that `folder` lacks on the current rayon pool, and writes the
-    /// report there. Returns each variant's standings, strongest first.
-    pub fn run(&self, folder: impl AsRef<Path>) -> Result<Vec<Standing>> {
-        let plan = Plan::from_source(&self.id, &self.source, &self.folder, &[], &self.guests)?;
-        let mut folder = Folder::prepare(folder.as_ref(), plan, None, false)?;
-        tournament::play(&mut folder, &())?;
-        let (plan, summary) = (folder.plan(), report::write(&folder)?.summary);
-        let standing = |variant: usize, standing: analysis::Standing| Standing {
-            variant: plan.variants[variant].id.clone(),
-            agent: plan.agents[standing.agent].name.clone(),
-            games: standing.games(),
-            score: standing.score(),
-            elo: standing.rating.elo,
-            elo_low: standing.rating.low,
-            elo_high: standing.rating.high,
-        };
-        let of_variant =
-            |variant| league(&summary, variant).standings.into_iter().map(move |row| standing(variant, row));
-        Ok((0..plan.variants.len()).flat_map(of_variant).collect())
+    /// Checks the file, and plays its games in memory on the current rayon pool. It writes nothing.
+    pub fn play(&self) -> Result<Findings> {
+        in_memory::play(self.plan()?)
+    }
+
+    pub(super) fn plan(&self) -> Result<Plan> {
+        Plan::from_source(&self.id, &self.source, &self.folder, &[], &self.guests)
     }
 }

@@ -4,7 +4,7 @@ use super::{Output, Status};
 use crate::game::config::builtin::VARIANTS;
 use crate::game::config::{Document, Source, Variant};
 use crate::host::disk;
-use crate::lab::tournament::{Plan, TOURNAMENTS};
+use crate::lab::plan::{Plan, TOURNAMENTS};
 use crate::support::error::Result;
 use crate::support::text::counted;
 

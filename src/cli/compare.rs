@@ -4,14 +4,10 @@ use super::options::{Levels, Overrides};
 use super::session::{Progress, Session};
 use super::{Output, Status};
 use crate::game::config::Variant;
-use crate::lab::tournament::study::Study;
+use crate::lab::study::Comparison;
 use crate::players::endgame::MAX_PIECES;
-use crate::players::training;
-use crate::support::error::{Error, Result};
-use crate::support::text::listed;
-
-/// For each variant and level: about a minute on two cores for one 10×10 variant and its baseline.
-const PAIRS: u64 = 250;
+use crate::support::error::Result;
+use crate::support::services::Services;
 
 /// Measure what a set of rules does to the game, against a baseline
 #[derive(clap::Args)]
@@ -46,34 +42,30 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &Output) -> Result<Status> {
-        let mut variants = vec![Variant::load(&self.against)?];
-        for reference in &self.variants {
-            let mut variant = self.overrides.load(reference)?;
-            if variant.id == variants[0].id {
-                variant.id.push_str(if variant.rules == variants[0].rules { "-again" } else { "-changed" });
-            }
-            if variants.iter().any(|other| other.id == variant.id) {
-                return Err(Error::input(format!("two variants are named `{}`", variant.id))
-                    .help("list each once, or rename a file"));
-            }
-            variants.push(variant);
-        }
-        let (baseline, subjects): (_, Vec<&str>) = (&variants[0].id, variants[1..].iter().map(Variant::id).collect());
-        let name = format!("{} against {baseline}", listed(&subjects, "and"));
+    pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
+        let baseline = Variant::load(&self.against)?;
+        let subjects = self.variants.iter().map(|reference| self.overrides.load(reference)).collect::<Result<_>>()?;
+        let usual = Comparison::new(baseline, subjects);
+        let comparison = Comparison {
+            levels: self.levels.or(&usual.levels).to_vec(),
+            games: self.session.games.unwrap_or(usual.games),
+            seed: self.session.seed.unwrap_or(usual.seed),
+            attribute: self.attribute,
+            training_games: self.train.then_some(self.train_games),
+            endgames: self.endgames.unwrap_or(0),
+            ..usual
+        };
+        self.session.begin(services)?;
+        let plan = comparison.plan(services, &Progress::new(out, "games"))?;
+        let subjects: Vec<&str> = plan.variants[1..=self.variants.len()].iter().map(Variant::id).collect();
         let id = format!(
-            "{}-vs-{baseline}{}{}",
+            "{}-vs-{}{}{}{}",
             subjects.join("-"),
+            comparison.baseline.id,
             self.overrides.suffix(),
-            if self.attribute { "-attributed" } else { "" }
+            if self.attribute { "-attributed" } else { "" },
+            if self.train { "-trained" } else { "" }
         );
-        let plan = Study::plan(name, variants, self.levels.or(&Study::LEVELS), PAIRS)?;
-        let mut plan = self.session.begin(if self.attribute { plan.attributed()? } else { plan })?;
-        let mut study = Study { endgames: self.endgames.unwrap_or(0), ..plan.study.take().unwrap_or_default() };
-        for variant in plan.variants.iter().filter(|_| self.train) {
-            out.note(&format!("Training for {}.", variant.id));
-            study.weights.push(training::cached(variant, self.train_games, &Progress::new(out, "games"))?);
-        }
-        self.session.play(out, &(id + if self.train { "-trained" } else { "" }), study.install(plan))
+        self.session.play(out, services, &id, plan)
     }
 }

@@ -6,8 +6,9 @@ use super::options::Jobs;
 use super::session::complete;
 use super::signals::catch_interrupts;
 use super::{Output, Status};
-use crate::lab::tournament::merge;
+use crate::host::folder::merge;
 use crate::support::error::Result;
+use crate::support::services::Services;
 
 /// Join the shares of a run, comparison or sweep, and write its report
 #[derive(clap::Args)]
@@ -27,10 +28,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &Output) -> Result<Status> {
+    pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         self.jobs.start()?;
-        let folder = merge(&self.shares, &self.out, self.force)?;
-        catch_interrupts();
-        complete(out, folder)
+        let folder = merge(&self.shares, &self.out, self.force, &services.cancel)?;
+        catch_interrupts(&services.cancel);
+        complete(out, services, folder)
     }
 }

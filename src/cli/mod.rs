@@ -30,9 +30,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::players::agents::outside::process;
+use crate::host::engines::process;
+use crate::host::system;
 use crate::support::error::Result;
-use crate::support::interrupt;
+use crate::support::services::Services;
 use output::Output;
 
 /// A laboratory for draughts rules.
@@ -96,25 +97,25 @@ enum Status {
 }
 
 impl Command {
-    fn run(self, out: &Output) -> Result<Status> {
+    fn run(self, out: &Output, services: &Services) -> Result<Status> {
         match self {
-            Self::Run(args) => args.run(out),
-            Self::Compare(args) => args.run(out),
-            Self::Sweep(args) => args.run(out),
-            Self::Report(args) => args.run(out),
+            Self::Run(args) => args.run(out, services),
+            Self::Compare(args) => args.run(out, services),
+            Self::Sweep(args) => args.run(out, services),
+            Self::Report(args) => args.run(out, services),
             Self::Variants(args) => args.run(out),
             Self::Show(args) => args.run(out),
             Self::Diff(args) => args.run(out),
             Self::Check(args) => args.run(out),
             Self::Moves(args) => args.run(out),
             Self::Replay(args) => args.run(out),
-            Self::Play(args) => args.run(out),
-            Self::Bench(args) => args.run(out),
-            Self::Train(args) => args.run(out),
-            Self::Merge(args) => args.run(out),
+            Self::Play(args) => args.run(out, services),
+            Self::Bench(args) => args.run(out, services),
+            Self::Train(args) => args.run(out, services),
+            Self::Merge(args) => args.run(out, services),
             Self::New(args) => args.run(out),
-            Self::Solve(args) => args.run(out),
-            Self::Hub(args) => args.run(out),
+            Self::Solve(args) => args.run(out, services),
+            Self::Hub(args) => args.run(out, services),
             Self::Schema(args) => args.run(out),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
@@ -137,16 +138,17 @@ pub fn main() -> ExitCode {
     if let Ok(program) = std::env::current_exe() {
         process::WATCHDOG.get_or_init(|| program);
     }
-    let out = Output::new(cli.quiet);
-    let status = cli.command.run(&out).and_then(|status| out.finish().map(|()| status)).unwrap_or_else(|error| {
-        out.error(&error);
-        if interrupt::requested() {
-            Status::Interrupted
-        } else if error.is_bad_input() {
-            Status::BadInput
-        } else {
-            Status::Failed
-        }
-    });
+    let (out, services) = (Output::new(cli.quiet), system::services());
+    let status =
+        cli.command.run(&out, &services).and_then(|status| out.finish().map(|()| status)).unwrap_or_else(|error| {
+            out.error(&error);
+            if services.cancel.is_requested() {
+                Status::Interrupted
+            } else if error.is_bad_input() {
+                Status::BadInput
+            } else {
+                Status::Failed
+            }
+        });
     ExitCode::from(status as u8)
 }

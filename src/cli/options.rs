@@ -3,7 +3,7 @@
 use crate::api::Game;
 use crate::game::config::Variant;
 use crate::host::disk;
-use crate::lab::tournament::study::Study;
+use crate::lab::study::design::Study;
 use crate::support::error::{Error, Result};
 use crate::support::text::{Named, suggestion};
 

@@ -2,12 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::report::{Block, Digest};
+use crate::lab::findings::Findings;
+use crate::report::{self, Block};
 use crate::support::error::{Error, Result};
 use crate::support::text::printable;
 
@@ -48,8 +50,9 @@ impl Output {
         self.line(textwrap::fill(&printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation)));
     }
 
-    pub fn digest(&self, digest: &Digest) {
-        for block in &digest.blocks {
+    /// Prints what was found, and where its report is.
+    pub fn findings(&self, findings: &Findings, folder: &Path) {
+        for block in &report::digest(findings) {
             match block {
                 Block::Heading(text) => self.line(printable(text)),
                 Block::Paragraph(text) => {
@@ -63,8 +66,8 @@ impl Output {
                 Block::Table(table) => self.line(format_args!("{table}\n")),
             }
         }
-        digest.warnings.iter().for_each(|warning| self.warn(warning));
-        self.line(format_args!("Report: {}", printable(&digest.page.to_string_lossy())));
+        findings.warnings().for_each(|warning| self.warn(warning));
+        self.line(format_args!("Report: {}", printable(&folder.join("report.html").to_string_lossy())));
     }
 
     pub fn note(&self, text: &str) {

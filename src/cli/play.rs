@@ -19,6 +19,7 @@ use crate::game::notation::{diagram, move_text, pdn};
 use crate::players::agents::{AgentSpec, Fault, Player};
 use crate::support::error::Result;
 use crate::support::rng::Seed;
+use crate::support::services::Services;
 use crate::support::text::{listed, printable};
 
 const HINT_NODES: u64 = 100_000;
@@ -47,7 +48,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &Output) -> Result<Status> {
+    pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         let (variant, agent) = (self.variant.load()?, self.agent.spec()?);
         let game = self.fen.game(&variant)?;
         let usual = |number| Path::new("reports/games").join(format!("{}-{number}.pdn", folder_name(&variant.id)));
@@ -68,11 +69,11 @@ impl Args {
                 game.turn().title()
             ),
         );
-        let mut table = Table {
+        let mut sitting = Sitting {
             out,
-            opponent: agent.enter(&game.engine, &variant.hub_names())?.player(&game.engine, seed),
+            opponent: agent.enter(&variant, &game.engine, services, &())?.player(&game.engine, seed),
             adviser: AgentSpec::searcher("", HINT_NODES, &[])
-                .enter(&game.engine, &[])?
+                .enter(&variant, &game.engine, services, &())?
                 .player(&game.engine, seed.named("hints")),
             file,
             variant,
@@ -82,15 +83,15 @@ impl Args {
             played: Vec::new(),
             resigned: false,
         };
-        table.play()?;
-        if table.file.is_written() {
-            out.wrapped("Saved: ", &table.file.path.to_string_lossy());
+        sitting.play()?;
+        if sitting.file.is_written() {
+            out.wrapped("Saved: ", &sitting.file.path.to_string_lossy());
         }
         Ok(Status::Done)
     }
 }
 
-struct Table<'a> {
+struct Sitting<'a> {
     out: &'a Output,
     variant: Variant,
     agent: AgentSpec,
@@ -104,7 +105,7 @@ struct Table<'a> {
     file: SaveFile,
 }
 
-impl Table<'_> {
+impl Sitting<'_> {
     fn play(&mut self) -> Result<()> {
         let mut lines = std::io::stdin().lock().split(b'\n').map_while(|line| line.ok());
         let (mut redraw, mut has_helped) = (true, false);

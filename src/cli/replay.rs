@@ -8,7 +8,7 @@ use super::options::Overrides;
 use super::{Output, Status};
 use crate::game::archive::{self, Problem, Warnings};
 use crate::host::disk;
-use crate::report::RecordedReport;
+use crate::host::recorded_folder::RecordedFolder;
 use crate::support::error::{Error, Result};
 use crate::support::text::{counted, grouped, inline_json, printable};
 
@@ -70,7 +70,7 @@ impl Args {
                 warnings.add(&entry);
             }
             if report.is_none() {
-                report = self.out.as_ref().map(|folder| RecordedReport::create(folder, &self.file)).transpose()?;
+                report = self.out.as_ref().map(|folder| RecordedFolder::create(folder, &self.file)).transpose()?;
             }
             report.iter_mut().try_for_each(|report| report.add(&entry))
         })?;

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::options::Jobs;
 use super::{Output, Status};
-use crate::lab::tournament::Folder;
-use crate::report;
+use crate::host::folder::Folder;
 use crate::support::error::Result;
+use crate::support::services::Services;
 
 /// Make every table and chart again from a folder's stored games
 #[derive(clap::Args)]
@@ -19,9 +19,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &Output) -> Result<Status> {
+    pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         self.jobs.start()?;
-        out.digest(&report::write(&Folder::open(&self.dir)?)?);
+        out.findings(&Folder::open(&self.dir, &services.cancel)?.report(services)?, &self.dir);
         Ok(Status::Done)
     }
 }

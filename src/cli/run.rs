@@ -4,8 +4,9 @@ use super::options::Overrides;
 use super::session::Session;
 use super::{Output, Status};
 use crate::host::disk;
-use crate::lab::tournament::{Length, Plan};
+use crate::lab::plan::{Length, Plan};
 use crate::support::error::{Error, Result};
+use crate::support::services::Services;
 
 /// Play a tournament, and write its tables, charts and page
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &Output) -> Result<Status> {
+    pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         let (id, mut plan) = Plan::load(&disk::at(&self.tournament), &self.overrides.assignments)?;
         plan.warnings.iter().for_each(|warning| out.warn(warning));
         if let Some(count) = self.series {
@@ -36,12 +37,13 @@ impl Args {
             plan.length = plan.length.with_rounds(count);
         }
         let planned = plan.length;
-        let plan = self.session.begin(plan)?;
+        let plan = self.session.amend(plan)?;
         if let (Length::Series { best_of, .. }, Length::Pairs(_)) = (planned, plan.length) {
             out.warn(&format!(
                 "--games replaces best_of = {best_of}, so this run plays pairs of games and no series. To keep the series, use --series."
             ));
         }
-        self.session.play(out, &(id + &self.overrides.suffix()), plan)
+        self.session.begin(services)?;
+        self.session.play(out, services, &(id + &self.overrides.suffix()), plan)
     }
 }

@@ -6,8 +6,8 @@ use super::{Output, Status};
 use crate::game::config::builtin::VARIANTS;
 use crate::game::rules::{Domain, Material, Switches};
 use crate::game::rules::{SWITCHES, Switch};
-use crate::lab::tournament::{Schedule, agent_file};
-use crate::players::agents::{Kind, Terms};
+use crate::lab::plan::{Schedule, agent_file};
+use crate::players::agents::{Kind, Term};
 use crate::support::error::Result;
 use crate::support::stats::sprt::Model;
 use crate::support::text::Named;
@@ -109,7 +109,7 @@ fn variant() -> Value {
 fn agent() -> Value {
     let key = |key: &str| match key {
         "oversight" => json!({ "type": "number", "minimum": 0, "maximum": 1 }),
-        "eval" => table(Terms::KEYS.iter().map(|key| (key.to_string(), typed("integer"))).collect(), &[]),
+        "eval" => table(Term::ALL.iter().map(|key| (key.to_string(), typed("integer"))).collect(), &[]),
         "weights" => json!({ "anyOf": [typed("string"), list(typed("string"))] }),
         "command" => list(typed("string")),
         "options" => typed("object"),

@@ -8,10 +8,12 @@ use super::Status;
 use super::options::Jobs;
 use super::output::Output;
 use super::signals::catch_interrupts;
-use crate::lab::tournament::{self, Folder, Length, Observer, Plan, Shard};
-use crate::report;
+use crate::host::folder::Folder;
+use crate::lab::plan::{Length, Plan, Shard};
+use crate::lab::play::Store;
 use crate::support::error::Result;
-use crate::support::interrupt;
+use crate::support::observer::Observer;
+use crate::support::services::Services;
 use crate::support::text::{counted, grouped};
 
 #[derive(clap::Args)]
@@ -21,10 +23,10 @@ pub struct Session {
     out: Option<PathBuf>,
     /// The seed of the openings and of every random choice
     #[arg(long, value_name = "S", value_parser = clap::value_parser!(u64).range(..=Plan::MAX_SEED))]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// Games for each pairing or level of each variant, an even number; raise it to extend a run
     #[arg(long, value_name = "N")]
-    games: Option<u64>,
+    pub games: Option<u64>,
     /// Play only share I of N, to be joined by `merge`
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -36,31 +38,26 @@ pub struct Session {
 }
 
 impl Session {
-    /// Plays `plan`, as the flags amend it, into `reports/<id>` unless they name a folder.
-    pub fn run(&self, out: &Output, id: &str, plan: Plan) -> Result<Status> {
-        self.play(out, id, self.begin(plan)?)
+    /// `plan` with the seed and the games that the flags give.
+    pub fn amend(&self, plan: Plan) -> Result<Plan> {
+        let length = self.games.map(Length::from_games).transpose().map_err(|error| error.context("--games"))?;
+        Ok(Plan { seed: self.seed.unwrap_or(plan.seed), length: length.unwrap_or(plan.length), ..plan })
     }
 
-    /// The first half of [`Self::run`]: amends the plan and starts the threads.
-    pub fn begin(&self, mut plan: Plan) -> Result<Plan> {
-        plan.seed = self.seed.unwrap_or(plan.seed);
-        if let Some(games) = self.games {
-            plan.length = Length::from_games(games).map_err(|error| error.context("--games"))?;
-        }
-        plan.check_size()?;
-        self.jobs.start()?;
-        catch_interrupts();
-        Ok(plan)
+    /// Starts the threads, and lets Ctrl-C stop them in good order.
+    pub fn begin(&self, services: &Services) -> Result<()> {
+        self.jobs.start().map(|()| catch_interrupts(&services.cancel))
     }
 
-    pub fn play(&self, out: &Output, id: &str, plan: Plan) -> Result<Status> {
+    /// Plays `plan` into `reports/<id>`, unless the flags name a folder.
+    pub fn play(&self, out: &Output, services: &Services, id: &str, plan: Plan) -> Result<Status> {
         let share = self.shard.map(|shard| format!("-{}-of-{}", shard.index, shard.count)).unwrap_or_default();
         let path = self.out.clone().unwrap_or_else(|| Path::new("reports").join(folder_name(id) + &share));
-        let folder = Folder::prepare(&path, plan, self.shard, self.force)?;
-        if folder.games() > 0 {
-            out.note(&format!("{} already has {}.", path.display(), counted(folder.games(), "game")));
+        let folder = Folder::prepare(&path, plan, self.shard, self.force, &services.cancel)?;
+        if let games @ 1.. = folder.experiment.store().games() {
+            out.note(&format!("{} already has {}.", path.display(), counted(games, "game")));
         }
-        complete(out, folder)
+        complete(out, services, folder)
     }
 }
 
@@ -73,38 +70,22 @@ pub fn folder_name(id: &str) -> String {
 }
 
 /// Plays what `folder` lacks, and reports.
-pub fn complete(out: &Output, mut folder: Folder) -> Result<Status> {
-    folder.warnings.iter().for_each(|warning| out.warn(warning));
-    if play(out, &mut folder)? == Status::Interrupted {
-        return Ok(Status::Interrupted);
-    }
-    let mut digest = report::write(&folder)?;
-    if let Some(plan) = digest.follow_up.take().filter(|_| folder.manifest.shard.is_none()) {
-        out.note("Checking the winner on fresh games.");
-        if play(out, &mut folder.prepare_confirmation(plan)?)? == Status::Interrupted {
-            return Ok(Status::Interrupted);
-        }
-        digest = report::write(&folder)?;
-    }
-    out.digest(&digest);
-    Ok(Status::Done)
-}
-
-fn play(out: &Output, folder: &mut Folder) -> Result<Status> {
-    tournament::play(folder, &Progress::new(out, "games"))?;
-    if !interrupt::requested() {
+pub fn complete(out: &Output, services: &Services, mut folder: Folder) -> Result<Status> {
+    let completed = folder.complete(services, &Progress::new(out, "games"))?;
+    if let Some(findings) = completed {
+        out.findings(&findings, &folder.path);
         return Ok(Status::Done);
     }
+    let (finished, path) = (counted(folder.experiment.store().games(), "game"), folder.path.display());
     if !folder.has_begun() {
-        out.wrapped("", &format!("Interrupted before the first game. {} is as it was.", folder.path.display()));
+        out.wrapped("", &format!("Interrupted before the first game. {path} is as it was."));
         return Ok(Status::Interrupted);
     }
-    let (done, total) = folder.progress();
-    let (finished, path) = (counted(folder.games(), "game"), folder.path.display());
-    out.wrapped(
-        "",
-        &format!("Interrupted with {finished} finished and {} to go. The same command resumes.", grouped(total - done)),
-    );
+    let rest = match folder.experiment.progress().left() {
+        0 => String::new(),
+        left => format!(" and {} to go", grouped(left)),
+    };
+    out.wrapped("", &format!("Interrupted with {finished} finished{rest}. The same command resumes."));
     out.wrapped("", &format!("To see the results so far: draughtslab report {path}"));
     Ok(Status::Interrupted)
 }
@@ -134,6 +115,10 @@ impl Observer for Progress<'_> {
 
     fn advanced(&self, games: u64) {
         self.bar.inc(games);
+    }
+
+    fn noted(&self, note: &str) {
+        self.bar.suspend(|| self.out.note(note));
     }
 
     fn warned(&self, warning: &str) {

@@ -1,14 +1,15 @@
 //! Turns Ctrl-C, SIGTERM and a hang-up into a request to stop.
 
 use super::Status;
-use crate::support::interrupt;
+use crate::support::cancel::Cancel;
 
 /// The first signal stops the work in good order, and a second one stops it at once.
-pub fn catch_interrupts() {
+pub fn catch_interrupts(cancel: &Cancel) {
+    let cancel = cancel.clone();
     keeping_nohup(|| {
         // Without a handler the signal kills the process, which loses no finished game either.
-        let _ = ctrlc::set_handler(|| {
-            if interrupt::request() {
+        let _ = ctrlc::set_handler(move || {
+            if cancel.request() {
                 std::process::exit(Status::Interrupted as i32);
             }
         });

@@ -10,10 +10,11 @@ use crate::game::board::{Position, Wide, Word, with_word};
 use crate::game::engine::Engine;
 use crate::game::notation::{fen, move_text};
 use crate::lab::analysis::{self, Ending};
-use crate::lab::tournament::Observer;
 use crate::players::endgame::{self, Tables, Value};
 use crate::report::endings;
 use crate::support::error::{Error, Result};
+use crate::support::observer::Observer;
+use crate::support::services::Services;
 use crate::support::text::{counted, grouped};
 
 /// Solve endgames exactly
@@ -40,7 +41,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &Output) -> Result<Status> {
+    pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         let rules = &*self.variant.load()?.rules;
         let position = self.fen.fen.as_ref().map(|text| fen::parse(rules, text)).transpose()?;
         let pieces = position.map_or(self.pieces, |position| position.occupied().count());
@@ -49,22 +50,23 @@ impl Args {
                 Error::input(format!("--fen has {}, and is not in the tables", counted(pieces.into(), "piece")));
             return Err(error.help("give each side a piece, and --pieces at least their number"));
         }
-        let (entries, megabytes) = endgame::requirements(rules, pieces, self.memory_mb)?;
+        let (entries, megabytes) = endgame::requirements(rules, pieces, self.memory_mb, services)?;
         out.note(&format!(
             "The tables have {} entries, and need {} MB of memory.",
             grouped(entries),
             grouped(megabytes)
         ));
         self.jobs.start()?;
-        catch_interrupts();
+        catch_interrupts(&services.cancel);
         let progress = Progress::new(out, "entries");
         progress.started(0, entries);
         let Some(position) = position else {
-            let endings = analysis::endings(rules, pieces, self.memory_mb, move |entries| progress.advanced(entries))?;
+            let endings =
+                analysis::endings(rules, pieces, self.memory_mb, services, move |entries| progress.advanced(entries))?;
             self.print_endings(out, &endings);
             return Ok(Status::Done);
         };
-        let tables = with_word!(rules.geometry(), W => Tables::build(&Engine::<W>::new(rules), pieces, self.memory_mb, move |entries| progress.advanced(entries))?);
+        let tables = with_word!(rules.geometry(), W => Tables::build(&Engine::<W>::new(rules), pieces, self.memory_mb, services, move |entries| progress.advanced(entries))?);
         self.print_position(out, &Engine::new(rules), &tables, position);
         Ok(Status::Done)
     }

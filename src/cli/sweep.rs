@@ -4,8 +4,10 @@ use super::options::{Levels, VariantArg, named};
 use super::session::Session;
 use super::{Output, Status};
 use crate::game::config::Variant;
-use crate::lab::tournament::study::{Best, Metric, Sweep, Unit};
+use crate::lab::plan::{Length, Plan};
+use crate::lab::study::design::{Best, Metric, Sweep, Unit};
 use crate::support::error::{Error, Result};
+use crate::support::services::Services;
 
 const LEVELS: [u64; 1] = [800];
 const PAIRS: u64 = 300;
@@ -37,18 +39,21 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &Output) -> Result<Status> {
+    pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         if self.best == Some(Best::Even) && self.metric.unit() != Unit::Share {
             return Err(Error::input(format!("{} is not a share, so it cannot be even", self.metric))
                 .help("use --best lowest or highest"));
         }
         let base = self.variant.load()?;
         let baseline = self.against.as_deref().map_or(Ok(base.clone()), Variant::load)?;
-        let sweep = Sweep::new(&self.vary, self.metric, self.best.unwrap_or(Best::usual_for(self.metric)))?;
+        let mut sweep = Sweep::new(&self.vary, self.metric, self.best.unwrap_or(Best::usual_for(self.metric)))?;
         let keys: Vec<&str> = sweep.axes.iter().map(|(key, _)| key.as_str()).collect();
         let id = format!("{}-sweep-{}", base.id, keys.join("-"));
-        let (plan, skipped) = sweep.plan(&base, baseline, self.levels.or(&LEVELS), PAIRS)?;
+        let (points, skipped) = sweep.lay_out(&base)?;
         skipped.iter().for_each(|reason| out.warn(reason));
-        self.session.run(out, &id, plan)
+        let (name, variants) = (format!("A sweep of {}", base.id), [vec![baseline], points].concat());
+        let plan = Plan::comparison(name, variants, self.levels.or(&LEVELS), Length::Pairs(PAIRS))?.swept(sweep);
+        self.session.begin(services)?;
+        self.session.play(out, services, &id, self.session.amend(plan)?)
     }
 }

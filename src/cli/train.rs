@@ -9,8 +9,9 @@ use super::{Output, Status};
 use crate::host::files::{self, Replacement};
 use crate::players::agents::learned::Weights;
 use crate::players::training;
-use crate::report;
+use crate::report::learning;
 use crate::support::error::{Error, Result};
+use crate::support::services::Services;
 use crate::support::text::{counted, grouped};
 
 pub const GAMES: std::ops::RangeInclusive<u64> = 1..=100_000_000;
@@ -40,7 +41,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &Output) -> Result<Status> {
+    pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         let variant = self.variant.load()?;
         if let Some(error) = self.obstacle(&self.out) {
             return Err(error);
@@ -49,8 +50,9 @@ impl Args {
         files::create_folder_of(&self.out)?;
         let claim = Replacement::create(&self.out)?;
         self.jobs.start()?;
-        catch_interrupts();
-        let (weights, curve) = training::train(&variant, self.games, self.seed, &Progress::new(out, "games"))?;
+        catch_interrupts(&services.cancel);
+        let (weights, curve) =
+            training::train(&variant, self.games, self.seed, services, &Progress::new(out, "games"))?;
         let is_finished = curve.last().is_some_and(|last| last.games == self.games);
         if !is_finished {
             let games = curve.last().map_or(0, |last| last.games);
@@ -66,7 +68,9 @@ impl Args {
         let mut file = if path == self.out { claim } else { Replacement::create(&path)? };
         file.append(&weights.to_bytes())?;
         file.commit_durably()?;
-        let (table, chart) = report::write_curve(&path, &variant.id, &curve)?;
+        let ((table, curve), paths) = (learning::curve(&variant.id, &curve)?, curve_files(&path));
+        paths.iter().zip(curve).try_for_each(|(path, file)| files::replace(path, file.content))?;
+        let [.., chart] = paths;
         out.line(format_args!("{table}\n"));
         out.wrapped(if is_finished { "Weights: " } else { "Unfinished weights: " }, &path.to_string_lossy());
         out.wrapped("Learning curve: ", &chart.to_string_lossy());
@@ -77,8 +81,8 @@ impl Args {
     fn obstacle(&self, weights: &Path) -> Option<Error> {
         let starts =
             |path: &Path, is_ours: fn(&str) -> bool| files::first_line(path).is_some_and(|line| is_ours(&line));
-        let [table, ..] = report::curve_files(weights);
-        let (has_weights, has_curve) = (starts(weights, Weights::is_header), starts(&table, report::is_curve_header));
+        let [table, ..] = curve_files(weights);
+        let (has_weights, has_curve) = (starts(weights, Weights::is_header), starts(&table, learning::is_curve_header));
         let is_ours = |path: &Path| match path {
             _ if path == weights => has_weights,
             _ if path == table => has_curve,
@@ -94,8 +98,12 @@ impl Args {
     }
 }
 
+fn curve_files(weights: &Path) -> [PathBuf; 3] {
+    learning::CURVE_FILES.map(|name| weights.with_added_extension(name))
+}
+
 fn outputs(weights: &Path) -> impl Iterator<Item = PathBuf> {
-    [weights.to_owned()].into_iter().chain(report::curve_files(weights))
+    [weights.to_owned()].into_iter().chain(curve_files(weights))
 }
 
 /// An empty file, such as `mktemp` leaves, is there to be written.

@@ -7,6 +7,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::host::lock::{self, Lock};
+use crate::report;
 use crate::support::error::{Error, Result};
 
 /// A file that takes the place of `path` on `commit`, and vanishes if dropped before. Meanwhile no
@@ -49,6 +50,7 @@ impl Replacement {
     }
 
     /// Whether it begins with the whole of the file that it would replace.
+    #[cfg(feature = "cli")]
     pub fn extends_original(&mut self) -> bool {
         let bytes = |path: &Path| File::open(path).map(|file| BufReader::new(file).bytes().map_while(|byte| byte.ok()));
         let (Ok(()), Ok(mut original), Ok(mut draft)) = (self.writer.flush(), bytes(&self.path), bytes(&self.draft))
@@ -112,6 +114,7 @@ pub fn first_line(path: &Path) -> Option<String> {
 }
 
 /// `path`, then the same with `-2`, `-3` and so on before its extension.
+#[cfg(feature = "cli")]
 pub fn numbered(path: &Path) -> impl Iterator<Item = PathBuf> {
     let with_number = move |number: u64| {
         let mut name = path.file_stem().unwrap_or_default().to_owned();
@@ -127,4 +130,9 @@ pub fn create_folder(path: &Path) -> Result<()> {
 
 pub fn create_folder_of(file: &Path) -> Result<()> {
     create_folder(file.parent().unwrap_or(Path::new("")))
+}
+
+pub fn write_into(folder: &Path, file: &report::File) -> Result<()> {
+    let path = folder.join(&file.name);
+    create_folder_of(&path).and_then(|()| replace(&path, &file.content))
 }

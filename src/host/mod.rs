@@ -1,6 +1,12 @@
 //! The host: folders, the cache, outside engines and threads.
 
-pub mod cache;
+mod cache;
 pub mod disk;
+pub mod engines;
 pub mod files;
-pub mod lock;
+pub mod folder;
+mod lock;
+#[cfg(feature = "cli")]
+pub mod recorded_folder;
+pub mod runner;
+pub mod system;

@@ -1,4 +1,9 @@
-//! The laboratory: a plan gives games, their records give findings.
+//! The laboratory: a plan gives games, and their records give findings.
 
 pub mod analysis;
-pub mod tournament;
+pub mod experiment;
+pub mod findings;
+pub mod openings;
+pub mod plan;
+pub mod play;
+pub mod study;

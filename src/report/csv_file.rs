@@ -1,9 +1,8 @@
 //! CSV files that are safe to open in a spreadsheet.
 
 use std::borrow::Cow;
-use std::path::Path;
 
-use crate::host::files;
+use super::file::File;
 use crate::support::error::{Error, Result};
 use crate::support::text::printable;
 
@@ -36,7 +35,7 @@ impl Rows {
         self.0.into_inner().map_err(|cause| Error::failure(format!("cannot make a CSV file: {cause}")))
     }
 
-    pub fn save(self, path: &Path) -> Result<()> {
-        files::replace(path, self.into_bytes()?)
+    pub fn named(self, name: &str) -> Result<File> {
+        Ok(File::new(name, self.into_bytes()?))
     }
 }

@@ -3,6 +3,7 @@
 use super::Table;
 use super::format::percent;
 use crate::lab::analysis::Ending;
+#[cfg(feature = "cli")]
 use crate::support::text::grouped;
 
 pub const CAVEAT: &str = "White is to move. The usual result is that of most positions in which neither side can capture. The tables ignore the \
@@ -13,6 +14,7 @@ fn usual(ending: &Ending) -> String {
     format!("{result}, {}{}", percent(share), if ending.is_cut_short { " *" } else { "" })
 }
 
+#[cfg(feature = "cli")]
 pub fn table(endings: &[Ending]) -> Table {
     let mut table = Table::new(&["White", "Black", ">Wins", ">Draws", ">Losses", ">Longest win", "Usual result"]);
     for ending in endings {
@@ -29,15 +31,11 @@ pub fn table(endings: &[Ending]) -> Table {
     table
 }
 
-/// The materials whose usual result differs between two rule sets, if any does.
-pub fn changes(names: [&str; 2], baseline: &[Ending], subject: &[Ending]) -> Option<Table> {
+/// Materials under two rule sets, with the usual result in each.
+pub fn changes(names: [&str; 2], changes: &[[Ending; 2]]) -> Table {
     let mut table = Table::new(&["White", "Black", names[0], names[1]]);
-    for ours in subject {
-        if let Some(theirs) =
-            baseline.iter().find(|theirs| theirs.slice == ours.slice && theirs.usual().0 != ours.usual().0)
-        {
-            table.row(ours.slice.map(|force| force.to_string()).into_iter().chain([theirs, ours].map(usual)));
-        }
+    for both in changes {
+        table.row(both[0].slice.map(|force| force.to_string()).into_iter().chain(both.each_ref().map(usual)));
     }
-    (!table.rows.is_empty()).then_some(table)
+    table
 }

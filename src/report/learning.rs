@@ -1,29 +1,25 @@
 //! The learning curve of a training run.
 
-use std::path::{Path, PathBuf};
-
 use super::Table;
 use super::chart::{Axis, Chart, Line, Lines, WIDE};
 use super::csv_file::Rows;
+use super::file::File;
 use super::format::{columns, elo_with_interval};
-use crate::host::files;
 use crate::players::training::Generation;
 use crate::support::error::Result;
 use crate::support::text::grouped;
 
 const HEADER: &str = "generation,games,last_elo,last_low,last_high,default_elo,default_low,default_high,kept";
 
-/// Where the curve of `weights` goes, as CSV, SVG and PNG.
-pub fn curve_files(weights: &Path) -> [PathBuf; 3] {
-    ["csv", "svg", "png"].map(|kind| weights.with_added_extension(format!("curve.{kind}")))
-}
-
 pub fn is_curve_header(line: &str) -> bool {
     line.starts_with(HEADER)
 }
 
-/// Writes the curve beside `weights` as CSV, SVG and PNG. Returns it as a table, and the PNG's path.
-pub fn write_curve(weights: &Path, variant: &str, curve: &[Generation]) -> Result<(Table, PathBuf)> {
+/// What is added to the name of a weights file for its curve.
+pub const CURVE_FILES: [&str; 3] = ["curve.csv", "curve.svg", "curve.png"];
+
+/// The curve as a table, and as [`CURVE_FILES`].
+pub fn curve(variant: &str, curve: &[Generation]) -> Result<(Table, [File; 3])> {
     let mut table = Table::new(&[">Generation", ">Games", ">Elo against the last", ">Elo against the default", "Kept"]);
     let mut rows = Rows::headed(HEADER)?;
     for (number, &Generation { games, elo, kept }) in (1..).zip(curve) {
@@ -45,9 +41,6 @@ pub fn write_curve(weights: &Path, variant: &str, curve: &[Generation]) -> Resul
     let plot = Lines { x: Axis::new("Training games", "", &[0.0]), y: Axis::new("Elo", "", &[0.0]), lines };
     let chart =
         Chart::new("curve", format!("Learning {variant}"), "Short matches at equal nodes, with 95% intervals.", plot);
-    let [csv, svg, png] = curve_files(weights);
-    rows.save(&csv)?;
-    files::replace(&svg, chart.svg(WIDE)?)?;
-    files::replace(&png, chart.png()?)?;
-    Ok((table, png))
+    let [csv, svg, png] = CURVE_FILES;
+    Ok((table, [rows.named(csv)?, File::new(svg, chart.svg(WIDE)?), File::new(png, chart.png()?)]))
 }

@@ -1,88 +1,53 @@
-//! CSV files, charts and pages. The only user of plotters.
+//! Findings in, bytes out: CSV files, charts and pages. The only user of plotters.
 
 mod chart;
 mod csv_file;
+#[cfg(feature = "cli")]
+mod digest;
 pub mod endings;
+mod file;
 mod format;
-mod learning;
+#[cfg(not(target_family = "wasm"))]
+mod game_lists;
+#[cfg(feature = "cli")]
+pub mod learning;
 mod page;
-mod recorded;
+#[cfg(feature = "cli")]
+pub mod recorded;
 mod run;
 mod study;
 mod table;
 mod viewer;
 
-pub use learning::{curve_files, is_curve_header, write_curve};
-pub use recorded::RecordedReport;
+#[cfg(feature = "cli")]
+pub use digest::{Block, digest};
+pub use file::File;
+#[cfg(not(target_family = "wasm"))]
+pub use game_lists::{GameLists, games_header};
 pub use table::Table;
 
-use std::path::PathBuf;
-
-use crate::lab::analysis::Summary;
-use crate::lab::analysis::study::Collector;
-use crate::lab::tournament::{Folder, Plan};
+use crate::lab::findings::Findings;
 use crate::support::error::Result;
-use crate::support::text::grouped;
 use page::Page;
 use run::RunReport;
 use study::StudyReport;
 
-/// What a report has to say in the terminal.
-#[derive(Default)]
-pub struct Digest {
-    pub blocks: Vec<Block>,
-    pub warnings: Vec<String>,
-    pub page: PathBuf,
-    pub summary: Summary,
-    /// Fresh games that a sweep's report still lacks.
-    pub follow_up: Option<Plan>,
-}
-
-pub enum Block {
-    Heading(String),
-    Paragraph(String),
-    List(Vec<String>),
-    Table(Table),
-}
-
-/// Makes every table and chart of a folder from its plan and journal.
-pub fn write(folder: &Folder) -> Result<Digest> {
-    let plan = folder.plan();
-    folder.check_in_place()?;
-    let mut collector = plan.study.as_ref().map(|study| Collector::new(plan, study));
-    let summary =
-        run::write_games(folder, |records| collector.as_mut().map_or(Ok(()), |collector| collector.add(records)))?;
-
-    let mut digest = Digest { warnings: shortfalls(folder), ..Digest::default() };
-    let mut page = Page::new(&plan.name);
-    page.warnings(&digest.warnings);
-    let run = RunReport::new(plan, &summary);
-    run.write_tables(&folder.path)?;
-    let cautions = summary.warnings(plan);
-    if let (Some(study), Some(collector)) = (&plan.study, collector) {
-        StudyReport { plan, study, summary: &summary, findings: &collector.finish(&summary) }.write(
-            folder,
-            &mut page,
-            &mut digest,
-        )?;
-        page.warnings(&cautions);
-    } else {
-        let test = folder.sequential().map(|test| run.test_result(&test));
-        test.iter().for_each(|result| page.paragraph(result));
-        run.fill(&mut page, &cautions)?;
-        digest.blocks = run.digest();
-        digest.blocks.extend(test.map(Block::Paragraph));
+/// The CSV files, but for the list of games.
+pub fn tables(findings: &Findings) -> Result<Vec<File>> {
+    let mut files = RunReport::new(findings).tables()?;
+    if let Some(study) = StudyReport::new(findings) {
+        files.extend(study.tables()?);
     }
-    digest.warnings.extend(cautions);
-    folder.check_in_place()?;
-    Ok(Digest { page: page.write(&folder.path)?, summary, ..digest })
+    Ok(files)
 }
 
-/// Why a folder holds less than its whole run.
-fn shortfalls(folder: &Folder) -> Vec<String> {
-    let (done, total) = folder.progress();
-    let share = folder.manifest.shard.map(|shard| format!("This is only share {shard} of the run."));
-    let rest = (done < total)
-        .then(|| format!("This run is incomplete: {} of its games are still to be played.", grouped(total - done)));
-    share.into_iter().chain(rest).collect()
+/// The CSV files, the charts and the page.
+pub fn files(findings: &Findings) -> Result<Vec<File>> {
+    let mut page = Page::new(&findings.plan.name);
+    page.warnings(&findings.shortfalls);
+    match StudyReport::new(findings) {
+        Some(study) => study.fill(&mut page)?,
+        None => RunReport::new(findings).fill(&mut page)?,
+    }
+    Ok(tables(findings)?.into_iter().chain(page.files()?).collect())
 }

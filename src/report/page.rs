@@ -1,12 +1,10 @@
 //! `report.html`: one file that needs no network, and the charts that are saved beside it.
 
-use std::path::{Path, PathBuf};
-
 use rayon::prelude::*;
 
 use super::Table;
 use super::chart::{Chart, NARROW, WIDE};
-use crate::host::files;
+use super::file::File;
 use crate::support::error::Result;
 use crate::support::text::printable;
 
@@ -99,24 +97,23 @@ impl Page {
         self.parts.push(Part::Figure(chart));
     }
 
-    /// Writes the page and its charts into `folder`, and returns the page's path.
-    pub fn write(self, folder: &Path) -> Result<PathBuf> {
-        let charts = folder.join("charts");
-        files::create_folder(&charts)?;
+    /// The charts, then the page.
+    pub fn files(self) -> Result<Vec<File>> {
         let render = |part: &Part| match part {
-            Part::Markup(markup) => Ok(markup.clone()),
+            Part::Markup(markup) => Ok((markup.clone(), Vec::new())),
             Part::Figure(chart) => {
-                let wide = chart.svg(WIDE)?;
-                files::replace(&charts.join(format!("{}.svg", chart.file)), &wide)?;
-                files::replace(&charts.join(format!("{}.png", chart.file)), chart.png()?)?;
                 // A phone gets a layout of its own, since shrinking the wide one makes its text too small.
-                let (label, narrow) = (escaped(&chart.title), chart.svg(NARROW)?);
-                Ok(format!(
+                let (label, wide, narrow) = (escaped(&chart.title), chart.svg(WIDE)?, chart.svg(NARROW)?);
+                let figure = format!(
                     "<figure aria-label=\"{label}\"><div class=\"wide\">{wide}</div><div class=\"narrow\">{narrow}</div></figure>"
-                ))
+                );
+                let name = |kind| format!("charts/{}.{kind}", chart.file);
+                Ok((figure, vec![File::new(name("svg"), wide), File::new(name("png"), chart.png()?)]))
             }
         };
-        let body = self.parts.par_iter().map(render).collect::<Result<Vec<String>>>()?.join("\n");
+        let rendered: Vec<_> = self.parts.par_iter().map(render).collect::<Result<_>>()?;
+        let (markup, charts): (Vec<String>, Vec<Vec<File>>) = rendered.into_iter().unzip();
+        let body = markup.join("\n");
         let (title, style) = (self.title, include_str!("page.css"));
         let html = format!(
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
@@ -125,7 +122,6 @@ impl Page {
              <footer>Made by draughtslab {} from run.toml and games.jsonl.</footer>\n</body>\n</html>\n",
             env!("CARGO_PKG_VERSION")
         );
-        let path = folder.join("report.html");
-        files::replace(&path, html).map(|()| path)
+        Ok(charts.into_iter().flatten().chain([File::new("report.html", html)]).collect())
     }
 }

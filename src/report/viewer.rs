@@ -7,8 +7,8 @@ use crate::game::board::{Position, Square, Wide, Word};
 use crate::game::config::Variant;
 use crate::game::engine::Engine;
 use crate::game::notation::diagram;
-use crate::lab::analysis::{VariantSummary, replay};
-use crate::lab::tournament::{Record, Winner};
+use crate::lab::analysis::{Outcomes, replay};
+use crate::lab::play::{Record, Winner};
 use crate::support::error::Result;
 use crate::support::text::{printable, shortened};
 
@@ -17,12 +17,12 @@ const MAX_VARIANTS: usize = 32;
 const MAX_PLIES: u32 = 2000;
 
 /// Adds a section that steps through the telling games of `variants`, if they have any.
-pub fn add<'a>(page: &mut Page, variants: impl IntoIterator<Item = (&'a Variant, &'a VariantSummary)>) -> Result<()> {
+pub fn add<'a>(page: &mut Page, variants: impl IntoIterator<Item = (&'a Variant, &'a Outcomes)>) -> Result<()> {
     let mut games = Vec::new();
-    for (variant, summary) in variants.into_iter().take(MAX_VARIANTS) {
+    for (variant, outcomes) in variants.into_iter().take(MAX_VARIANTS) {
         let engine = Engine::<Wide>::new(&variant.rules);
-        for (title, record) in summary.highlights.games().into_iter().filter(|(_, record)| record.plies <= MAX_PLIES) {
-            games.push(game(&engine, &title, record)?);
+        for highlight in outcomes.highlights.iter().filter(|highlight| highlight.record.plies <= MAX_PLIES) {
+            games.push(game(&engine, &highlight.title, &highlight.record)?);
         }
     }
     if !games.is_empty() {

@@ -64,6 +64,7 @@ impl Error {
     }
 
     /// A file operation that failed. `action` completes "cannot …".
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub(crate) fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
         Self::failure(format!("cannot {action} {}: {cause}", path.display()))
     }
@@ -105,6 +106,7 @@ impl Error {
     }
 
     /// Adds `text` to the end of the cause.
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub(crate) fn followed_by(mut self, text: &str) -> Self {
         self.0.message += text;
         self

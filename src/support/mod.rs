@@ -1,9 +1,11 @@
 //! Helpers that know nothing of draughts.
 
+pub mod cancel;
 pub mod cpu;
 pub mod error;
 pub mod filesystem;
-pub mod interrupt;
+pub mod observer;
 pub mod rng;
+pub mod services;
 pub mod stats;
 pub mod text;

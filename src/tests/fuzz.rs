@@ -6,13 +6,16 @@ use std::time::Instant;
 
 use crate::game::archive;
 use crate::game::config::{Source, Variant};
+use crate::game::notation::hub_text;
 use crate::host::disk;
-use crate::lab::tournament::{Folder, Plan};
+use crate::host::engines::dxp_move;
+use crate::host::folder::Folder;
+use crate::lab::plan::Plan;
 use crate::players::agents::learned::Weights;
-use crate::players::agents::outside::{dxp_move, hub_text};
 use crate::report;
 use crate::support::filesystem::FilePath;
 use crate::support::rng::{Rng, Seed};
+use crate::support::services::Services;
 
 const WORDS: [&str; 24] = [
     "0",
@@ -144,15 +147,15 @@ fn weights_files() {
 
 /// Mangles one file of a stored comparison, and makes its tables again.
 fn stored_run(name: &str) {
-    let folder = tempfile::tempdir().unwrap();
+    let (folder, services) = (tempfile::tempdir().unwrap(), Services::default());
     ["run.toml", "games.jsonl"]
         .iter()
         .for_each(|name| std::fs::write(folder.path().join(name), frozen(&format!("comparison/{name}"))).unwrap());
-    // With a file where the charts go, the report ends just before it would spend its time on them.
-    std::fs::write(folder.path().join("charts"), "").unwrap();
     fuzz(&[&frozen(&format!("comparison/{name}"))], 60, |bytes| {
         std::fs::write(folder.path().join(name), bytes).unwrap();
-        Folder::open(folder.path()).and_then(|folder| report::write(&folder)).is_err_and(|error| !error.is_bad_input())
+        let findings =
+            Folder::open(folder.path(), &services.cancel).and_then(|folder| folder.experiment.findings(&services));
+        findings.and_then(|findings| report::tables(&findings)).is_ok()
     });
 }
 

@@ -5,10 +5,11 @@ mod workloads;
 use super::{Output, Status};
 use crate::game::config::Variant;
 use crate::game::config::builtin::VARIANTS;
-use crate::lab::tournament::{self, Folder, Length, Plan};
+use crate::host::folder::Folder;
+use crate::lab::plan::{Length, Plan};
 use crate::players::agents::{AgentSpec, Strategy};
-use crate::report;
 use crate::support::error::{Error, Result};
+use crate::support::services::Services;
 use workloads::{PERFTS, rate};
 
 const RANDOM_GAMES: u64 = 100_000;
@@ -22,7 +23,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &Output) -> Result<Status> {
+    pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         let repeated = |work: &dyn Fn() -> Result<f64>| {
             (0..self.repeats).map(|_| work()).collect::<Result<Vec<f64>>>().map(median)
         };
@@ -41,7 +42,7 @@ impl Args {
         show("alpha-beta, middle game", repeated(&|| workloads::search(&international, 10_000_000))?, "nodes/s");
         let works: [(&str, &(dyn Fn() -> Result<u64> + Sync)); 2] = [
             ("random games", &|| workloads::random_games(&international, 3 * RANDOM_GAMES)),
-            ("a run of random agents", &|| whole_run(&international)),
+            ("a run of random agents", &|| whole_run(&international, services)),
         ];
         for (name, work) in works {
             let (one, two, ratio) = against(&|| rate(1, work), &|| rate(2, work))?;
@@ -68,7 +69,7 @@ fn median(mut figures: Vec<f64>) -> f64 {
 }
 
 /// Plays a tournament and writes every file of it, in a folder that is then removed. Counts the plies.
-fn whole_run(variant: &Variant) -> Result<u64> {
+fn whole_run(variant: &Variant, services: &Services) -> Result<u64> {
     let scratch = tempfile::tempdir().map_err(|cause| Error::io("use", &std::env::temp_dir(), cause))?;
     let agents = ["a", "b"].map(|name| AgentSpec::new(name, Strategy::Random)).into();
     let plan = Plan {
@@ -76,7 +77,7 @@ fn whole_run(variant: &Variant) -> Result<u64> {
         opening_plies: 0,
         ..Plan::new("bench".into(), vec![variant.clone()], Length::Pairs(RANDOM_GAMES))
     };
-    let mut folder = Folder::prepare(scratch.path(), plan, None, false)?;
-    tournament::play(&mut folder, &())?;
-    Ok(report::write(&folder)?.summary.variants[0].plies.total() as u64)
+    let findings = Folder::prepare(scratch.path(), plan, None, false, &services.cancel)?.complete(services, &())?;
+    Ok(findings.map_or(0.0, |findings| findings.games as f64 * findings.variants[0].outcomes.plies.value).round()
+        as u64)
 }

@@ -12,6 +12,7 @@ use crate::game::notation::fen;
 use crate::players::agents::{AlphaBeta, Evaluator, Limits, Terms, playout};
 use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
+use crate::support::services::Services;
 
 /// A name, a FEN, a depth and the count that Rein Halbersma's dctl gives.
 pub const PERFTS: [(&str, &str, u32, u64); 3] = [
@@ -68,7 +69,12 @@ fn playouts<W: Word>(engine: &Engine<W>, games: u64) -> Result<u64> {
 /// visited, quiescence included. As in a game, an earlier search has brought the table into memory.
 pub fn search(variant: &Variant, nodes: u64) -> Result<f64> {
     let engine = Engine::<u64>::new(&variant.rules);
-    let mut searcher = AlphaBeta::new(Evaluator::new(&engine, &Terms::default()), Limits::nodes(nodes), Seed(1).rng());
+    let mut searcher = AlphaBeta::new(
+        Evaluator::new(&engine, &Terms::default()),
+        Limits::nodes(nodes),
+        Seed(1).rng(),
+        &Services::default(),
+    );
     let mut search = |position| {
         let (mut history, mut moves) = (History::new(&engine, position), MoveList::default());
         history.options(&engine, &mut moves)?;

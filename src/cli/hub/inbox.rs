@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 use std::time::Instant;
 
-use crate::players::agents::outside::hub_text::Line;
+use crate::game::notation::hub_text::Line;
 
 const MAX_LINE_BYTES: u64 = 1 << 20;
 

@@ -8,9 +8,10 @@ use super::agent_options::AgentOptions;
 use super::options::VariantArg;
 use super::{Output, Status};
 use crate::game::board::with_word;
-use crate::players::agents::outside::hub_text;
+use crate::game::notation::hub_text;
 use crate::support::error::Result;
 use crate::support::rng::Seed;
+use crate::support::services::Services;
 
 /// Serve an agent to other programs over the Hub protocol, on standard input and output
 #[derive(clap::Args)]
@@ -28,10 +29,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: &Output) -> Result<Status> {
+    pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         let (variant, agent) = (self.variant.load()?, self.agent.spec()?);
         hub_text::check_expressible(&variant.rules)?;
-        with_word!(variant.rules.geometry(), W => server::serve::<W>(out, &variant, &agent, Seed(self.seed)))?;
+        with_word!(variant.rules.geometry(), W => server::serve::<W>(out, services, &variant, &agent, Seed(self.seed)))?;
         Ok(Status::Done)
     }
 }

@@ -3,7 +3,7 @@
 use crate::game::board::Word;
 use crate::game::engine::{Engine, MoveList};
 use crate::game::history::{History, MAX_PLIES};
-use crate::players::agents::outside::hub_text::{self, Line};
+use crate::game::notation::hub_text::{self, Line};
 use crate::players::agents::{Clock, Limits};
 use crate::support::error::{Error, Result};
 

@@ -11,11 +11,12 @@ use crate::game::board::Word;
 use crate::game::config::Variant;
 use crate::game::engine::{Engine, MoveList};
 use crate::game::history::History;
-use crate::players::agents::outside::hub_text::{self, Line, quoted};
+use crate::game::notation::hub_text::{self, Line, quoted};
 use crate::players::agents::{AgentSpec, Entrant, Fault, Kind, Limits, Player};
+use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
-use crate::support::interrupt;
 use crate::support::rng::Seed;
+use crate::support::services::Services;
 
 /// How long searches may go on once the input has closed, so that a short piped script gets real answers.
 const CLOSING_TIME: Duration = Duration::from_millis(500);
@@ -33,6 +34,7 @@ struct Server<'a, W> {
     names: Vec<String>,
     engine: &'a Engine<W>,
     entrant: Entrant<W>,
+    cancel: &'a Cancel,
     kind: Kind,
     seed: Seed,
     events: Sender<Event<W>>,
@@ -46,14 +48,21 @@ struct Server<'a, W> {
     is_searching: bool,
 }
 
-pub fn serve<W: Word>(out: &Output, variant: &Variant, agent: &AgentSpec, seed: Seed) -> Result<()> {
+pub fn serve<W: Word>(
+    out: &Output,
+    services: &Services,
+    variant: &Variant,
+    agent: &AgentSpec,
+    seed: Seed,
+) -> Result<()> {
     let (engine, names) = (&Engine::<W>::new(&variant.rules), variant.hub_names());
     let (events, received) = mpsc::channel();
     let mut server = Server {
         out,
         variant,
         engine,
-        entrant: agent.enter(engine, &names)?,
+        entrant: agent.enter(variant, engine, services, &())?,
+        cancel: &services.cancel,
         names,
         kind: agent.kind(),
         seed,
@@ -98,7 +107,7 @@ impl<'a, W: Word> Server<'a, W> {
                     events.recv_timeout(time.saturating_duration_since(Instant::now())).ok()
                 }
                 Some(_) => {
-                    interrupt::request();
+                    self.cancel.request();
                     events.recv().ok()
                 }
                 None => events.recv().ok(),
@@ -107,7 +116,7 @@ impl<'a, W: Word> Server<'a, W> {
                 Some(Event::Line(line)) => inbox.push(line),
                 Some(Event::Closed) => inbox.closed_at = Some(Instant::now()),
                 Some(Event::Searched(player, found)) => {
-                    interrupt::clear();
+                    self.cancel.withdraw();
                     (self.player, self.is_searching) = (Some(player), false);
                     self.answer_go(found);
                 }

@@ -17,6 +17,7 @@ pub struct Recorded {
     /// The moves that follow one another from `start`.
     pub moves: Vec<Move<Wide>>,
     /// Whether those are all: no setup and no unrecorded move breaks the game.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub is_whole: bool,
     /// Whether the file calls each side by the other's colour.
     pub colours_swapped: bool,

@@ -6,6 +6,7 @@ mod judge;
 mod line;
 mod reading;
 mod results;
+#[cfg(not(target_family = "wasm"))]
 mod style;
 mod tags;
 #[cfg(test)]
@@ -15,6 +16,7 @@ mod warnings;
 pub use check::Recorded;
 pub use judge::{Entry, read};
 pub use reading::Reading;
+#[cfg(not(target_family = "wasm"))]
 pub use style::Style;
 pub use warnings::Warnings;
 

@@ -37,6 +37,8 @@ fn random_game(variant: &Variant, rng: &mut Rng) -> (Vec<Move<Wide>>, String) {
         let Some(mv) = engine.pick(crate::game::engine::GENERAL, &position, rng, &mut scratch) else { break };
         moves.push(mv);
         texts.push(move_text::text(&engine, &position, &mv));
+        let followed = move_text::follow_stored(&engine, &position, &mut texts[texts.len() - 1].as_bytes());
+        assert_eq!(followed, Some(Move { marks: Wide::default(), ..mv }));
         position = engine.play(&position, &mv);
         if ply < skipped {
             (start, moves, texts) = (position, Vec::new(), Vec::new());

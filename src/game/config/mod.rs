@@ -3,6 +3,7 @@
 pub mod builtin;
 mod document;
 mod endgames;
+#[cfg(not(target_family = "wasm"))]
 mod hub_names;
 mod item;
 mod loading;
@@ -19,4 +20,6 @@ pub use item::Item;
 pub use loading::check_format;
 pub use source::Source;
 pub use table::Table;
-pub use variant::{FORMAT, Variant};
+#[cfg(not(target_family = "wasm"))]
+pub use variant::FORMAT;
+pub use variant::Variant;

@@ -2,7 +2,7 @@
 
 use super::chain::{Chain, Collector, Walk};
 use super::{Engine, Move};
-use crate::game::board::{Position, Square, Word};
+use crate::game::board::{DIRECTIONS, Position, Square, Word};
 
 struct Finder<'a, W> {
     wanted: &'a Move<W>,
@@ -33,6 +33,13 @@ impl<W: Word> Collector<W> for Finder<'_, W> {
 }
 
 impl<W: Word> Engine<W> {
+    /// The squares between two that are on one line.
+    #[inline]
+    pub fn between(&self, from: Square, to: Square) -> W {
+        let (outward, back) = (&self.rays[usize::from(from)], &self.rays[usize::from(to)]);
+        (0..DIRECTIONS).fold(W::EMPTY, |between, way| between | (outward[way] & back[way ^ 1]))
+    }
+
     /// The squares that the legal move `mv` visits, its start included.
     pub fn route(&self, position: &Position<W>, mv: &Move<W>) -> Vec<Square> {
         let position = mv.huffed.map_or(*position, |square| position.huffed(square));

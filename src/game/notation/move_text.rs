@@ -3,6 +3,7 @@
 use super::square::{self, Numbering, Spelling};
 use crate::game::board::{DIRECTIONS, Geometry, Position, Square, Word};
 use crate::game::engine::{Engine, Move, MoveList};
+use crate::game::rules::MidChain;
 use crate::support::error::{Error, Result};
 use crate::support::text::{listed, shortened};
 
@@ -154,4 +155,46 @@ pub fn parse_stored<W: Word>(
         [only] => Ok(only),
         _ => Err(Error::input(format!("the stored move {} is not legal under the stored rules", shortened(text, 60)))),
     }
+}
+
+/// Takes the next of the moves that this program wrote, with spaces between them, off `text`. It follows
+/// the path and lists no moves, so it is quick, but it trusts the move to be legal and gives it no marks.
+#[inline]
+pub fn follow_stored<W: Word>(engine: &Engine<W>, position: &Position<W>, text: &mut &[u8]) -> Option<Move<W>> {
+    let geometry = engine.geometry();
+    let mut mv = Move::new(0, 0, W::EMPTY);
+    if take_sign(text, b'^') {
+        let huffed = take_square(geometry, text)?;
+        mv = Move { huffed: Some(huffed), ..Move::new(huffed, huffed, W::bit(huffed)) };
+    }
+    if mv.huffed.is_none() || take_sign(text, b'/') {
+        mv.from = take_square(geometry, text)?;
+        mv.to = if take_sign(text, b'-') { take_square(geometry, text)? } else { mv.from };
+    }
+    while take_sign(text, b'x') {
+        let (landing, far_row) = (take_square(geometry, text)?, engine.crowning_row(position.turn));
+        let may_crown = engine.rules().crowning.mid_chain == MidChain::Continue && !position.kings.has(mv.from);
+        mv.crowned_on_the_way |= may_crown && far_row.has(mv.to);
+        mv.taken |= engine.between(mv.to, landing) & position.enemy;
+        mv.to = landing;
+    }
+    mv.crowned_on_the_way &= !engine.crowning_row(position.turn).has(mv.to);
+    if take_sign(text, b'@') {
+        mv.returned = Some(take_square(geometry, text)?);
+    }
+    (take_sign(text, b' ') || text.is_empty()).then_some(mv)
+}
+
+#[inline(always)]
+fn take_sign(text: &mut &[u8], sign: u8) -> bool {
+    text.strip_prefix(&[sign]).map(|rest| *text = rest).is_some()
+}
+
+#[inline(always)]
+fn take_square(geometry: &Geometry, text: &mut &[u8]) -> Option<Square> {
+    let mut number = 0usize;
+    while let [digit @ b'0'..=b'9', rest @ ..] = *text {
+        (number, *text) = (number.wrapping_mul(10).wrapping_add(usize::from(digit - b'0')), rest);
+    }
+    geometry.squares().get(number.wrapping_sub(1)).copied()
 }

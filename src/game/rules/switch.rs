@@ -61,6 +61,7 @@ impl Switch {
     }
 
     /// Whether a summary of `switches` should state this one.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn is_worth_stating(&self, switches: &Switches) -> bool {
         let matters = self.inert_across([switches, switches]).is_none();
         match self.meaning.stated {

@@ -8,6 +8,7 @@ use crate::game::history::History;
 use crate::game::rules::Rules;
 use crate::players::endgame::{self, Slice, Tables, Value};
 use crate::support::error::Result;
+use crate::support::services::Services;
 
 /// One material, with White to move.
 #[derive(Clone, Debug)]
@@ -34,10 +35,16 @@ impl Ending {
 }
 
 /// Solves `rules` for up to `pieces` pieces, and sums up each material.
-pub fn endings(rules: &Rules, pieces: u32, limit_mb: u64, advanced: impl Fn(u64)) -> Result<Vec<Ending>> {
+pub fn endings(
+    rules: &Rules,
+    pieces: u32,
+    limit_mb: u64,
+    services: &Services,
+    advanced: impl Fn(u64),
+) -> Result<Vec<Ending>> {
     with_word!(rules.geometry(), W => {
         let engine = Engine::<W>::new(rules);
-        let tables = Tables::build(&engine, pieces, limit_mb, advanced)?;
+        let tables = Tables::build(&engine, pieces, limit_mb, services, advanced)?;
         let mut slices = endgame::slices(rules, pieces);
         slices.sort_by_key(|[white, black]| (white.count() + black.count(), black.count(), white.men, black.men));
         Ok(slices.into_par_iter().map(|slice| ending(&engine, &tables, slice)).collect())

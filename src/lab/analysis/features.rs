@@ -5,8 +5,8 @@ use crate::game::board::{Position, Word};
 use crate::game::engine::{Engine, GENERAL};
 use crate::game::history::{History, Termination};
 use crate::game::rules::Goal;
-use crate::lab::tournament::study::Metric;
-use crate::lab::tournament::{Record, Winner};
+use crate::lab::play::{Record, Winner};
+use crate::lab::study::design::Metric;
 use crate::support::error::Result;
 use crate::support::stats::exchange_rate::Observation;
 

@@ -2,7 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::lab::tournament::{Record, Winner};
+use crate::lab::play::{Record, Winner};
+
+#[derive(Clone, Debug)]
+pub struct Highlight {
+    pub title: String,
+    pub record: Record<'static>,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Highlights {
@@ -31,8 +37,7 @@ impl Highlights {
         }
     }
 
-    /// Each game, under its title.
-    pub fn games(&self) -> Vec<(String, &Record<'static>)> {
+    pub fn games(&self) -> Vec<Highlight> {
         let (total, mut so_far) = (self.draws.values().map(|(count, _)| count).sum::<u64>(), 0);
         let median = self.draws.values().find(|(count, _)| {
             so_far += count;
@@ -41,6 +46,11 @@ impl Highlights {
         let shortest = self.shortest_win.iter().map(|game| ("shortest win".to_owned(), game));
         let comeback =
             self.comeback.iter().map(|(deficit, game)| (format!("biggest comeback, from {deficit} behind"), game));
-        shortest.chain(comeback).chain(median.map(|(_, game)| ("a typical draw".to_owned(), game))).collect()
+        let draw = median.map(|(_, game)| ("a typical draw".to_owned(), game));
+        shortest
+            .chain(comeback)
+            .chain(draw)
+            .map(|(title, record)| Highlight { title, record: record.clone() })
+            .collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::features::Features;
-use crate::lab::tournament::study::{Metric, Unit};
+use crate::lab::study::design::{Metric, Unit};
 use crate::support::stats::exchange_rate::{self, Observation};
 use crate::support::stats::{Estimate, Sample};
 

@@ -2,25 +2,41 @@
 
 use std::collections::HashSet;
 
-use super::VariantSummary;
 use super::features::Features;
-use super::measures::Measures;
+use super::material::Material;
+use super::measures::{Measures, Metrics};
+use super::outcomes::{Outcomes, VariantSummary};
 use crate::game::archive::{Entry, Reading, Recorded};
 use crate::game::board::{Side, Wide};
 use crate::game::config::Variant;
 use crate::game::engine::MoveList;
 use crate::game::history::{History, Termination};
 use crate::game::notation::move_text;
-use crate::lab::tournament::{Record, Winner};
+use crate::lab::play::{Record, Winner};
 use crate::support::error::Result;
 use crate::support::rng::Seed;
 
 /// The finished games of one variant. Each is taken as independent of the others.
 pub struct Collection {
-    pub variant: Variant,
-    pub summary: VariantSummary,
-    pub measures: Measures,
+    variant: Variant,
+    summary: VariantSummary,
+    measures: Measures,
     seen: HashSet<Seed>,
+}
+
+pub struct RecordedFindings {
+    pub variant: Variant,
+    pub outcomes: Outcomes,
+    /// Without the ways of ending that never occurred.
+    pub metrics: Metrics,
+}
+
+impl Collection {
+    pub fn findings(&self) -> RecordedFindings {
+        let mut metrics = self.measures.metrics();
+        metrics.retain(|metric, estimate| !metric.is_cause() || estimate.value > 0.0);
+        RecordedFindings { variant: self.variant.clone(), outcomes: self.summary.outcomes(), metrics }
+    }
 }
 
 /// Adds `entry` to its variant's collection, if it is legal, whole and has a result. Returns its record,
@@ -43,7 +59,7 @@ pub fn collect(collections: &mut Vec<Collection>, entry: &Entry) -> Result<Optio
     });
     let collection = &mut collections[index];
     let is_copy = !collection.seen.insert(record.line_of_play());
-    collection.summary.add(&record, &game.start, reading.variant.rules.win.goal);
+    collection.summary.add(&record, &Material::of(&reading.engine, &record)?, reading.variant.rules.win.goal);
     collection.summary.end_cluster(is_copy);
     collection.measures.add_cluster(&[&Features::of(&reading.engine, &record)?], is_copy);
     Ok(Some((record, game.start.turn)))

@@ -3,8 +3,8 @@
 use crate::game::board::Word;
 use crate::game::engine::{Engine, Move, MoveList};
 use crate::game::history::History;
-use crate::game::notation::{fen, move_text};
-use crate::lab::tournament::Record;
+use crate::game::notation::move_text;
+use crate::lab::play::Record;
 use crate::support::error::Result;
 
 /// Calls `visit` before each move of `record`, with the game so far, the legal moves and the move
@@ -14,10 +14,7 @@ pub fn replay<W: Word>(
     record: &Record,
     mut visit: impl FnMut(&History<W>, &[Move<W>], &Move<W>) -> Result<()>,
 ) -> Result<History<W>> {
-    let start = match &record.fen {
-        Some(text) => fen::parse(engine.rules(), text)?.cast(),
-        None => engine.rules().start(),
-    };
+    let start = record.start(engine.rules())?.cast();
     let (mut history, mut legal) = (History::new(engine, start), MoveList::default());
     for text in record.moves.split_ascii_whitespace() {
         let mv = move_text::parse_stored(engine, history.position(), &mut legal, text)

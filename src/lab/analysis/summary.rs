@@ -2,11 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::{PairingSummary, Series, VariantSummary};
-use crate::game::board::Wide;
+use rayon::prelude::*;
+
+use super::material::Material;
+use super::outcomes::VariantSummary;
+use super::pairing::{PairingSummary, Series, Tally};
+use crate::game::board::with_word;
+use crate::game::config::Variant;
+use crate::game::engine::Engine;
 use crate::game::history::Termination;
-use crate::game::notation::fen;
-use crate::lab::tournament::{Fixtures, Length, Plan, Record, Unit};
+use crate::lab::plan::{Fixtures, Length, Plan, Unit};
+use crate::lab::play::Record;
 use crate::support::error::Result;
 use crate::support::rng::Seed;
 use crate::support::text::{counted, grouped};
@@ -36,7 +42,8 @@ impl Summary {
                 of_all(copies)
             ));
         }
-        let capped: u64 = self.variants.iter().map(|variant| variant.ended_by(Termination::PlyCap)).sum();
+        let capped: u64 =
+            self.variants.iter().filter_map(|variant| variant.terminations.get(&Termination::PlyCap)).sum();
         if capped > 0 {
             warnings.push(format!(
                 "{} reached the cap of {} plies. They score as draws, but are counted apart from the draws that a rule made.",
@@ -57,7 +64,18 @@ impl Summary {
     }
 }
 
+type MaterialReader = Box<dyn Fn(&Record) -> Result<Material> + Send + Sync>;
+
+fn material_reader(variant: &Variant) -> MaterialReader {
+    with_word!(variant.rules.geometry(), W => {
+        let engine = Engine::<W>::new(&variant.rules);
+        Box::new(move |record| Material::of(&engine, record))
+    })
+}
+
 pub struct Summariser<'a> {
+    /// By variant.
+    readers: Vec<MaterialReader>,
     plan: &'a Plan,
     fixtures: Fixtures,
     summary: Summary,
@@ -77,6 +95,7 @@ impl<'a> Summariser<'a> {
             pairings: fixtures.matchups.iter().copied().map(PairingSummary::new).collect(),
         };
         Self {
+            readers: plan.variants.iter().map(material_reader).collect(),
             plan,
             fixtures,
             summary,
@@ -86,8 +105,15 @@ impl<'a> Summariser<'a> {
         }
     }
 
-    /// Adds the next game. Games come in order, with gaps where the run is incomplete.
-    pub fn add(&mut self, record: &Record) -> Result<()> {
+    /// Adds the next games. They come in order, with gaps where the run is incomplete.
+    pub fn add(&mut self, records: &[Record]) -> Result<()> {
+        let material = |record: &Record| self.readers[self.fixtures.variant_of(record.game)](record);
+        let materials: Vec<Material> = records.par_iter().map(material).collect::<Result<_>>()?;
+        records.iter().zip(&materials).for_each(|(record, material)| self.add_game(record, material));
+        Ok(())
+    }
+
+    fn add_game(&mut self, record: &Record, material: &Material) {
         let (unit, fixture) = (self.fixtures.unit_of(record.game), self.fixtures.game(self.plan, record.game));
         if self.unit.is_some_and(|(open, ..)| open != unit) {
             self.close_unit();
@@ -96,12 +122,17 @@ impl<'a> Summariser<'a> {
         let seating = if pairing.is_self_play() { 0 } else { fixture.first as u64 };
         let digest = record.line_of_play().with(unit.matchup as u64).with(seating);
         pairing.copies += u64::from(!self.seen.insert(digest));
-        let half_points = record.winner.half_points(fixture.first) as usize;
-        pairing.results[half_points] += 1;
-        let new_series = Series { number: unit.round + 1, starter: fixture.first, results: [0; 3], finished: false };
+        let half_points = record.winner.half_points(fixture.first);
+        pairing.tally.add(half_points);
+        let new_series = Series {
+            number: unit.round + 1,
+            agent_starts: fixture.first == 0,
+            tally: Tally::default(),
+            finished: false,
+        };
         let (_, unit_digest, series) = self.unit.get_or_insert((unit, Seed(0), new_series));
         *unit_digest = unit_digest.with(digest.0);
-        series.results[half_points] += 1;
+        series.tally.add(half_points);
 
         // Every pairing plays the same opening in a round, so for a variant the round is the cluster.
         let (variant, cluster) = (&mut self.summary.variants[fixture.variant], &mut self.clusters[fixture.variant]);
@@ -109,10 +140,7 @@ impl<'a> Summariser<'a> {
             variant.end_cluster(cluster.1);
             *cluster = (unit.round, true);
         }
-        let rules = &self.plan.variants[fixture.variant].rules;
-        let start = record.fen.as_ref().map_or(Ok(rules.start::<Wide>()), |text| fen::parse(rules, text))?;
-        variant.add(record, &start, rules.win.goal);
-        Ok(())
+        variant.add(record, material, self.plan.variants[fixture.variant].rules.win.goal);
     }
 
     fn close_unit(&mut self) {
@@ -120,9 +148,8 @@ impl<'a> Summariser<'a> {
         let is_copy = !self.seen.insert(digest);
         let pairing = &mut self.summary.pairings[unit.matchup];
         self.clusters[pairing.matchup.variant].1 &= is_copy;
-        let [losses, draws, wins] = series.results;
-        let games = losses + draws + wins;
-        pairing.points.add(wins as f64 + draws as f64 / 2.0, games as f64, is_copy);
+        let (Tally { wins, losses, .. }, games) = (series.tally, series.tally.games());
+        pairing.points.add(series.tally.points(), games as f64, is_copy);
         if let Length::Series { best_of, .. } = self.plan.length {
             series.finished = games == best_of || wins.abs_diff(losses) > best_of - games;
             pairing.series.push(series);

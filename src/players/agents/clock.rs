@@ -65,6 +65,7 @@ impl Timer {
     }
 
     /// Sets the clock to `time`, and forgives any overdraft.
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn set(&mut self, time: Duration) {
         (self.left, self.overdraft) = (time, Duration::ZERO);
     }

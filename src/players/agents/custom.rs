@@ -1,17 +1,16 @@
-//! Agents that a program brings, which see the game in the one word that fits every board.
+//! Agents that a program or a host brings, which see the game in the one word that fits every board.
 
 use std::fmt;
 use std::sync::Arc;
 
-use super::entrant::Factory;
-use super::{Fault, Player};
+use super::player::{Factory, Fault, Player};
 use crate::game::board::{Wide, Word};
 use crate::game::engine::{Engine, Move};
 use crate::game::history::History;
 use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
 
-type Make = dyn Fn(Arc<Engine<Wide>>, Seed) -> Box<dyn Player<Wide>> + Send + Sync;
+pub type Make = dyn Fn(Arc<Engine<Wide>>, Seed) -> Box<dyn Player<Wide>> + Send + Sync;
 
 /// Makes a player for each game. A stored run knows only that there was such an agent.
 #[derive(Clone, Default)]
@@ -23,14 +22,17 @@ impl fmt::Debug for Custom {
     }
 }
 
-pub fn factory<W: Word>(custom: &Custom, engine: &Engine<W>) -> Result<Factory<W>> {
-    let make = custom.0.clone().ok_or_else(|| {
-        Error::input("a custom agent exists only in the program that wrote it").help("choose another kind")
-    })?;
+impl Custom {
+    pub fn maker(&self) -> Result<Arc<Make>> {
+        self.0.clone().ok_or_else(|| {
+            Error::input("a custom agent exists only in the program that wrote it").help("choose another kind")
+        })
+    }
+}
+
+pub fn widened<W: Word>(make: Arc<Make>, engine: &Engine<W>) -> Factory<W> {
     let wide = Arc::new(Engine::new(engine.rules()));
-    Ok(Box::new(move |_, seed| {
-        Box::new(Widened { player: make(wide.clone(), seed), engine: wide.clone(), history: None })
-    }))
+    Box::new(move |_, seed| Box::new(Widened { player: make(wide.clone(), seed), engine: wide.clone(), history: None }))
 }
 
 struct Widened {
@@ -50,5 +52,9 @@ impl<W: Word> Player<W> for Widened {
         let widened = self.history.get_or_insert_with(|| History::new(&self.engine, history.position_at(0).cast()));
         widened.catch_up(&self.engine, history);
         self.player.choose(&self.engine, widened, &moves.iter().map(Move::cast).collect::<Vec<_>>())
+    }
+
+    fn take_warnings(&mut self) -> Vec<String> {
+        self.player.take_warnings()
     }
 }

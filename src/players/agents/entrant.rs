@@ -2,22 +2,26 @@
 
 use std::sync::Arc;
 
+use super::alphabeta::AlphaBeta;
+use super::custom::widened;
+use super::evaluator::Evaluator;
 use super::learned::{Layout, Learned, Weights};
 use super::mcts::Mcts;
-use super::outside::hub_text::check_expressible;
-use super::outside::{EnginePools, OutsidePlayer};
+use super::outside::Launcher;
 use super::oversight::Oversight;
+use super::player::{Factory, Player};
 use super::simple::{Greedy, Random};
-use super::{AgentSpec, AlphaBeta, Evaluator, Player, Searcher, Strategy, custom};
+use super::spec::{AgentSpec, Searcher, Strategy};
 use crate::game::board::Word;
+use crate::game::config::Variant;
 use crate::game::engine::Engine;
+use crate::game::notation::hub_text::check_expressible;
 use crate::game::rules::Rules;
 use crate::players::endgame::{DEFAULT_MEMORY_MB, Tables, requirements};
 use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
+use crate::support::services::Services;
 use crate::support::text::listed;
-
-pub(super) type Factory<W> = Box<dyn Fn(&Engine<W>, Seed) -> Box<dyn Player<W>> + Send + Sync>;
 
 pub struct Entrant<W> {
     factory: Factory<W>,
@@ -28,44 +32,35 @@ impl AgentSpec {
     /// Refuses rules that the agent cannot play, as far as that shows without starting anything.
     pub fn check(&self, rules: &Rules) -> Result<()> {
         match &self.strategy {
-            Strategy::AlphaBeta(searcher) if searcher.endgames > 0 => {
-                searcher.weights_for(rules).and(requirements(rules, searcher.endgames, DEFAULT_MEMORY_MB)).map(drop)
-            }
+            Strategy::AlphaBeta(searcher) if searcher.endgames > 0 => searcher
+                .weights_for(rules)
+                .and(requirements(rules, searcher.endgames, DEFAULT_MEMORY_MB, &Services::default()))
+                .map(drop),
             Strategy::AlphaBeta(searcher) => searcher.weights_for(rules).map(drop),
             Strategy::Outside(_) => check_expressible(rules),
             _ => Ok(()),
         }
     }
 
-    /// Loads or starts whatever the agent needs. `hub_names` are what outside engines may call the rules.
-    pub fn enter<W: Word>(&self, engine: &Engine<W>, hub_names: &[String]) -> Result<Entrant<W>> {
-        self.enter_sharing(engine, hub_names, &EnginePools::default())
-    }
-
-    /// The same for one of a run's variants, which all take their outside engines from `pools`.
-    pub fn enter_sharing<W: Word>(
+    /// Loads or starts whatever the agent needs to play `variant`, which `engine` was compiled from.
+    pub fn enter<W: Word>(
         &self,
+        variant: &Variant,
         engine: &Engine<W>,
-        hub_names: &[String],
-        pools: &EnginePools,
+        services: &Services,
+        launcher: &dyn Launcher,
     ) -> Result<Entrant<W>> {
         let factory = || -> Result<Factory<W>> {
             Ok(match &self.strategy {
                 Strategy::Random => Box::new(|_, seed| Box::new(Random(seed.rng()))),
                 Strategy::Greedy => Box::new(|engine, seed| Box::new(Greedy::new(engine, seed.rng()))),
-                &Strategy::Mcts { playouts } => Box::new(move |_, seed| Box::new(Mcts::new(playouts, seed.rng()))),
-                Strategy::AlphaBeta(searcher) => {
-                    let (evaluator, tables, limits) =
-                        (searcher.evaluator(engine)?, searcher.tables(engine)?, searcher.limits);
-                    Box::new(move |_, seed| {
-                        Box::new(AlphaBeta::new(evaluator.clone(), limits, seed.rng()).with_tables(tables.clone()))
-                    })
+                &Strategy::Mcts { playouts } => {
+                    let cancel = services.cancel.clone();
+                    Box::new(move |_, seed| Box::new(Mcts::new(playouts, seed.rng(), cancel.clone())))
                 }
-                Strategy::Outside(outside) => {
-                    let pool = pools.open(&self.name, outside, engine.rules(), hub_names)?;
-                    Box::new(move |_, _| Box::new(OutsidePlayer::new(&pool)))
-                }
-                Strategy::Custom(custom) => custom::factory(custom, engine)?,
+                Strategy::AlphaBeta(searcher) => searcher.factory(engine, services.clone())?,
+                Strategy::Outside(outside) => widened(launcher.launch(&self.name, outside, variant)?, engine),
+                Strategy::Custom(custom) => widened(custom.maker()?, engine),
             })
         };
         Ok(Entrant {
@@ -107,9 +102,15 @@ impl Searcher {
         Ok(Evaluator::Learned(Arc::new(Learned { layout, table: weights.table.clone() })))
     }
 
-    fn tables<W: Word>(&self, engine: &Engine<W>) -> Result<Option<Arc<Tables>>> {
-        (self.endgames > 0)
-            .then(|| Tables::build(engine, self.endgames, DEFAULT_MEMORY_MB, |_| {}).map(Arc::new))
-            .transpose()
+    fn factory<W: Word>(&self, engine: &Engine<W>, services: Services) -> Result<Factory<W>> {
+        if self.limits.is_timed() && services.stopwatch.is_none() {
+            return Err(Error::input("there is no clock here to limit its time").help("give it `nodes` or `depth`"));
+        }
+        let (evaluator, limits) = (self.evaluator(engine)?, self.limits);
+        let build = || Tables::build(engine, self.endgames, DEFAULT_MEMORY_MB, &services, |_| {}).map(Arc::new);
+        let tables = (self.endgames > 0).then(build).transpose()?;
+        Ok(Box::new(move |_, seed| {
+            Box::new(AlphaBeta::new(evaluator.clone(), limits, seed.rng(), &services).with_tables(tables.clone()))
+        }))
     }
 }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
+use super::player::{Fault, Player};
 use super::playout::{is_careless, playout};
-use super::{Fault, Player};
 use crate::game::board::{Side, Word};
 use crate::game::engine::{Engine, Move, MoveList};
 use crate::game::history::{History, Outcome};
+use crate::support::cancel::Cancel;
 use crate::support::error::Error;
-use crate::support::interrupt;
 use crate::support::rng::Rng;
 
 /// A playout this long counts as a draw, for rules that would never end it.
@@ -33,13 +33,14 @@ struct Node<W> {
 pub struct Mcts<W> {
     playouts: u32,
     rng: Rng,
+    cancel: Cancel,
     tree: Vec<Node<W>>,
     moves: MoveList<W>,
 }
 
 impl<W: Word> Mcts<W> {
-    pub fn new(playouts: u32, rng: Rng) -> Self {
-        Self { playouts, rng, tree: Vec::new(), moves: MoveList::default() }
+    pub fn new(playouts: u32, rng: Rng, cancel: Cancel) -> Self {
+        Self { playouts, rng, cancel, tree: Vec::new(), moves: MoveList::default() }
     }
 
     /// Adds a node for each of `self.moves`, in an order that breaks ties at random.
@@ -113,8 +114,8 @@ impl<W: Word> Player<W> for Mcts<W> {
         self.tree.clear();
         self.moves.extend_from_slice(moves);
         let (root, plies) = (self.grow(), history.plies());
-        let mut path = Vec::new();
-        for done in (0..self.playouts.into()).take_while(|_| !interrupt::requested()) {
+        let (mut path, cancel) = (Vec::new(), self.cancel.clone());
+        for done in (0..self.playouts.into()).take_while(|_| !cancel.is_requested()) {
             let outcome = self.simulate(engine, history, root.clone(), done, &mut path);
             history.rewind(plies);
             let winner = outcome?.winner();

@@ -1,6 +1,7 @@
 //! Lets any agent miss a capture, as a person does.
 
-use super::{Fault, Limits, Player};
+use super::limits::Limits;
+use super::player::{Fault, Player};
 use crate::game::board::Word;
 use crate::game::engine::{Engine, Move};
 use crate::game::history::History;

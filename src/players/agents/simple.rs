@@ -1,6 +1,7 @@
 //! The two agents that do not look ahead.
 
-use super::{Fault, MAN, Player, evaluation};
+use super::handmade::{MAN, king_value};
+use super::player::{Fault, Player};
 use crate::game::board::{Position, Word};
 use crate::game::engine::{Engine, Move, MoveList, fast};
 use crate::game::history::History;
@@ -33,7 +34,7 @@ pub struct Greedy {
 
 impl Greedy {
     pub fn new<W: Word>(engine: &Engine<W>, rng: Rng) -> Self {
-        Self { king: evaluation::king_value(engine.rules()), rng }
+        Self { king: king_value(engine.rules()), rng }
     }
 }
 

@@ -1,8 +1,10 @@
 //! What a tournament says about an agent.
 
+use super::custom::Custom;
+use super::handmade::Terms;
 use super::learned::Weights;
+use super::limits::Limits;
 use super::outside::{Outside, Protocol};
-use super::{Custom, Limits, Terms};
 use crate::support::text::{counted, named_enum};
 
 named_enum! {
@@ -81,9 +83,7 @@ impl AgentSpec {
             Strategy::Random | Strategy::Greedy | Strategy::Custom(_) => {}
             Strategy::AlphaBeta(Searcher { limits, terms, weights, endgames }) => {
                 parts.extend(describe_limits(limits));
-                parts.extend(
-                    Terms::KEYS.iter().zip(terms.0).filter_map(|(key, weight)| Some(format!("{key} = {}", weight?))),
-                );
+                parts.extend(terms.iter().map(|(term, weight)| format!("{term} = {weight}")));
                 parts.extend((!weights.is_empty()).then(|| "learned weights".into()));
                 parts.extend((*endgames > 0).then(|| format!("{endgames}-piece tables")));
             }

@@ -15,6 +15,7 @@ use crate::game::engine::{Engine, Move, MoveList};
 use crate::game::history::{History, Outcome};
 use crate::game::rules::{Goal, Role, Rules, SWITCHES};
 use crate::support::error::{Error, Result};
+use crate::support::services::Services;
 use crate::support::text::grouped;
 use index::Numbering;
 
@@ -36,7 +37,7 @@ impl std::fmt::Debug for Tables {
 
 /// The entries of the tables of up to `pieces` pieces, and the megabytes that building them takes.
 /// Refuses rules that tables cannot be exact for, and tables larger than `limit_mb` or the free memory.
-pub fn requirements(rules: &Rules, pieces: u32, limit_mb: u64) -> Result<(u64, u64)> {
+pub fn requirements(rules: &Rules, pieces: u32, limit_mb: u64, services: &Services) -> Result<(u64, u64)> {
     for switch in SWITCHES.iter().filter(|switch| switch.is_changed(rules)) {
         if let Role::Moves { unsolvable: Some(reason), .. } = switch.role() {
             let (key, off) = (switch.key, switch.default_in(rules));
@@ -49,7 +50,7 @@ pub fn requirements(rules: &Rules, pieces: u32, limit_mb: u64) -> Result<(u64, u
     let entries = sizes.iter().fold(0u64, |sum, &size| sum.saturating_add(size));
     // The slice being solved needs as much again for its schedule.
     let megabytes = (entries.saturating_add(sizes.iter().copied().max().unwrap_or(0)) >> 19) + 1;
-    let limit = store::free_megabytes().map_or(limit_mb, |free| free.min(limit_mb));
+    let limit = services.free_megabytes.map_or(limit_mb, |free| free.min(limit_mb));
     if megabytes > limit {
         let message = format!(
             "tables of {pieces} pieces need {} MB of memory, and the limit is {} MB",
@@ -79,16 +80,20 @@ pub fn slices(rules: &Rules, pieces: u32) -> Vec<Slice> {
 
 impl Tables {
     /// Builds the tables, or reads them from the cache. `advanced` hears of each batch of entries done.
-    pub fn build<W: Word>(engine: &Engine<W>, pieces: u32, limit_mb: u64, advanced: impl Fn(u64)) -> Result<Self> {
-        requirements(engine.rules(), pieces, limit_mb)?;
+    pub fn build<W: Word>(
+        engine: &Engine<W>,
+        pieces: u32,
+        limit_mb: u64,
+        services: &Services,
+        advanced: impl Fn(u64),
+    ) -> Result<Self> {
+        requirements(engine.rules(), pieces, limit_mb, services)?;
         let mut tables = Self { pieces, numbering: Numbering::new(engine.geometry()), values: HashMap::default() };
         for slice in slices(engine.rules(), pieces) {
             let (key, size) = (store::key(engine.rules(), slice), tables.numbering.size(slice));
-            let values = match store::load(&key, size) {
-                Some(values) => values,
-                None => retrograde::solve(engine, &tables, slice)
-                    .and_then(|values| store::save(&key, &values).map(|()| values))?,
-            };
+            let solve = || retrograde::solve(engine, &tables, slice, &services.cancel);
+            let values =
+                services.cached(&key, |bytes| store::decode(bytes, size), |values| store::encode(values), solve)?;
             tables.values.insert(slice, values);
             advanced(size);
         }

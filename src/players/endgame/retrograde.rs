@@ -12,8 +12,8 @@ use super::index::{Placements, slice_of};
 use super::{Slice, Tables, Value, ended};
 use crate::game::board::{Position, Word};
 use crate::game::engine::{Engine, Mode, MoveList, fast};
+use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
-use crate::support::interrupt;
 
 const CHUNK: usize = 1 << 14;
 const NEVER: u16 = u16::MAX;
@@ -29,7 +29,7 @@ struct Solver<'a, W> {
     last_pass: AtomicU16,
 }
 
-pub fn solve<W: Word>(engine: &Engine<W>, solved: &Tables, slice: Slice) -> Result<Vec<u16>> {
+pub fn solve<W: Word>(engine: &Engine<W>, solved: &Tables, slice: Slice, cancel: &Cancel) -> Result<Vec<u16>> {
     let zeros = || (0..solved.numbering.size(slice)).map(|_| AtomicU16::new(0)).collect();
     let solver = Solver {
         engine,
@@ -44,7 +44,11 @@ pub fn solve<W: Word>(engine: &Engine<W>, solved: &Tables, slice: Slice) -> Resu
         if pass >= Value::MAX_PLIES {
             return Err(Error::failure("an ending is too long for the tables to hold"));
         }
-        solver.due.par_chunks(CHUNK).enumerate().try_for_each(|(chunk, due)| solver.sweep(chunk * CHUNK, due, pass))?;
+        solver
+            .due
+            .par_chunks(CHUNK)
+            .enumerate()
+            .try_for_each(|(chunk, due)| cancel.check().and_then(|()| solver.sweep(chunk * CHUNK, due, pass)))?;
     }
     drop(solver.due);
     Ok(solver.values.into_iter().map(AtomicU16::into_inner).collect())
@@ -52,7 +56,6 @@ pub fn solve<W: Word>(engine: &Engine<W>, solved: &Tables, slice: Slice) -> Resu
 
 impl<W: Word> Solver<'_, W> {
     fn sweep(&self, first: usize, due: &[AtomicU16], pass: u16) -> Result<()> {
-        interrupt::check()?;
         let mut list = MoveList::default();
         let moves = &mut list;
         fast!(self.engine, W, |mode| {

@@ -59,6 +59,7 @@ impl Value {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub fn name(self) -> &'static str {
         match self {
             Self::Win(_) => "win",

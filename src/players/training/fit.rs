@@ -6,7 +6,7 @@ use super::self_play::Example;
 use crate::game::board::Word;
 use crate::game::engine::{Engine, Mode, fast};
 use crate::players::agents::learned::{GRAIN, Layout, MATERIAL_COUNTS, PHASES, SCORE_PER_LOGIT};
-use crate::support::interrupt;
+use crate::support::cancel::Cancel;
 use crate::support::rng::Rng;
 use crate::support::stats::logistic;
 
@@ -43,14 +43,21 @@ impl<'a, W: Word> Fit<'a, W> {
     }
 
     /// One pass over the examples, in a random order.
-    pub fn learn(&mut self, engine: &Engine<W>, generations: &[Vec<Example<W>>], material_only: bool, mut rng: Rng) {
+    pub fn learn(
+        &mut self,
+        engine: &Engine<W>,
+        generations: &[Vec<Example<W>>],
+        material_only: bool,
+        mut rng: Rng,
+        cancel: &Cancel,
+    ) {
         self.parameters
             .iter_mut()
             .for_each(|parameter| parameter.squares = parameter.squares.map(|squares| MEMORY * squares));
         let mut examples: Vec<&Example<W>> = generations.iter().flatten().collect();
         rng.shuffle(&mut examples);
         let mut active: Vec<(usize, f32)> = Vec::new();
-        for chunk in examples.chunks(256).take_while(|_| !interrupt::requested()) {
+        for chunk in examples.chunks(256).take_while(|_| !cancel.is_requested()) {
             // Fetching a chunk at once overlaps its cache misses.
             let chunk: Vec<Example<W>> = chunk.iter().map(|&&example| example).collect();
             let (fit, active) = (&mut *self, &mut active);

@@ -9,13 +9,12 @@ use std::sync::Arc;
 use crate::game::board::{Word, with_word};
 use crate::game::config::Variant;
 use crate::game::engine::Engine;
-use crate::host::cache;
-use crate::lab::tournament::Observer;
 use crate::players::agents::learned::{Layout, Learned, Weights};
 use crate::players::agents::{Evaluator, Terms};
 use crate::support::error::Result;
-use crate::support::interrupt;
+use crate::support::observer::Observer;
 use crate::support::rng::Seed;
+use crate::support::services::Services;
 use crate::support::stats::{Estimate, elo};
 use fit::Fit;
 
@@ -32,33 +31,46 @@ const REMEMBERED_GENERATIONS: usize = 4;
 #[derive(Clone, Copy, Debug)]
 pub struct Generation {
     /// The training games so far.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub games: u64,
     /// Elo against the last generation that was kept, and against the default evaluation.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub elo: [Estimate; 2],
     /// Whether it replaced the last one, which it does unless it is surely weaker.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub kept: bool,
 }
 
 /// Trains on `games` games. If interrupted, it returns what it has so far.
-pub fn train(variant: &Variant, games: u64, seed: u64, observer: &dyn Observer) -> Result<(Weights, Vec<Generation>)> {
-    with_word!(variant.rules.geometry(), W => run::<W>(variant, games, Seed(seed), observer))
+pub fn train(
+    variant: &Variant,
+    games: u64,
+    seed: u64,
+    services: &Services,
+    observer: &dyn Observer,
+) -> Result<(Weights, Vec<Generation>)> {
+    with_word!(variant.rules.geometry(), W => run::<W>(variant, games, Seed(seed), services, observer))
 }
 
 /// The weights that `games` games of training give, from the cache if they are there.
-pub fn cached(variant: &Variant, games: u64, observer: &dyn Observer) -> Result<Weights> {
+pub fn cached(variant: &Variant, games: u64, services: &Services, observer: &dyn Observer) -> Result<Weights> {
     let key = format!("{:016x}-{games}-v{TRAINING_VERSION}.training", variant.rules.fingerprint);
-    if let Some(weights) = cache::load(&key).and_then(|bytes| Weights::from_bytes(&bytes, &key).ok()) {
-        return Ok(weights);
-    }
-    let (weights, _) = train(variant, games, 1, observer)?;
-    interrupt::check()?;
-    cache::save(&key, &weights.to_bytes()).map(|()| weights)
+    services.cached(
+        &key,
+        |bytes| Weights::from_bytes(bytes, &key).ok(),
+        Weights::to_bytes,
+        || {
+            let (weights, _) = train(variant, games, 1, services, observer)?;
+            services.cancel.check().map(|()| weights)
+        },
+    )
 }
 
 fn run<W: Word>(
     variant: &Variant,
     games: u64,
     seed: Seed,
+    services: &Services,
     observer: &dyn Observer,
 ) -> Result<(Weights, Vec<Generation>)> {
     let engine = Engine::<W>::new(&variant.rules);
@@ -77,18 +89,18 @@ fn run<W: Word>(
         let (seed, numbers) = (seed.with(generation), played_by(generation - 1)..played_by(generation));
         // At first the searches know nothing, so only results count, and only material can be told from noise.
         let (is_novice, lambda) = (generation <= NOVICE_GENERATIONS, 1.0 - 0.02 * (generation - 1).min(7) as f32);
-        memory.push(self_play::examples(&engine, &evaluator(&table), seed, numbers, lambda, observer)?);
+        memory.push(self_play::examples(&engine, services, &evaluator(&table), seed, numbers, lambda, observer)?);
         while memory.len() > REMEMBERED_GENERATIONS || memory[1..].iter().map(Vec::len).sum::<usize>() > MAX_EXAMPLES {
             memory.remove(0);
         }
-        fit.learn(&engine, &memory, is_novice, seed.named("order").rng());
+        fit.learn(&engine, &memory, is_novice, seed.named("order").rng(), &services.cancel);
         let candidate = fit.table();
         let duel = |rival: Evaluator<W>| {
-            self_play::duel(&engine, [&evaluator(&candidate), &rival], seed, check_pairs)
+            self_play::duel(&engine, services, [&evaluator(&candidate), &rival], seed, check_pairs)
                 .map(|points| elo::estimate(&points))
         };
         let elo = [duel(evaluator(&table))?, duel(Evaluator::new(&engine, &Terms::default()))?];
-        if interrupt::requested() {
+        if services.cancel.is_requested() {
             break;
         }
         let kept = elo[0].high >= 0.0;

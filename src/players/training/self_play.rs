@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use crate::game::board::{Position, Side, Word};
 use crate::game::engine::{Engine, GENERAL, MoveList};
 use crate::game::history::History;
-use crate::lab::tournament::Observer;
 use crate::players::agents::learned::SCORE_PER_LOGIT;
 use crate::players::agents::{AlphaBeta, Evaluator, Limits};
 use crate::support::error::Result;
-use crate::support::interrupt;
+use crate::support::observer::Observer;
 use crate::support::rng::{Rng, Seed};
+use crate::support::services::Services;
 use crate::support::stats::{Sample, logistic};
 
 /// Many shallow games teach more than a few deep ones.
@@ -34,16 +34,17 @@ struct Turn<W> {
 /// Plays one game after a random opening. `sides` are White's and Black's. Returns White's score.
 fn play<W: Word>(
     engine: &Engine<W>,
+    services: &Services,
     sides: [&Evaluator<W>; 2],
     opening: Range<usize>,
     mut rng: Rng,
     mut turns: Option<&mut Vec<Turn<W>>>,
 ) -> Result<f32> {
     let opening = opening.start + rng.below(opening.len());
-    let mut players =
-        sides.map(|evaluator| AlphaBeta::new(evaluator.clone(), Limits::nodes(NODES), Seed(rng.bits()).rng()));
+    let mut players = sides
+        .map(|evaluator| AlphaBeta::new(evaluator.clone(), Limits::nodes(NODES), Seed(rng.bits()).rng(), services));
     let (mut history, mut moves) = (History::new(engine, engine.rules().start()), MoveList::default());
-    while history.plies() < MAX_PLIES && !interrupt::requested() {
+    while history.plies() < MAX_PLIES && !services.cancel.is_requested() {
         if let Some(outcome) = history.options(engine, &mut moves)? {
             return Ok(outcome.winner().map_or(0.5, |side| f32::from(u8::from(side == Side::White))));
         }
@@ -79,6 +80,7 @@ fn for_side(score: f32, side: Side) -> f32 {
 /// much of a position's target comes from what followed, rather than from its own search: TD(λ).
 pub fn examples<W: Word>(
     engine: &Engine<W>,
+    services: &Services,
     evaluator: &Evaluator<W>,
     seed: Seed,
     numbers: Range<u64>,
@@ -88,7 +90,7 @@ pub fn examples<W: Word>(
     const BATCH: u64 = 2000;
     let game = |number: u64| {
         let (mut turns, mut examples) = (Vec::new(), Vec::new());
-        let mut target = play(engine, [evaluator; 2], 2..10, seed.with(number).rng(), Some(&mut turns))?;
+        let mut target = play(engine, services, [evaluator; 2], 2..10, seed.with(number).rng(), Some(&mut turns))?;
         for Turn { position, value, explored } in turns.into_iter().rev() {
             // What follows a random move says nothing about the position before it.
             target = value.map_or(target, |value| if explored { value } else { value + lambda * (target - value) });
@@ -98,7 +100,7 @@ pub fn examples<W: Word>(
         Ok(examples)
     };
     let mut examples = Vec::new();
-    for first in numbers.clone().step_by(BATCH as usize).take_while(|_| !interrupt::requested()) {
+    for first in numbers.clone().step_by(BATCH as usize).take_while(|_| !services.cancel.is_requested()) {
         let batch: Vec<Vec<Example<W>>> =
             (first..numbers.end.min(first + BATCH)).into_par_iter().map(game).collect::<Result<_>>()?;
         examples.drain(..examples.len().saturating_sub(super::MAX_EXAMPLES));
@@ -108,9 +110,15 @@ pub fn examples<W: Word>(
 }
 
 /// The points of the first evaluation against the second, over `pairs` openings from both seats.
-pub fn duel<W: Word>(engine: &Engine<W>, [ours, theirs]: [&Evaluator<W>; 2], seed: Seed, pairs: u64) -> Result<Sample> {
+pub fn duel<W: Word>(
+    engine: &Engine<W>,
+    services: &Services,
+    [ours, theirs]: [&Evaluator<W>; 2],
+    seed: Seed,
+    pairs: u64,
+) -> Result<Sample> {
     let pair = |number: u64| {
-        let game = |sides| play(engine, sides, 4..7, seed.named("duel").with(number).rng(), None);
+        let game = |sides| play(engine, services, sides, 4..7, seed.named("duel").with(number).rng(), None);
         Ok(game([ours, theirs])? + 1.0 - game([theirs, ours])?)
     };
     let mut points = Sample::default();

@@ -1,28 +1,29 @@
 //! The charts of a tournament.
 
-use super::{RunReport, Section};
+use super::RunReport;
 use crate::game::history::Termination;
-use crate::lab::analysis::VariantSummary;
+use crate::lab::analysis::Outcomes;
+use crate::lab::findings::VariantFindings;
 use crate::report::chart::palette::{self, Colour};
 use crate::report::chart::{Axis, Bars, Cell, Chart, Group, Heat, Interval, Intervals, Line, Lines, Panel};
 use crate::report::format::signed;
 use crate::support::text::Named;
 
 /// Games under a name: a variant, or a variant at one strength.
-pub type Labelled<'a> = (String, &'a VariantSummary);
+pub type Labelled<'a> = (String, &'a Outcomes);
 
 impl RunReport<'_> {
     pub(super) fn labelled(&self) -> Vec<Labelled<'_>> {
-        self.sections.iter().map(|section| (section.variant.id.clone(), section.games)).collect()
+        self.sections.iter().map(|section| (section.variant.id.clone(), &section.outcomes)).collect()
     }
 
     pub(super) fn ratings_chart(&self) -> Chart {
-        let group = |section: &Section| Group {
+        let group = |section: &&VariantFindings| Group {
             title: section.variant.id.clone(),
             axis: None,
             rows: (section.league.standings.iter())
                 .map(|standing| Interval {
-                    label: self.agent(standing.agent).into(),
+                    label: standing.agent.clone(),
                     value: standing.rating.elo,
                     ends: [standing.rating.low, standing.rating.high],
                     core: None,
@@ -42,25 +43,21 @@ impl RunReport<'_> {
     }
 
     pub(super) fn head_to_head_chart(&self) -> Chart {
-        let panel = |section: &Section| {
-            let agents: Vec<usize> = section.league.standings.iter().map(|standing| standing.agent).collect();
-            let cell = |agent: usize, opponent: usize| {
-                let points = |agents| {
-                    section
-                        .pairings
-                        .iter()
-                        .find(|pairing| pairing.matchup.agents == agents)
-                        .map(|pairing| pairing.points.mean())
-                };
-                let score = points([agent, opponent]).or(points([opponent, agent]).map(|score| 1.0 - score))?;
+        let panel = |section: &&VariantFindings| {
+            let agents: Vec<&String> = section.league.standings.iter().map(|standing| &standing.agent).collect();
+            let score = |agent: &String, opponent: &String| {
+                let pairing =
+                    section.pairings.iter().find(|pairing| (&pairing.agent, &pairing.opponent) == (agent, opponent));
+                pairing.map(|pairing| pairing.score.value)
+            };
+            let cell = |agent, opponent| {
+                let score = score(agent, opponent).or(score(opponent, agent).map(|score| 1.0 - score))?;
                 Some(Cell { figure: format!("{:.0}%", 100.0 * score), strength: 2.0 * score - 1.0 })
             };
-            let row = |&agent: &usize| {
-                (self.agent(agent).into(), agents.iter().map(|&opponent| cell(agent, opponent)).collect())
-            };
+            let row = |&agent| (String::clone(agent), agents.iter().map(|&opponent| cell(agent, opponent)).collect());
             Panel {
                 title: section.variant.id.clone(),
-                columns: agents.iter().map(|&agent| self.agent(agent).into()).collect(),
+                columns: agents.iter().map(|&agent| agent.clone()).collect(),
                 rows: agents.iter().map(row).collect(),
             }
         };
@@ -84,7 +81,7 @@ impl RunReport<'_> {
 /// The charts that describe games, whoever played them.
 pub const ALL: [fn(&[Labelled]) -> Chart; 4] = [outcomes, terminations, lengths, pieces];
 
-fn bars(rows: &[Labelled], categories: Vec<(String, Colour)>, counts: impl Fn(&VariantSummary) -> Vec<u64>) -> Bars {
+fn bars(rows: &[Labelled], categories: Vec<(String, Colour)>, counts: impl Fn(&Outcomes) -> Vec<u64>) -> Bars {
     Bars { categories, bars: rows.iter().map(|(name, games)| (name.clone(), counts(games))).collect() }
 }
 
@@ -96,7 +93,7 @@ pub fn outcomes(rows: &[Labelled]) -> Chart {
         ("Second player won", palette::ORANGE),
     ];
     let plot = bars(rows, categories.map(|(name, colour)| (name.into(), colour)).into(), |games| {
-        vec![games.wins[0], games.rule_draws(), games.ended_by(Termination::PlyCap), games.wins[1]]
+        vec![games.first_wins, games.rule_draws, games.ended_by(Termination::PlyCap), games.second_wins]
     });
     Chart::new("outcomes", "Outcomes by variant", "Who won, by seat.", plot)
 }
@@ -129,13 +126,12 @@ fn terminations(rows: &[Labelled]) -> Chart {
 
 fn lengths(rows: &[Labelled]) -> Chart {
     let row = |(name, games): &Labelled| {
-        let [shortest, short, median, long, longest] =
-            [0.05, 0.25, 0.5, 0.75, 0.95].map(|share| games.length_quantile(share) as f64);
+        let (median, span) = (games.lengths.median as f64, |ends: [usize; 2]| ends.map(|end| end as f64));
         Interval {
             label: name.clone(),
             value: median,
-            ends: [shortest, longest],
-            core: Some([short, long]),
+            ends: span(games.lengths.nine_in_ten),
+            core: Some(span(games.lengths.middle_half)),
             figure: median.to_string(),
             colour: palette::INK,
         }
@@ -158,7 +154,7 @@ fn lengths(rows: &[Labelled]) -> Chart {
 fn pieces(rows: &[Labelled]) -> Chart {
     let line = |(name, games): &Labelled| Line {
         name: name.clone(),
-        points: (0..).map(f64::from).zip(games.pieces_over_time()).collect(),
+        points: (0..).map(f64::from).zip(games.pieces_over_time.iter().copied()).collect(),
         intervals: Vec::new(),
     };
     let plot = Lines {

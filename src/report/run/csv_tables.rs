@@ -1,14 +1,14 @@
 //! `standings.csv`, `pairings.csv`, `variants.csv` and `series.csv`. New columns go at the end.
 
-use std::path::Path;
-
 use super::RunReport;
 use super::charts::Labelled;
 use crate::game::history::Termination;
+use crate::lab::analysis::Tally;
+use crate::report::File;
 use crate::report::csv_file::{Rows, name_cell};
 use crate::report::format::columns;
 use crate::support::error::Result;
-use crate::support::stats::elo::{self, Performance};
+use crate::support::stats::elo::Performance;
 use crate::support::text::{Named, fixed};
 
 fn names<const N: usize>(names: [&str; N]) -> impl Iterator<Item = String> {
@@ -19,75 +19,74 @@ fn counts<const N: usize>(counts: [u64; N]) -> [String; N] {
     counts.map(|count| count.to_string())
 }
 
+fn results(tally: Tally) -> [String; 4] {
+    counts([tally.games(), tally.wins, tally.draws, tally.losses])
+}
+
 impl RunReport<'_> {
-    pub fn write_tables(&self, folder: &Path) -> Result<()> {
-        self.standings_csv()?.save(&folder.join("standings.csv"))?;
-        self.pairings_csv()?.save(&folder.join("pairings.csv"))?;
-        variants_csv(&self.labelled())?.save(&folder.join("variants.csv"))?;
-        if self.has_series() {
-            self.series_csv()?.save(&folder.join("series.csv"))?;
-        }
-        Ok(())
+    pub fn tables(&self) -> Result<Vec<File>> {
+        let series = self.has_series().then(|| self.series_csv());
+        [self.standings_csv(), self.pairings_csv(), variants_csv(&self.labelled())].into_iter().chain(series).collect()
     }
 
-    fn standings_csv(&self) -> Result<Rows> {
+    fn standings_csv(&self) -> Result<File> {
         let mut rows = Rows::headed("variant,agent,games,wins,draws,losses,score,elo,elo_low,elo_high")?;
         for section in &self.sections {
             for standing in &section.league.standings {
-                let (rating, [losses, draws, wins]) = (standing.rating, standing.results);
+                let rating = standing.rating;
                 rows.add(
-                    names([&section.variant.id, self.agent(standing.agent)])
-                        .chain(counts([standing.games(), wins, draws, losses]))
-                        .chain([fixed(standing.score(), 6)])
+                    names([&section.variant.id, &standing.agent])
+                        .chain(results(standing.tally))
+                        .chain([fixed(standing.score, 6)])
                         .chain([rating.elo, rating.low, rating.high].map(|elo| fixed(elo, 1))),
                 )?;
             }
         }
-        Ok(rows)
+        rows.named("standings.csv")
     }
 
-    fn pairings_csv(&self) -> Result<Rows> {
+    fn pairings_csv(&self) -> Result<File> {
         let mut rows = Rows::headed(
             "variant,agent,opponent,games,wins,draws,losses,score,score_low,score_high,elo,elo_low,elo_high,elo_error,nelo,nelo_error,los,copies",
         )?;
-        for (section, pairing) in self.pairings() {
-            let ([agent, opponent], [losses, draws, wins]) = (pairing.matchup.agents, pairing.results);
-            let Performance { elo_error, normalised_elo, normalised_error, los } = Performance::of(&pairing.points);
+        for (variant, pairing) in self.pairings() {
+            let Performance { elo_error, normalised_elo, normalised_error, los } = pairing.performance;
             rows.add(
-                names([&section.variant.id, self.agent(agent), self.agent(opponent)])
-                    .chain(counts([pairing.games(), wins, draws, losses]))
-                    .chain(columns(pairing.points.share(), 6))
-                    .chain(columns(elo::estimate(&pairing.points), 1))
+                names([variant, &pairing.agent, &pairing.opponent])
+                    .chain(results(pairing.tally))
+                    .chain(columns(pairing.score, 6))
+                    .chain(columns(pairing.elo, 1))
                     .chain([elo_error, normalised_elo, normalised_error].map(|elo| fixed(elo, 1)))
                     .chain([fixed(los, 4), pairing.copies.to_string()]),
             )?;
         }
-        Ok(rows)
+        rows.named("pairings.csv")
     }
 
-    fn series_csv(&self) -> Result<Rows> {
+    fn series_csv(&self) -> Result<File> {
         let mut rows = Rows::headed("variant,agent,opponent,starter,series,games,wins,draws,losses,result")?;
-        for (section, pairing) in self.pairings() {
-            let agents = pairing.matchup.agents.map(|agent| self.agent(agent));
+        for (variant, pairing) in self.pairings() {
             for series in &pairing.series {
-                let [losses, draws, wins] = series.results;
-                let result = if series.finished {
-                    series.leader().map_or("tie", |leader| ["win", "loss"][leader])
-                } else {
-                    "unfinished"
+                let starter = if series.agent_starts { &pairing.agent } else { &pairing.opponent };
+                let result = match series.tally.verdict() {
+                    _ if !series.finished => "unfinished",
+                    0 => "loss",
+                    1 => "tie",
+                    _ => "win",
                 };
                 rows.add(
-                    names([&section.variant.id, agents[0], agents[1], agents[series.starter]])
-                        .chain(counts([series.number, wins + draws + losses, wins, draws, losses]))
+                    names([variant, &pairing.agent, &pairing.opponent, starter])
+                        .chain(counts([series.number]))
+                        .chain(results(series.tally))
                         .chain([result.to_owned()]),
                 )?;
             }
         }
-        Ok(rows)
+        rows.named("series.csv")
     }
 }
 
-pub fn variants_csv(variants: &[Labelled]) -> Result<Rows> {
+pub fn variants_csv(variants: &[Labelled]) -> Result<File> {
     let terminations: Vec<String> =
         Termination::ALL.iter().map(|termination| termination.name().replace('-', "_")).collect();
     let mut rows = Rows::headed(&format!(
@@ -98,13 +97,15 @@ pub fn variants_csv(variants: &[Labelled]) -> Result<Rows> {
     for (id, games) in variants {
         rows.add(
             names([id])
-                .chain(counts([games.games, games.wins[0], games.wins[1], games.rule_draws()]))
-                .chain(columns(games.draw_rate.share(), 6))
-                .chain(columns(games.first_score.share(), 6))
-                .chain(columns(games.plies.average(), 2))
-                .chain([0.0, 0.5, 1.0].map(|share| games.length_quantile(share).to_string()))
+                .chain(counts([games.games, games.first_wins, games.second_wins, games.rule_draws]))
+                .chain(columns(games.draw_rate, 6))
+                .chain(columns(games.first_score, 6))
+                .chain(columns(games.plies, 2))
+                .chain(
+                    [games.lengths.all[0], games.lengths.median, games.lengths.all[1]].map(|plies| plies.to_string()),
+                )
                 .chain(Termination::ALL.iter().map(|&termination| games.ended_by(termination).to_string())),
         )?;
     }
-    Ok(rows)
+    rows.named("variants.csv")
 }

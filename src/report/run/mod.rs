@@ -2,107 +2,64 @@
 
 pub mod charts;
 mod csv_tables;
-mod games;
 mod tables;
 
+#[cfg(feature = "cli")]
 pub use csv_tables::variants_csv;
-pub use games::{GAMES_HEADER, add_game_row, write_games};
 
 use super::page::Page;
-use super::{Block, viewer};
+use super::viewer;
 use crate::game::config::Variant;
-use crate::game::rules::Switches;
-use crate::game::rules::differences;
-use crate::lab::analysis::{League, PairingSummary, Summary, VariantSummary, league};
-use crate::lab::tournament::{Length, Plan, Schedule, Sequential};
+use crate::game::rules::{Switches, differences};
+use crate::lab::analysis::Pairing;
+use crate::lab::findings::{Findings, VariantFindings};
+use crate::lab::plan::{Length, Plan, Schedule};
 use crate::support::error::Result;
 use crate::support::text::{counted, listed};
 
 pub struct RunReport<'a> {
     plan: &'a Plan,
-    summary: &'a Summary,
+    findings: &'a Findings,
     /// The variants that have games.
-    sections: Vec<Section<'a>>,
-}
-
-struct Section<'a> {
-    variant: &'a Variant,
-    games: &'a VariantSummary,
-    league: League,
-    /// The pairings that have games.
-    pairings: Vec<&'a PairingSummary>,
+    pub sections: Vec<&'a VariantFindings>,
 }
 
 impl<'a> RunReport<'a> {
-    pub fn new(plan: &'a Plan, summary: &'a Summary) -> Self {
-        let section = |index: usize| Section {
-            variant: &plan.variants[index],
-            games: &summary.variants[index],
-            league: league(summary, index),
-            pairings: summary
-                .pairings
-                .iter()
-                .filter(|pairing| pairing.matchup.variant == index && pairing.games() > 0)
-                .collect(),
-        };
-        Self {
-            plan,
-            summary,
-            sections: (0..plan.variants.len())
-                .filter(|&index| summary.variants[index].games > 0)
-                .map(section)
-                .collect(),
-        }
+    pub fn new(findings: &'a Findings) -> Self {
+        let sections = findings.variants.iter().filter(|variant| variant.outcomes.games > 0).collect();
+        Self { plan: &findings.plan, findings, sections }
     }
 
-    fn agent(&self, index: usize) -> &'a str {
-        &self.plan.agents[index].name
+    /// Each pairing, with its variant's id.
+    fn pairings(&self) -> impl Iterator<Item = (&'a str, &'a Pairing)> {
+        self.sections.iter().flat_map(|&section| section.pairings.iter().map(|pairing| (section.variant.id(), pairing)))
     }
 
-    fn pairings(&self) -> impl Iterator<Item = (&Section<'a>, &'a PairingSummary)> {
-        self.sections.iter().flat_map(|section| section.pairings.iter().map(move |&pairing| (section, pairing)))
-    }
-
-    fn has_ratings(&self) -> bool {
+    pub fn has_ratings(&self) -> bool {
         self.plan.schedule != Schedule::SelfPlay
     }
 
-    fn has_series(&self) -> bool {
+    pub fn has_series(&self) -> bool {
         matches!(self.plan.length, Length::Series { .. })
     }
 
-    fn sweep_note(&self) -> Option<String> {
+    pub fn sweep_note(&self) -> Option<String> {
         let swept: Vec<&str> =
             self.sections.iter().filter(|section| section.league.swept).map(|section| section.variant.id()).collect();
         (!swept.is_empty()).then(|| format!("In {}, some agents won every game against the rest. The gap shown to them is a floor: the true one may be larger.", listed(swept, "and")))
     }
 
-    pub fn digest(&self) -> Vec<Block> {
-        let mut blocks = Vec::new();
-        if self.has_ratings() {
-            for section in &self.sections {
-                blocks
-                    .extend([Block::Heading(section.variant.id.clone()), Block::Table(self.standings_table(section))]);
-            }
-            blocks.extend(self.sweep_note().map(Block::Paragraph));
-        }
-        if self.has_series() {
-            blocks.extend([Block::Heading("Series".into()), Block::Table(self.series_table())]);
-        }
-        blocks.extend([Block::Heading("Outcomes, with 95% intervals".into()), Block::Table(self.variants_table())]);
-        blocks
-    }
-
     /// Where a sequential test stands, in words.
-    pub fn test_result(&self, test: &Sequential) -> String {
-        let ([elo0, elo1], [lower, upper]) = (test.sprt.elo, test.sprt.bounds());
-        let lead = format!("{}'s lead over {}", self.agent(0), self.agent(1));
-        let verdict = match test.verdict() {
+    pub fn test_result(&self) -> Option<String> {
+        let test = self.findings.test.as_ref()?;
+        let ([elo0, elo1], [lower, upper]) = (test.sprt.elo, test.bounds);
+        let lead = format!("{}'s lead over {}", self.plan.agents[0].name, self.plan.agents[1].name);
+        let verdict = match test.accepted {
             Some(0) => format!("H0 accepted: {lead} is nearer {elo0} Elo than {elo1}, or less"),
             Some(_) => format!("H1 accepted: {lead} is nearer {elo1} Elo than {elo0}, or more"),
             None => "no verdict yet; raise `games` to go on".into(),
         };
-        format!(
+        Some(format!(
             "SPRT, {} model, bounds [{elo0}, {elo1}], alpha {}, beta {}: LLR {:.2} ({lower:.2}, {upper:.2}) after {}, pentanomial {:?}. {verdict}. \
              A run that stops by its results overstates the Elo difference somewhat.",
             test.sprt.model,
@@ -110,21 +67,22 @@ impl<'a> RunReport<'a> {
             test.sprt.beta,
             test.llr,
             counted(test.pairs, "pair"),
-            test.counts.map(|count| count as u64)
-        )
+            test.pentanomial
+        ))
     }
 
-    pub fn fill(&self, page: &mut Page, warnings: &[String]) -> Result<()> {
+    pub fn fill(&self, page: &mut Page) -> Result<()> {
         let plan = self.plan;
+        self.test_result().iter().for_each(|result| page.paragraph(result));
         page.paragraph(&format!(
             "A {} of {} in {}: {}, seed {}. The figures describe these agents, not perfect play. Ranges are 95% intervals.",
             plan.schedule.to_string().replace('-', " "),
             counted(plan.agents.len() as u64, "agent"),
             counted(plan.variants.len() as u64, "variant"),
-            counted(self.summary.games(), "game"),
+            counted(self.findings.games, "game"),
             plan.seed
         ));
-        page.warnings(warnings);
+        page.warnings(&self.findings.cautions);
         page.heading("Outcomes");
         page.figure(charts::outcomes(&self.labelled()));
         page.table(&self.variants_table());
@@ -146,7 +104,7 @@ impl<'a> RunReport<'a> {
         }
         page.heading("The games");
         charts::ALL[1..].iter().for_each(|chart| page.figure(chart(&self.labelled())));
-        viewer::add(page, self.sections.iter().map(|section| (section.variant, section.games)))?;
+        viewer::add(page, self.sections.iter().map(|section| (&section.variant, &section.outcomes)))?;
         page.heading("Agents and rules");
         page.table(&self.agents_table());
         let usual = Variant::from_switches("", Switches::default())?;

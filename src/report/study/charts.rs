@@ -2,7 +2,9 @@
 
 use super::StudyReport;
 use super::wording::{Shown, terms};
-use crate::lab::tournament::study::Metric;
+use crate::game::config::Variant;
+use crate::lab::study::design::Metric;
+use crate::lab::study::findings::Subject;
 use crate::report::chart::palette::{self, Colour, SERIES};
 use crate::report::chart::{Axis, Chart, Group, Interval, Intervals};
 use crate::support::stats::Estimate;
@@ -15,16 +17,15 @@ pub fn interval(label: String, estimate: Estimate, shown: &Shown, figure: String
 
 impl StudyReport<'_> {
     pub(super) fn metrics_chart(&self) -> Chart {
-        let variants = 0..=self.study.subjects;
         let group = |metric: Metric| {
             let shown = Shown::of(metric);
-            let row = |level: usize, variant: usize| {
-                let estimate = *self.findings.cells[variant][level].metrics.get(&metric)?;
-                let label = format!("{} at {}", self.id(variant), grouped(self.study.levels[level]));
-                Some(interval(label, estimate, &shown, shown.value(estimate.value), SERIES[variant % SERIES.len()]))
+            let row = |level: u64, (place, variant): (usize, &Variant)| {
+                let estimate = self.study.cells.estimate(&variant.id, level, metric)?;
+                let label = format!("{} at {}", variant.id, grouped(level));
+                Some(interval(label, estimate, &shown, shown.value(estimate.value), SERIES[place % SERIES.len()]))
             };
-            let places =
-                (0..self.study.levels.len()).flat_map(|level| variants.clone().map(move |variant| (level, variant)));
+            let variants = || self.study.compared().enumerate();
+            let places = self.study.levels.iter().flat_map(|&level| variants().map(move |variant| (level, variant)));
             let unit = if shown.sign.is_empty() { shown.units[0] } else { "per cent" };
             Group {
                 title: terms(metric).0.into(),
@@ -43,20 +44,18 @@ impl StudyReport<'_> {
         )
     }
 
-    pub(super) fn attribution_chart(&self, subject: usize) -> Option<Chart> {
+    /// `number` is the subject's, from 1.
+    pub(super) fn attribution_chart(&self, number: usize, subject: &Subject) -> Option<Chart> {
         let group = |metric: Metric| {
-            let (difference, shown) = (self.telling(subject, metric)?, Shown::of(metric));
+            let (difference, shown) = (subject.telling(metric)?, Shown::of(metric));
             let row = |label, estimate: Estimate, colour| {
                 interval(label, estimate, &shown, shown.change(estimate.value), colour)
             };
-            let effects =
-                self.findings.effects.iter().filter(|effect| {
-                    (effect.subject, effect.level, effect.metric) == (subject, difference.level, metric)
-                });
+            let effects = subject.split.as_ref()?.effects_behind(difference);
             let mut rows: Vec<Interval> =
-                effects.map(|effect| row(self.cause(subject, effect.cause), effect.estimate, palette::BLUE)).collect();
+                effects.map(|effect| row(effect.cause.clone(), effect.estimate, palette::BLUE)).collect();
             rows.push(row("all together".into(), difference.estimate, palette::INK));
-            let title = format!("{}, at {} positions", terms(metric).0, grouped(self.study.levels[difference.level]));
+            let title = format!("{}, at {} positions", terms(metric).0, grouped(difference.level));
             (rows.len() > 1).then(|| Group {
                 title,
                 rows,
@@ -64,8 +63,8 @@ impl StudyReport<'_> {
             })
         };
         let groups: Vec<Group> = Metric::MAIN.into_iter().filter_map(group).collect();
-        let file = if subject == 1 { "attribution".into() } else { format!("attribution-{subject}") };
-        let title = format!("What each rule of {} does", self.id(subject));
+        let file = if number == 1 { "attribution".into() } else { format!("attribution-{number}") };
+        let title = format!("What each rule of {} does", subject.id());
         let caption = "The parts add up to the whole difference. A line that crosses zero may be no effect at all.";
         (!groups.is_empty()).then(|| {
             Chart::new(file, title, caption, Intervals { groups, axis: None, reference: Some(0.0), legend: Vec::new() })

@@ -1,9 +1,11 @@
 //! The CSV files of a comparison. New columns go at the end.
 
-use std::path::Path;
-
 use super::StudyReport;
-use crate::lab::tournament::study::Metric;
+use super::endings::endings_csv;
+use super::sweep::sweep_csv;
+use crate::lab::study::design::Metric;
+use crate::lab::study::findings::Split;
+use crate::report::File;
 use crate::report::csv_file::{Rows, name_cell};
 use crate::report::format::columns;
 use crate::support::error::Result;
@@ -12,117 +14,101 @@ use crate::support::text::fixed;
 /// Enough for the effects to add up to their difference as they are written.
 const DECIMALS: usize = 8;
 
+/// The first cells of a row.
+fn place(names: &[&str], level: u64, metric: Metric) -> impl Iterator<Item = String> {
+    names.iter().map(|name| name_cell(name).into_owned()).chain([level.to_string(), metric.to_string()])
+}
+
 impl StudyReport<'_> {
-    fn name(&self, variant: usize) -> String {
-        name_cell(self.id(variant)).into_owned()
-    }
-
-    fn place(&self, level: usize, metric: Metric) -> [String; 2] {
-        [self.study.levels[level].to_string(), metric.to_string()]
-    }
-
-    pub(super) fn write_tables(&self, folder: &Path) -> Result<()> {
-        self.metrics_csv()?.save(&folder.join("metrics.csv"))?;
-        self.differences_csv()?.save(&folder.join("differences.csv"))?;
-        if self.study.sweep.is_none() {
-            self.switches_csv()?.save(&folder.join("switches.csv"))?;
+    pub fn tables(&self) -> Result<Vec<File>> {
+        let mut files = vec![self.metrics_csv()?, self.differences_csv()?];
+        files.push(self.study.ranking.as_ref().map_or_else(|| self.switches_csv(), sweep_csv)?);
+        if self.splits().next().is_some() {
+            files.extend([self.attribution_csv()?, self.interactions_csv()?]);
         }
-        if !self.study.attributions.is_empty() {
-            self.attribution_csv()?.save(&folder.join("attribution.csv"))?;
-            self.interactions_csv()?.save(&folder.join("interactions.csv"))?;
-        }
-        Ok(())
+        files.extend(self.study.endings.as_ref().map(endings_csv).transpose()?);
+        Ok(files)
     }
 
-    fn metrics_csv(&self) -> Result<Rows> {
+    fn splits(&self) -> impl Iterator<Item = (&str, &Split)> {
+        self.study.subjects.iter().filter_map(|subject| Some((subject.id(), subject.split.as_ref()?)))
+    }
+
+    fn metrics_csv(&self) -> Result<File> {
         let mut rows = Rows::headed("variant,level,metric,estimate,low,high,games")?;
-        for (variant, cells) in self.findings.cells[..=self.study.subjects].iter().enumerate() {
-            for (level, cell) in cells.iter().enumerate() {
+        for variant in self.study.compared() {
+            for (level, cell) in self.study.cells.of(&variant.id) {
                 for (&metric, &estimate) in &cell.metrics {
                     let games = cell.games_behind(metric).to_string();
-                    rows.add(
-                        [self.name(variant)]
-                            .into_iter()
-                            .chain(self.place(level, metric))
-                            .chain(columns(estimate, DECIMALS))
-                            .chain([games]),
-                    )?;
+                    rows.add(place(&[&variant.id], level, metric).chain(columns(estimate, DECIMALS)).chain([games]))?;
                 }
             }
         }
-        Ok(rows)
+        rows.named("metrics.csv")
     }
 
-    fn differences_csv(&self) -> Result<Rows> {
+    fn differences_csv(&self) -> Result<File> {
         let mut rows = Rows::headed(
             "variant,baseline,level,metric,difference,low,high,verdict,margin,games_needed,joint_low,joint_high,reverses",
         )?;
-        for difference in &self.findings.differences {
-            let judgement = difference.judgement;
-            rows.add(
-                [self.name(difference.subject), self.name(0)]
-                    .into_iter()
-                    .chain(self.place(difference.level, difference.metric))
-                    .chain(columns(difference.estimate, DECIMALS))
-                    .chain([
-                        judgement.verdict.to_string(),
-                        fixed(difference.margin, 3),
-                        difference.games_needed.to_string(),
-                    ])
-                    .chain(judgement.joint.map(|end| fixed(end, DECIMALS)))
-                    .chain([self.findings.reversal(difference.subject, difference.metric).is_some().to_string()]),
-            )?;
+        for subject in &self.study.subjects {
+            for difference in &subject.differences {
+                let (judgement, metric) = (difference.judgement, difference.metric);
+                let reverses = subject.reversals.iter().any(|reversal| reversal.weak.metric == metric);
+                rows.add(
+                    place(&[subject.id(), self.baseline()], difference.level, metric)
+                        .chain(columns(difference.estimate, DECIMALS))
+                        .chain([
+                            judgement.verdict.to_string(),
+                            fixed(difference.margin, 3),
+                            difference.games_needed.to_string(),
+                        ])
+                        .chain(judgement.joint.map(|end| fixed(end, DECIMALS)))
+                        .chain([reverses.to_string()]),
+                )?;
+            }
         }
-        Ok(rows)
+        rows.named("differences.csv")
     }
 
-    fn switches_csv(&self) -> Result<Rows> {
+    fn switches_csv(&self) -> Result<File> {
         let mut rows = Rows::headed(
             "variant,against,switch,level,games_changed,games_low,games_high,plies_changed,plies_low,plies_high,endings_changed,endings_low,endings_high",
         )?;
-        for activity in &self.findings.activity {
-            let shares = [
-                activity.games_changed.share(),
-                activity.plies_changed.average().within(0.0, 1.0),
-                activity.endings_changed.share(),
-            ];
-            let place = [
-                self.name(activity.variant),
-                self.name(activity.against),
-                activity.switch.key.into(),
-                self.study.levels[activity.level].to_string(),
-            ];
-            rows.add(place.into_iter().chain(shares.into_iter().flat_map(|share| columns(share, 6))))?;
+        for activity in &self.study.activity {
+            let names =
+                [&activity.variant, &activity.against, activity.switch].map(|name| name_cell(name).into_owned());
+            let shares = [activity.games_changed, activity.plies_changed, activity.endings_changed];
+            let figures = shares.into_iter().flat_map(|share| columns(share, 6));
+            rows.add(names.into_iter().chain([activity.level.to_string()]).chain(figures))?;
         }
-        Ok(rows)
+        rows.named("switches.csv")
     }
 
-    fn attribution_csv(&self) -> Result<Rows> {
+    fn attribution_csv(&self) -> Result<File> {
         let mut rows = Rows::headed("variant,switch,level,metric,effect,low,high")?;
-        for effect in &self.findings.effects {
-            let names = [self.name(effect.subject), self.cause(effect.subject, effect.cause)];
-            rows.add(
-                names
-                    .into_iter()
-                    .chain(self.place(effect.level, effect.metric))
-                    .chain(columns(effect.estimate, DECIMALS)),
-            )?;
+        for (subject, split) in self.splits() {
+            for effect in &split.effects {
+                rows.add(
+                    place(&[subject, &effect.cause], effect.level, effect.metric)
+                        .chain(columns(effect.estimate, DECIMALS)),
+                )?;
+            }
         }
-        Ok(rows)
+        rows.named("attribution.csv")
     }
 
-    fn interactions_csv(&self) -> Result<Rows> {
+    fn interactions_csv(&self) -> Result<File> {
         let mut rows = Rows::headed("variant,switch,other_switch,level,metric,effect,low,high,notable")?;
-        for pair in &self.findings.interactions {
-            rows.add(
-                [self.name(pair.subject)]
-                    .into_iter()
-                    .chain(pair.causes.map(|cause| self.cause(pair.subject, cause)))
-                    .chain(self.place(pair.level, pair.metric))
-                    .chain(columns(pair.estimate, DECIMALS))
-                    .chain([pair.is_notable.to_string()]),
-            )?;
+        for (subject, split) in self.splits() {
+            for pair in &split.interactions {
+                rows.add(
+                    place(&[subject, &pair.causes[0], &pair.causes[1]], pair.level, pair.metric)
+                        .chain(columns(pair.estimate, DECIMALS))
+                        .chain([pair.is_notable.to_string()]),
+                )?;
+            }
         }
-        Ok(rows)
+        rows.named("interactions.csv")
     }
 }

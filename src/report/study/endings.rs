@@ -1,64 +1,56 @@
 //! The exact endings that change their result between two rule sets.
 
-use std::path::Path;
-
 use super::StudyReport;
-use crate::lab::analysis::endings;
-use crate::players::endgame::DEFAULT_MEMORY_MB;
+use crate::lab::study::findings::ExactEndings;
 use crate::report::csv_file::{Rows, name_cell};
 use crate::report::endings::{CAVEAT, changes};
 use crate::report::page::Page;
-use crate::report::{Block, Digest};
+use crate::report::{File, Table};
 use crate::support::error::Result;
 
 impl StudyReport<'_> {
-    pub(super) fn write_endings(&self, folder: &Path, page: &mut Page, digest: &mut Digest) -> Result<()> {
-        let mut rows = Rows::headed(
-            "variant,white_men,white_kings,black_men,black_kings,wins,draws,losses,longest_win,usual,cut_short",
-        )?;
-        let mut solved = Vec::new();
+    /// For each variant that has something to say, a sentence and perhaps a table.
+    pub fn changed_endings(&self, endings: &ExactEndings) -> Vec<(String, Option<Table>)> {
+        let mut parts = Vec::new();
+        for solved in &endings.variants {
+            let (variant, pieces) = (&solved.variant, endings.pieces);
+            parts.extend(
+                solved.endings.as_ref().err().map(|reason| (format!("{variant} has no tables: {reason}."), None)),
+            );
+            if let Some(changed) = &solved.changes {
+                let table = (!changed.is_empty()).then(|| changes([self.baseline(), variant], changed));
+                let these = if table.is_some() { "these" } else { "no" };
+                parts.push((
+                    format!("With up to {pieces} pieces, {these} endings change their usual result in {variant}."),
+                    table,
+                ));
+            }
+        }
+        parts
+    }
+
+    pub(super) fn fill_endings(&self, endings: &ExactEndings, page: &mut Page) {
         page.heading("Exact endings");
-        for variant in 0..=self.study.subjects {
-            let (sentence, table) =
-                match endings(&self.plan.variants[variant].rules, self.study.endgames, DEFAULT_MEMORY_MB, |_| {}) {
-                    Err(error) if error.is_bad_input() => {
-                        (format!("{} has no tables: {}.", self.id(variant), error.message()), None)
-                    }
-                    result => {
-                        solved.push((variant, result?));
-                        let [(0, baseline), .., (_, subject)] = &solved[..] else { continue };
-                        let table = changes([self.id(0), self.id(variant)], baseline, subject);
-                        let these = if table.is_some() { "these" } else { "no" };
-                        (
-                            format!(
-                                "With up to {} pieces, {these} endings change their usual result in {}.",
-                                self.study.endgames,
-                                self.id(variant)
-                            ),
-                            table,
-                        )
-                    }
-                };
+        for (sentence, table) in self.changed_endings(endings) {
             page.paragraph(&sentence);
             table.iter().for_each(|table| page.table(table));
-            digest.blocks.extend([Block::Paragraph(sentence)].into_iter().chain(table.map(Block::Table)));
         }
         page.note(CAVEAT);
-        digest.blocks.push(Block::Paragraph(CAVEAT.into()));
-        for (variant, ending) in
-            solved.iter().flat_map(|(variant, endings)| endings.iter().map(move |ending| (*variant, ending)))
-        {
-            let forces = ending.slice.into_iter().flat_map(|force| [force.men, force.kings]).map(u64::from);
-            let counts =
-                forces.chain(ending.results).chain([ending.longest.as_ref().map_or(0, |&(plies, _)| plies.into())]);
-            let verdicts = [ending.usual().0.to_owned(), ending.is_cut_short.to_string()];
-            rows.add(
-                [name_cell(self.id(variant)).into_owned()]
-                    .into_iter()
-                    .chain(counts.map(|count| count.to_string()))
-                    .chain(verdicts),
-            )?;
-        }
-        rows.save(&folder.join("endings.csv"))
     }
+}
+
+pub fn endings_csv(endings: &ExactEndings) -> Result<File> {
+    let mut rows = Rows::headed(
+        "variant,white_men,white_kings,black_men,black_kings,wins,draws,losses,longest_win,usual,cut_short",
+    )?;
+    for solved in &endings.variants {
+        for ending in solved.endings.iter().flatten() {
+            let forces = ending.slice.into_iter().flat_map(|force| [force.men, force.kings]).map(u64::from);
+            let longest = ending.longest.as_ref().map_or(0, |&(plies, _)| plies.into());
+            let counts = forces.chain(ending.results).chain([longest]).map(|count| count.to_string());
+            let verdicts = [ending.usual().0.to_owned(), ending.is_cut_short.to_string()];
+            rows.add([name_cell(&solved.variant).into_owned()].into_iter().chain(counts).chain(verdicts))?;
+        }
+    }
+    rows.named("endings.csv")
 }

@@ -2,9 +2,9 @@
 
 use super::StudyReport;
 use super::wording::{Shown, terms};
-use crate::game::rules::{Switch, differences};
-use crate::lab::analysis::study::Difference;
-use crate::lab::tournament::study::Metric;
+use crate::game::rules::Switch;
+use crate::lab::study::design::Metric;
+use crate::lab::study::findings::{Difference, Subject};
 use crate::support::stats::verdict::Verdict;
 use crate::support::text::{Named, grouped, listed};
 
@@ -17,26 +17,25 @@ const QUESTIONS: [(Metric, &str); 4] = [
 
 impl StudyReport<'_> {
     /// Questions about `subject`, each with its answer.
-    pub(super) fn answers(&self, subject: usize) -> Vec<(&'static str, String)> {
+    pub fn answers(&self, subject: &Subject) -> Vec<(&'static str, String)> {
         let mut answers: Vec<_> = QUESTIONS
             .iter()
-            .filter_map(|&(metric, question)| Some((question, self.answer(self.telling(subject, metric)?))))
+            .filter_map(|&(metric, question)| Some((question, self.answer(subject, subject.telling(metric)?))))
             .collect();
         let others = Metric::ALL
             .iter()
             .filter(|&&metric| !metric.is_cause() && QUESTIONS.iter().all(|(asked, _)| *asked != metric));
-        let found = others
-            .filter_map(|&metric| self.telling(subject, metric))
-            .filter(|difference| difference.judgement.verdict.sign() != 0.0);
+        let found = others.filter_map(|&metric| subject.telling(metric)).filter(|difference| difference.is_sure());
         let aside = |difference: &Difference| {
-            let [baseline, ours] = difference.values.map(|value| Shown::of(difference.metric).rough(value.value));
+            let [baseline, ours] =
+                [difference.baseline, difference.subject].map(|value| Shown::of(difference.metric).rough(value.value));
             format!("{} ({ours} against {baseline})", change_in_words(difference))
         };
         let asides: Vec<String> = found.map(aside).collect();
         if !asides.is_empty() {
             answers.push(("Anything else?", format!("It has {}.", listed(asides, "and"))));
         }
-        for [weak, strong] in Metric::ALL.iter().filter_map(|&metric| self.findings.reversal(subject, metric)) {
+        for (weak, strong) in subject.reversals.iter().map(|reversal| (&reversal.weak, &reversal.strong)) {
             let direction = |difference: &Difference| if difference.estimate.value > 0.0 { "higher" } else { "lower" };
             let title = terms(weak.metric).0.to_lowercase();
             answers.push(("Take care:", format!("one finding reverses as the players get stronger. The figure for {title} is {} for weaker players and {} for stronger ones.", direction(weak), direction(strong))));
@@ -44,28 +43,23 @@ impl StudyReport<'_> {
         answers
     }
 
-    /// The level to quote for a metric: the strongest that shows a difference, or else the strongest.
-    pub(super) fn telling(&self, subject: usize, metric: Metric) -> Option<&Difference> {
-        let levels = self.findings.across_levels(subject, metric);
-        levels.iter().rfind(|difference| difference.judgement.verdict.sign() != 0.0).or(levels.last()).copied()
-    }
-
-    fn answer(&self, difference: &Difference) -> String {
-        let &Difference { subject, metric, values, .. } = difference;
+    fn answer(&self, subject: &Subject, difference: &Difference) -> String {
+        let (metric, values) = (difference.metric, [difference.baseline, difference.subject]);
         let (shown, verdict) = (Shown::of(metric), difference.judgement.verdict);
         let [baseline, ours] = values.map(|value| shown.rough(value.value));
         let (fact, yes) = match metric {
             Metric::DrawRate => (format!("{ours} of games are drawn"), verdict == Verdict::Lower),
             Metric::FirstScore => (
                 format!("The first player scores {ours}"),
-                (values[1].value - 0.5).abs() < (values[0].value - 0.5).abs(),
+                (difference.subject.value - 0.5).abs() < (difference.baseline.value - 0.5).abs(),
             ),
             Metric::Plies => (format!("A game lasts {ours} plies (moves by one side)"), verdict == Verdict::Lower),
             _ => (format!("Thinking twice as long gains {ours} rating points"), verdict == Verdict::Higher),
         };
-        let fact = format!("{fact}, against {baseline} in {}", self.id(0));
+        let fact = format!("{fact}, against {baseline} in {}", self.baseline());
         // A score that has crossed 50% has changed, but need be no nearer to it or further from it.
-        let crosses = metric == Metric::FirstScore && (values[0].value - 0.5) * (values[1].value - 0.5) < 0.0;
+        let crosses =
+            metric == Metric::FirstScore && (difference.baseline.value - 0.5) * (difference.subject.value - 0.5) < 0.0;
         let reply = match verdict {
             Verdict::Unclear => {
                 return format!(
@@ -78,32 +72,26 @@ impl StudyReport<'_> {
             _ if yes => "Yes",
             _ => "No, the opposite",
         };
-        let levels = self.findings.across_levels(subject, metric);
+        let levels = subject.across_levels(metric);
         let agreeing = levels.iter().filter(|level| level.judgement.verdict == verdict).count();
         let extent = match (agreeing, levels.len()) {
             (_, 1) => String::new(),
             (agreeing, all) if agreeing == all => " This shows at every strength.".into(),
-            (agreeing, all) if difference.level + 1 == all => {
+            (agreeing, all) if Some(&difference.level) == self.study.levels.last() => {
                 format!(" This shows at {agreeing} of {all} strengths, the highest included.")
             }
             (agreeing, all) => format!(" This shows at {agreeing} of {all} strengths, but not at the highest."),
         };
-        format!("{reply}. {fact}.{extent}{}", self.causes(difference).unwrap_or_default())
+        format!("{reply}. {fact}.{extent}{}", self.causes(subject, difference).unwrap_or_default())
     }
 
     /// Every rule that surely pushes the same way. Which of them pushes most is seldom sure.
-    fn causes(&self, difference: &Difference) -> Option<String> {
-        let &Difference { subject, level, metric, .. } = difference;
-        let design = self.study.attributions.get(subject - 1).filter(|design| !design.causes.is_empty())?;
-        let words =
-            |key: &String| Switch::find(key).ok().map(|switch| switch.words(&self.plan.variants[subject].rules));
-        let rules: Vec<String> = (self.findings.effects.iter())
-            .filter(|effect| (effect.subject, effect.level, effect.metric) == (subject, level, metric))
+    fn causes(&self, subject: &Subject, difference: &Difference) -> Option<String> {
+        let split = subject.split.as_ref().filter(|split| !split.causes.is_empty())?;
+        let words = |key: &String| Switch::find(key).ok().map(|switch| switch.words(&subject.variant.rules));
+        let rules: Vec<String> = (split.effects_behind(difference))
             .filter(|effect| effect.is_clear && effect.estimate.value * difference.judgement.verdict.sign() > 0.0)
-            .map(|effect| {
-                let rule = listed(design.causes[effect.cause].iter().filter_map(words), "and");
-                format!("{rule} ({})", self.cause(subject, effect.cause))
-            })
+            .map(|effect| format!("{} ({})", listed(effect.keys.iter().filter_map(words), "and"), effect.cause))
             .collect();
         Some(match rules.len() {
             0 => " These games cannot pin it on one rule.".into(),
@@ -113,39 +101,34 @@ impl StudyReport<'_> {
     }
 
     /// What was left out of the attribution, and the interactions worth naming.
-    pub(super) fn attribution_notes(&self, subject: usize) -> Vec<String> {
-        let Some(design) = self.study.attributions.get(subject - 1) else { return Vec::new() };
+    pub fn attribution_notes(&self, subject: &Subject) -> Vec<String> {
+        let Some(split) = &subject.split else { return Vec::new() };
         let mut notes = Vec::new();
-        let causes = (0..design.causes.len()).map(|cause| self.cause(subject, cause));
-        notes.push(match design.causes.len() {
+        notes.push(match split.causes.len() {
             0 => "No switch that differs can matter, so any difference is chance.".into(),
-            _ => format!("The differences are split among {}.", listed(causes, "and")),
+            _ => format!("The differences are split among {}.", listed(&split.causes, "and")),
         });
-        for change in differences(&self.plan.variants[0].rules, &self.plan.variants[subject].rules) {
+        for change in &subject.changes {
             notes[0].extend(change.inert.map(|reason| format!(" {} is left out: {reason}.", change.switch.key)));
         }
-        if !design.orders.is_empty() {
+        if split.sampled_orders > 0 {
             notes[0].push_str(&format!(
                 " With so many switches, {} orders of changing them were sampled, and interactions are not estimated.",
-                design.orders.len()
+                split.sampled_orders
             ));
-        } else if !design.causes.is_empty() && design.coalitions.len() < 1 << design.causes.len() {
+        } else if split.avoids_invalid_rules {
             notes[0].push_str(" Some mixtures are not valid rules, so only the orders of changing the switches that avoid them count.");
         }
         for metric in Metric::MAIN {
-            let notable = self
-                .findings
-                .interactions
-                .iter()
-                .filter(|pair| pair.is_notable && (pair.subject, pair.metric) == (subject, metric));
+            let notable = split.interactions.iter().filter(|pair| pair.is_notable && pair.metric == metric);
             if let Some(pair) = notable.max_by(|a, b| a.estimate.value.abs().total_cmp(&b.estimate.value.abs())) {
-                let ([a, b], shown) = (pair.causes.map(|cause| self.cause(subject, cause)), Shown::of(metric));
+                let ([a, b], shown) = (&pair.causes, Shown::of(metric));
                 notes.push(format!(
                     "{}: {a} and {b} interact. Together they add {} {} beyond their separate effects, at {} positions a move.",
                     terms(metric).0,
                     shown.change_with_interval(pair.estimate),
                     shown.units[1],
-                    grouped(self.study.levels[pair.level])
+                    grouped(pair.level)
                 ));
             }
         }

@@ -1,6 +1,6 @@
 //! Metrics in the words and units that a draughts player would use.
 
-use crate::lab::tournament::study::{Metric, Unit};
+use crate::lab::study::design::{Metric, Unit};
 use crate::report::format::signed;
 use crate::support::stats::Estimate;
 use crate::support::text::fixed;

@@ -2,53 +2,19 @@
 
 mod ordering;
 mod search;
+mod state;
 mod table;
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+pub use state::AlphaBeta;
 
-use super::{Clock, Evaluator, Fault, Player, Timer};
+use super::clock::Timer;
+use super::limits::Limits;
+use super::player::{Fault, Player};
 use crate::game::board::Word;
-use crate::game::engine::{Engine, Move, MoveList};
+use crate::game::engine::{Engine, Move};
 use crate::game::history::History;
-use crate::players::endgame::Tables;
 use crate::support::error::Result;
-use crate::support::rng::Rng;
-use ordering::Ordering;
 use search::{Search, WON};
-use table::Table;
-
-/// When a search stops: at the first of these that is set and reached.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Limits {
-    pub nodes: Option<u64>,
-    pub depth: Option<u32>,
-    pub move_ms: Option<u64>,
-    pub clock: Option<Clock>,
-}
-
-impl Limits {
-    pub const MAX_DEPTH: u32 = 64;
-    pub const MAX_NODES: u64 = 1_000_000_000_000;
-
-    pub fn nodes(nodes: u64) -> Self {
-        Self { nodes: Some(nodes), ..Self::default() }
-    }
-
-    fn move_time(&self, timer: Option<Timer>) -> Option<Duration> {
-        self.move_ms.map(Duration::from_millis).or(timer.map(|timer| timer.budget()))
-    }
-
-    /// Roughly how many nodes a move will take, so that a short search gets a small table.
-    fn expected_nodes(&self) -> u64 {
-        let by_depth = self.depth.map(|depth| 16u64.saturating_mul(3u64.saturating_pow(depth)));
-        [self.nodes, by_depth, self.move_time(self.clock.map(Timer::new)).map(|time| time.as_micros() as u64 * 10)]
-            .into_iter()
-            .flatten()
-            .min()
-            .unwrap_or(u64::MAX)
-    }
-}
 
 /// What a search found.
 #[derive(Clone, Copy, Debug)]
@@ -57,39 +23,11 @@ pub struct Finding {
     pub best: usize,
     /// For the side to move, in hundredths of a man.
     pub score: i32,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub nodes: u64,
 }
 
-pub struct AlphaBeta<W> {
-    evaluator: Evaluator<W>,
-    limits: Limits,
-    timer: Option<Timer>,
-    tables: Option<Arc<Tables>>,
-    rng: Rng,
-    table: Table,
-    ordering: Ordering,
-    moves: MoveList<W>,
-}
-
 impl<W: Word> AlphaBeta<W> {
-    pub fn new(evaluator: Evaluator<W>, limits: Limits, rng: Rng) -> Self {
-        let table = Table::new(limits.expected_nodes());
-        Self {
-            evaluator,
-            limits,
-            timer: limits.clock.map(Timer::new),
-            tables: None,
-            rng,
-            table,
-            ordering: Ordering::new(),
-            moves: MoveList::default(),
-        }
-    }
-
-    pub fn with_tables(self, tables: Option<Arc<Tables>>) -> Self {
-        Self { tables, ..self }
-    }
-
     /// Searches `moves`, which is not empty.
     pub fn analyse(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<Finding> {
         /// A search expects the last score give or take this, and starts over if it is wrong.
@@ -98,7 +36,7 @@ impl<W: Word> AlphaBeta<W> {
         let mut order: Vec<usize> = (0..moves.len()).collect();
         self.rng.shuffle(&mut order);
         let (mut score, depth_limit) = (0, self.limits.depth.unwrap_or(Limits::MAX_DEPTH) as i32);
-        let deadline = self.limits.move_time(self.timer).map(|time| Instant::now() + time);
+        let deadline = self.limits.move_time(self.timer).map(|time| self.services.now() + time);
         let mut search = Search::new(self, engine, history, deadline);
         for depth in 1..=depth_limit {
             let (low, high) = (score - ASPIRATION, score + ASPIRATION);
@@ -123,9 +61,9 @@ impl<W: Word> Player<W> for AlphaBeta<W> {
         history: &mut History<W>,
         moves: &[Move<W>],
     ) -> std::result::Result<usize, Fault> {
-        let began = self.timer.map(|_| Instant::now());
+        let began = self.timer.map(|_| self.services.now());
         let best = if moves.len() == 1 { 0 } else { self.analyse(engine, history, moves)?.best };
-        self.timer.iter_mut().zip(began).for_each(|(timer, began)| timer.spend(began.elapsed()));
+        self.timer.iter_mut().zip(began).for_each(|(timer, began)| timer.spend(self.services.now() - began));
         Ok(best)
     }
 

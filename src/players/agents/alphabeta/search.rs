@@ -1,13 +1,12 @@
 //! One search: negamax with a transposition table, late move reductions, and quiescence on captures.
 
-use std::time::Instant;
+use std::time::Duration;
 
-use super::AlphaBeta;
+use super::state::AlphaBeta;
 use super::table::{Bound, Entry};
 use crate::game::board::{KingRun, Position, Word};
 use crate::game::engine::{Engine, GENERAL, Mode, Move, fast};
 use crate::game::history::{History, Outcome};
-use crate::support::interrupt;
 
 /// The score of a win on the board. A win in `n` plies scores `n` less.
 pub const WON: i32 = 30_000;
@@ -32,7 +31,7 @@ pub struct Search<'a, W> {
     nodes: u64,
     /// The node count at which to look at the limits again.
     checkpoint: u64,
-    deadline: Option<Instant>,
+    deadline: Option<Duration>,
     stopped: bool,
 }
 
@@ -41,7 +40,7 @@ impl<'a, W: Word> Search<'a, W> {
         agent: &'a mut AlphaBeta<W>,
         engine: &'a Engine<W>,
         history: &'a mut History<W>,
-        deadline: Option<Instant>,
+        deadline: Option<Duration>,
     ) -> Self {
         Self { agent, engine, root_plies: history.plies(), history, nodes: 0, checkpoint: 0, deadline, stopped: false }
     }
@@ -136,8 +135,8 @@ impl<'a, W: Word> Search<'a, W> {
         let budget = self.agent.limits.nodes.unwrap_or(u64::MAX);
         self.stopped = self.nodes >= budget
             || self.agent.moves.overflowed()
-            || interrupt::requested()
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            || self.agent.services.cancel.is_requested()
+            || self.deadline.is_some_and(|deadline| self.agent.services.now() >= deadline);
         if !self.stopped {
             self.checkpoint = budget.min(self.nodes + NODES_BETWEEN_CLOCK_CHECKS);
         }

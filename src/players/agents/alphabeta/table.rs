@@ -24,14 +24,14 @@ pub struct Entry {
 }
 
 /// Entries packed in words, so that the allocator hands over a cleared table for nothing.
-pub struct Table {
+pub struct TranspositionTable {
     slots: Vec<u64>,
 }
 
 /// The part of a slot that holds the top of the key. The rest of the key chooses the slot.
 const CHECK: u64 = !0 << 33;
 
-impl Table {
+impl TranspositionTable {
     pub fn new(expected_nodes: u64) -> Self {
         let mut table = Self { slots: Vec::new() };
         table.grow_for(expected_nodes);

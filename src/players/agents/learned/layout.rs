@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::game::board::{Geometry, Grid, Position, Side, Word};
 use crate::game::engine::Engine;
-use crate::players::agents::evaluation::pursuit;
+use crate::players::agents::handmade::pursuit;
 use crate::support::cpu::Cpu;
 
 /// The phase of a full board. That of an empty one is 0.
@@ -126,8 +126,8 @@ impl<W: Word> Layout<W> {
             }
             let lead = (own.count() as i32 - enemy.count() as i32).signum();
             if (kings & self.short_kings).any() && lead != 0 {
-                let (hunters, prey) = if lead > 0 { (own, enemy) } else { (enemy, own) };
-                add(3, lead * pursuit(engine, hunters & kings, prey) / 4);
+                let (pursuers, targets) = if lead > 0 { (own, enemy) } else { (enemy, own) };
+                add(3, lead * pursuit(engine, pursuers & kings, targets) / 4);
             }
         }
         // A side that has drifted to one wing is weak, which no small window can see.

@@ -1,0 +1,120 @@
+//! Drives an engine over the Hub protocol.
+
+use std::process::Stdio;
+
+use super::link::Link;
+use super::process::Process;
+use super::{Answer, PATIENCE};
+use crate::game::board::Word;
+use crate::game::engine::Engine;
+use crate::game::history::History;
+use crate::game::notation::hub_text::{Line, move_text, position_text, quoted};
+use crate::players::agents::outside::Outside;
+use crate::players::agents::{Fault, Limits, Timer};
+use crate::support::cancel::Cancel;
+use crate::support::error::Error;
+use crate::support::text::{listed, shortened};
+
+fn wait_for(link: &mut Link, command: &str, mut overhear: impl FnMut(&Line)) -> Result<String, Fault> {
+    let expected = format!("`{command}`");
+    loop {
+        let text = link.receive(&expected)?;
+        let line = Line::parse(&text);
+        if line.command == command {
+            return Ok(text);
+        }
+        if line.command == "error" {
+            link.note_remark(error_message(&text));
+        }
+        overhear(&line);
+    }
+}
+
+/// What an `error` line says. Some engines leave out the argument's name, or its quotes.
+fn error_message(text: &str) -> &str {
+    let arguments = text.trim().trim_start_matches("error").trim_start();
+    let message = arguments.strip_prefix("message=").unwrap_or(arguments).trim_matches('"');
+    if message.is_empty() { text } else { message }
+}
+
+/// Starts an engine and sets it to the variant that goes by one of `names`.
+pub fn start(
+    outside: &Outside,
+    options: &[(String, String)],
+    names: &[String],
+    cancel: &Cancel,
+) -> Result<Link, Fault> {
+    let mut process = Process::spawn(outside, Stdio::piped())?;
+    let pipes = process.child.stdout.take().zip(process.child.stdin.take());
+    let (reader, writer) = pipes.ok_or_else(|| Error::failure("an engine has no pipes"))?;
+    let mut link = Link::new(reader, writer, b'\n', cancel)?;
+    link.process = Some(process);
+    match initialise(&mut link, options, names) {
+        Ok(()) => Ok(link),
+        Err(fault) => Err(link.close_after(fault)),
+    }
+}
+
+fn initialise(link: &mut Link, options: &[(String, String)], names: &[String]) -> Result<(), Fault> {
+    link.allow(PATIENCE);
+    link.send("hub");
+    let mut declared = None;
+    wait_for(link, "wait", |line| {
+        if line.command == "param" && line.get("name") == Some("variant") {
+            declared = line.get("values").or(line.get("value")).map(str::to_owned);
+        }
+    })?;
+    // An engine that names no variants plays international draughts. A user who sets one knows best.
+    if options.iter().all(|(name, _)| name != "variant") {
+        let offered: Vec<&str> = declared.as_deref().unwrap_or("normal").split(' ').collect();
+        let Some(name) = names.iter().find(|name| offered.contains(&name.as_str())) else {
+            let error = Error::input(format!(
+                "it cannot play these rules: it offers {}",
+                shortened(&listed(offered, "and"), 200)
+            ));
+            return Err(error.help("leave out the variant or the engine, or name its variant in `options`").into());
+        };
+        declared.iter().for_each(|_| link.send(format!("set-param name=variant value={name}")));
+    }
+    options
+        .iter()
+        .for_each(|(name, value)| link.send(format!("set-param name={} value={}", quoted(name), quoted(value))));
+    link.send("init");
+    wait_for(link, "ready", |_| {}).map(drop)
+}
+
+/// Waits until the engine has cleared its tables, since that is not thinking time.
+pub fn begin_game(link: &mut Link) -> Result<(), Fault> {
+    link.send("new-game\nping");
+    wait_for(link, "pong", |_| {}).map(drop)
+}
+
+/// Asks for a move.
+pub fn prompt<W: Word>(link: &Link, engine: &Engine<W>, history: &History<W>, limits: &Limits, timer: Option<Timer>) {
+    // The last moves go too, so that the engine can see repetitions and runs.
+    let recent_moves = history.recent_moves(engine);
+    let position = position_text(engine.geometry(), history.position_at(history.plies() - recent_moves.len()));
+    let moves: Vec<String> = recent_moves.iter().map(|mv| move_text(engine.geometry(), mv)).collect();
+    link.send(if moves.is_empty() {
+        format!("pos pos={position}")
+    } else {
+        format!("pos pos={position} moves=\"{}\"", moves.join(" "))
+    });
+    let seconds = |ms: u64| ms as f64 / 1000.0;
+    let clock = timer.map(|timer| {
+        let moves = timer.moves_to_go().map(|moves| format!("moves={moves} ")).unwrap_or_default();
+        format!("{moves}time={:.3} inc={}", timer.left.as_secs_f64(), seconds(timer.clock.increment_ms))
+    });
+    let levels = [
+        limits.depth.map(|depth| format!("depth={depth}")),
+        limits.nodes.map(|nodes| format!("nodes={nodes}")),
+        limits.move_ms.map(|ms| format!("move-time={}", seconds(ms))),
+        clock,
+    ];
+    link.send(format!("level {}\ngo think", levels.into_iter().flatten().collect::<Vec<_>>().join(" ")));
+}
+
+pub(super) fn answer(link: &mut Link) -> Result<Answer, Fault> {
+    let as_sent = wait_for(link, "done", |_| {})?;
+    Ok(Answer::Move { text: Line::parse(&as_sent).get("move").unwrap_or_default().to_owned(), as_sent })
+}

@@ -1,0 +1,34 @@
+//! Other people's engines. Whatever one does wrong costs it that game, and nothing more.
+
+mod dxp;
+mod hub;
+mod launcher;
+mod link;
+mod player;
+mod pool;
+pub mod process;
+mod program;
+mod stderr;
+
+use std::time::Duration;
+
+#[cfg(test)]
+pub use dxp::dxp_move;
+pub use launcher::EnginePools;
+pub use program::program_digest;
+
+/// How long an engine has to start, and to make a move if it has no time limit.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+/// What an engine does when asked for a move.
+enum Answer {
+    Move {
+        /// In Hub's notation.
+        text: String,
+        as_sent: String,
+    },
+    Resigned,
+    /// It ended the game without giving it up, as DXP engines do when they claim a draw or reach the
+    /// number of moves that their clock was set for.
+    Stopped,
+}

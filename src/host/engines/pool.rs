@@ -1,0 +1,96 @@
+//! The running copies of an outside engine, which games borrow.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+use super::link::Link;
+use super::{dxp, hub};
+use crate::players::agents::Fault;
+use crate::players::agents::outside::{Outside, Protocol};
+use crate::support::cancel::Cancel;
+use crate::support::error::{Error, Result};
+
+/// An engine that words each error anew would otherwise fill the terminal.
+const MAX_WARNINGS: usize = 20;
+
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub struct EnginePool {
+    pub(super) outside: Outside,
+    /// What Hub may call the rules.
+    names: Vec<String>,
+    engines: Mutex<Engines>,
+    released: Condvar,
+    /// Held while a DXP engine starts, so that agents who listen on one port never get each other's.
+    connecting: Arc<Mutex<()>>,
+    cancel: Cancel,
+    warnings_given: Mutex<HashSet<String>>,
+}
+
+#[derive(Default)]
+struct Engines {
+    idle: Vec<Link>,
+    in_games: usize,
+}
+
+impl EnginePool {
+    /// Starts the engine once, so that one that cannot play is refused before any game.
+    pub(super) fn open(
+        outside: &Outside,
+        names: &[String],
+        connecting: Arc<Mutex<()>>,
+        cancel: &Cancel,
+    ) -> Result<Arc<Self>> {
+        let pool = Self {
+            outside: outside.clone(),
+            names: names.to_vec(),
+            engines: Mutex::default(),
+            released: Condvar::new(),
+            connecting,
+            cancel: cancel.clone(),
+            warnings_given: Mutex::default(),
+        };
+        let link = pool.start().map_err(|fault| match fault {
+            Fault::Error(error) => error,
+            Fault::Forfeit(_, reason) => Error::input(format!("it did not start: {reason}"))
+                .help("check its `command` and `dir`, and that it speaks this protocol"),
+        })?;
+        lock(&pool.engines).idle.push(link);
+        Ok(Arc::new(pool))
+    }
+
+    pub(super) fn start(&self) -> std::result::Result<Link, Fault> {
+        match &self.outside.protocol {
+            Protocol::Hub(options) => hub::start(&self.outside, options, &self.names, &self.cancel),
+            Protocol::Dxp { host, port, listen } => {
+                let _alone = lock(&self.connecting);
+                dxp::start(&self.outside, (host, *port), *listen, &self.cancel)
+            }
+        }
+    }
+
+    /// Waits for a place, of which DXP has one, and takes an idle engine if there is any.
+    pub(super) fn acquire(&self) -> Option<Link> {
+        let is_full = |engines: &mut Engines| self.outside.is_dxp() && engines.in_games > 0;
+        let waited = self.released.wait_while(lock(&self.engines), is_full);
+        let mut engines = waited.unwrap_or_else(PoisonError::into_inner);
+        engines.in_games += 1;
+        engines.idle.pop()
+    }
+
+    /// Gives up a place, with its engine if that is fit for another game.
+    pub(super) fn release(&self, link: Option<Link>) {
+        let mut engines = lock(&self.engines);
+        engines.idle.extend(link);
+        engines.in_games -= 1;
+        self.released.notify_one();
+    }
+
+    /// Whether `warning` is still to be given. From now on it is not.
+    pub(super) fn is_new_warning(&self, warning: &str) -> bool {
+        let mut given = lock(&self.warnings_given);
+        given.len() < MAX_WARNINGS && given.insert(warning.to_owned())
+    }
+}

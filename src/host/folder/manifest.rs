@@ -1,0 +1,174 @@
+//! `run.toml`: the plan of a run, and the seal that ties it to its games.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::game::config::{Document, FORMAT, Item, Source, Variant};
+use crate::host::disk;
+use crate::host::engines::program_digest;
+use crate::lab::plan::Setting;
+use crate::lab::plan::{Length, Plan, Shard};
+use crate::players::agents::{Strategy, agents_version};
+use crate::support::error::{Error, Result};
+use crate::support::rng::Seed;
+
+pub const MANIFEST: &str = "run.toml";
+pub const FIRST_LINE: &str = "# The plan of this run, written by draughtslab.";
+/// The keys that are not part of the plan.
+const OWN_KEYS: [&str; 5] = ["format", "agents_version", "fingerprint", "shard", "programs"];
+/// A plan may hold a book of openings, so it can be larger than a file that people write.
+const MAX_BYTES: u64 = 1 << 28;
+
+#[derive(Clone, Debug)]
+pub struct Manifest {
+    pub plan: Plan,
+    pub shard: Option<Shard>,
+    pub(super) agents_version: u32,
+    /// Stands for the plan, its length apart, in the checksum of every game.
+    pub(super) fingerprint: u64,
+    /// The plan as the release that began the run wrote it, which is what the fingerprint covers.
+    written: toml::Table,
+    /// By agent, a digest of an outside engine's program when the run began.
+    programs: BTreeMap<String, u64>,
+}
+
+fn with_length(mut plan: toml::Table, length: Length) -> toml::Table {
+    let (key, count) = match length {
+        Length::Pairs(pairs) => ("games", 2 * pairs),
+        Length::Series { count, .. } => ("series", count),
+    };
+    plan.insert(key.into(), (count as i64).into());
+    plan
+}
+
+impl Manifest {
+    pub(super) fn new(plan: Plan, shard: Option<Shard>) -> Self {
+        let programs = plan.agents.iter().filter_map(|agent| match &agent.strategy {
+            Strategy::Outside(outside) => Some((agent.name.clone(), program_digest(outside)?)),
+            _ => None,
+        });
+        let mut manifest = Self {
+            agents_version: agents_version(plan.variants.iter().map(|variant| &*variant.rules)),
+            fingerprint: 0,
+            written: plan.to_table(),
+            programs: programs.collect(),
+            plan,
+            shard,
+        };
+        manifest.fingerprint = manifest.seal();
+        manifest
+    }
+
+    fn seal(&self) -> u64 {
+        let timeless = with_length(self.written.clone(), self.plan.length.with_rounds(1));
+        Seed(self.agents_version.into()).named(&timeless.to_string()).0 >> 1
+    }
+
+    /// Reads the manifest of `folder`, which [`Self::check_seal`] has yet to vouch for.
+    pub(super) fn read(folder: &Path) -> Result<Self> {
+        if !folder.join(MANIFEST).exists() {
+            let error = Error::input(format!("{} holds no run: it has no {MANIFEST}", folder.display()));
+            return Err(error.help("name a folder that `draughtslab run` wrote"));
+        }
+        let source = Source::read_up_to(&disk::at(folder.join(MANIFEST)), MAX_BYTES)?;
+        let document = Document::parse(&source)?;
+        let table = document.root()?;
+        let number = |item: &Item| item.integer(0..=Plan::MAX_SEED);
+        let required = |key| number(table.require(key, "the line that the run wrote")?);
+        let programs =
+            |item: &Item| item.table()?.entries().map(|(name, item)| Ok((name.into(), number(item)?))).collect();
+        let mut written: toml::Table = source.content().parse().map_err(|_| table.error("this is not valid TOML"))?;
+        written.retain(|key, _| !OWN_KEYS.contains(&key));
+        Ok(Self {
+            agents_version: required("agents_version")? as u32,
+            fingerprint: required("fingerprint")?,
+            plan: Plan::read(
+                &table,
+                Setting { id: "run", folder: &disk::at(folder), overrides: &[], guests: &[], also_known: &OWN_KEYS },
+            )?,
+            shard: table.read("shard", |item| item.text()?.parse().map_err(|message: String| item.error(message)))?,
+            programs: table.read("programs", programs)?.unwrap_or_default(),
+            written,
+        })
+    }
+
+    /// Refuses a plan that is no longer the one under which the games were played.
+    pub(super) fn check_seal(&self, folder: &Path) -> Result<()> {
+        if self.seal() == self.fingerprint {
+            return Ok(());
+        }
+        let message =
+            format!("{} has been edited, so it no longer describes its games", folder.join(MANIFEST).display());
+        Err(Error::input(message).help("undo the edit; to play another plan, edit your own file and use a new --out"))
+    }
+
+    pub(super) fn text(&self) -> String {
+        let shard = self.shard.map(|shard| format!("shard = \"{shard}\"\n")).unwrap_or_default();
+        let programs: toml::Table =
+            self.programs.iter().map(|(name, &digest)| (name.clone(), (digest as i64).into())).collect();
+        let programs = if programs.is_empty() { String::new() } else { format!("\n[programs]\n{programs}") };
+        let Self { agents_version, fingerprint, .. } = self;
+        format!(
+            "{FIRST_LINE} The reports are made from it and games.jsonl.\n\
+             format = {FORMAT}\nagents_version = {agents_version}\nfingerprint = {fingerprint}\n{shard}{}{programs}",
+            with_length(self.written.clone(), self.plan.length)
+        )
+    }
+
+    /// Makes this the continuation of `stored`, with which it has no mismatch. Returns what the user should know.
+    pub(super) fn continue_from(&mut self, stored: Self) -> Vec<String> {
+        let changed = |name| {
+            format!(
+                "the program of {name}, or a file that its command names, has changed since this run began. \
+                 The stored games are not played again: use --force or a new folder to test the new one"
+            )
+        };
+        let mut warnings: Vec<String> = self.changed_programs(&stored).map(changed).collect();
+        for (ours, theirs) in self.plan.variants.iter_mut().zip(stored.plan.variants) {
+            if ours.rules.fingerprint != theirs.rules.fingerprint {
+                warnings.push(format!(
+                    "the draw rules of {} have been corrected since this run began, and it keeps the old ones: use a new folder for the new",
+                    ours.id
+                ));
+            }
+            *ours = theirs;
+        }
+        (self.fingerprint, self.written, self.programs) = (stored.fingerprint, stored.written, stored.programs);
+        warnings
+    }
+
+    /// The agents whose program is not the same in both.
+    pub(super) fn changed_programs<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a String> {
+        let differs =
+            |(name, digest): &(&String, &u64)| other.programs.get(*name).is_some_and(|other| other != *digest);
+        self.programs.iter().filter(differs).map(|(name, _)| name)
+    }
+
+    /// Why `other` is not a share of the same run, if it is not.
+    #[cfg(feature = "cli")]
+    pub(super) fn mismatch_as_share(&self, other: &Self) -> Option<String> {
+        let length = (self.plan.length != other.plan.length).then(|| "it has another number of games".into());
+        self.mismatch(other)
+            .or(length)
+            .or((self.fingerprint != other.fingerprint).then(|| "it was begun by another release".into()))
+    }
+
+    /// How the `wanted` run differs from this stored one in more than its length and shard, if it does.
+    pub(super) fn mismatch(&self, wanted: &Self) -> Option<String> {
+        if self.agents_version != wanted.agents_version {
+            return Some("its games were played by another version of the agents".into());
+        }
+        let is_same = |(stored, wanted): (&Variant, &Variant)| {
+            stored.id == wanted.id && wanted.rules.is_or_was(stored.rules.fingerprint)
+        };
+        let (ours, theirs) = (&self.plan.variants, &wanted.plan.variants);
+        if ours.len() != theirs.len() || !ours.iter().zip(theirs).all(is_same) {
+            return Some("it differs in `variants`".into());
+        }
+        let [ours, theirs] = [self, wanted].map(|run| {
+            Plan { length: run.plan.length.with_rounds(1), variants: Vec::new(), ..run.plan.clone() }.to_table()
+        });
+        let key = ours.keys().chain(theirs.keys()).find(|&key| ours.get(key) != theirs.get(key))?;
+        Some(format!("it differs in `{key}`"))
+    }
+}

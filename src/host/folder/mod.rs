@@ -1,0 +1,131 @@
+//! A run's folder: its plan, its journal, and the lock that keeps other processes out.
+
+mod journal;
+mod manifest;
+#[cfg(feature = "cli")]
+mod merge;
+mod outputs;
+mod session;
+
+#[cfg(feature = "cli")]
+pub use merge::merge;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::files;
+use super::lock::{self, Lock};
+use crate::lab::experiment::Experiment;
+use crate::lab::plan::{Plan, Shard};
+use crate::support::cancel::Cancel;
+use crate::support::error::{Error, Result};
+use journal::Journal;
+use manifest::{MANIFEST, Manifest};
+use outputs::{JOURNAL, LOCK, Names};
+
+pub struct Folder {
+    pub path: PathBuf,
+    manifest: Manifest,
+    /// What the user should know about going on with the stored run.
+    pub warnings: Vec<String>,
+    pub experiment: Experiment<Journal>,
+    /// Until [`Self::begin`], the files of the run that this one replaces, if any.
+    pending: Option<Names>,
+}
+
+impl Folder {
+    /// Opens `path` for playing `plan`: a new folder, or one that holds an earlier part of the same
+    /// run. With `overwrite`, it may hold any run. Nothing there changes before [`Self::begin`].
+    pub fn prepare(path: &Path, plan: Plan, shard: Option<Shard>, overwrite: bool, cancel: &Cancel) -> Result<Self> {
+        Self::prepare_for(path, Manifest::new(plan, shard), overwrite, cancel)
+    }
+
+    fn prepare_for(path: &Path, mut manifest: Manifest, overwrite: bool, cancel: &Cancel) -> Result<Self> {
+        manifest.plan.check_size()?;
+        if manifest.shard.is_some() && manifest.plan.sprt.is_some() {
+            return Err(Error::input("a run with [sprt] cannot be shared out, since it stops by its results in order")
+                .help("drop --shard, or [sprt]"));
+        }
+        if path.is_file() {
+            return Err(
+                Error::input(format!("{} is a file, not a folder", path.display())).help("choose another --out")
+            );
+        }
+        let wanted = outputs::of(&manifest.plan);
+        if !files::is_taken(&path.join(LOCK)) {
+            // Not even the lock is left in a folder that is refused.
+            outputs::check_room(path, &wanted, &outputs::stored_in(path))?;
+        }
+        files::create_folder(path)?;
+        let lock = Some(Lock::take(&path.join(LOCK))?.ok_or_else(|| lock::in_use(path))?);
+        let owned = outputs::stored_in(path);
+        outputs::check_room(path, &wanted, &owned)?;
+
+        // A run that never finished a game has nothing worth keeping.
+        let has_results = owned.iter().any(|name| name != MANIFEST && path.join(name).exists());
+        let (journal, warnings, replaced) = if overwrite || !has_results {
+            (Journal::empty(&path.join(JOURNAL), manifest.fingerprint, lock), Vec::new(), owned)
+        } else {
+            let stored = Manifest::read(path)?;
+            check_continuation(path, &stored, &manifest)?;
+            let warnings = manifest.continue_from(stored);
+            (open_journal(path, &manifest, lock, cancel)?, warnings, Names::new())
+        };
+        Ok(Self { warnings, pending: Some(replaced), ..Self::new(path, manifest, journal) })
+    }
+
+    fn new(path: &Path, manifest: Manifest, journal: Journal) -> Self {
+        let experiment = Experiment::new(Arc::new(manifest.plan.clone()), manifest.shard, journal);
+        Self { path: path.to_owned(), manifest, warnings: Vec::new(), experiment, pending: None }
+    }
+
+    /// Deletes the run that this one replaces, and stores the plan. Called once the work is sure to start.
+    fn begin(&mut self) -> Result<()> {
+        let Some(replaced) = self.pending.take() else { return Ok(()) };
+        self.check_in_place()?;
+        outputs::remove(&self.path, &replaced)?;
+        files::replace_durably(&self.path.join(MANIFEST), self.manifest.text())
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn has_begun(&self) -> bool {
+        self.pending.is_none()
+    }
+
+    /// Opens a folder that a run has written.
+    pub fn open(path: &Path, cancel: &Cancel) -> Result<Self> {
+        // The first reading keeps the lock out of a folder that holds no run.
+        Manifest::read(path)?;
+        let lock = match Lock::take_existing(&path.join(LOCK)) {
+            // A folder that cannot be written has no writer to keep out.
+            Err(_) if !files::is_taken(&path.join(LOCK)) => None,
+            taken => Some(taken?.ok_or_else(|| lock::in_use(path))?),
+        };
+        let manifest = Manifest::read(path)?;
+        manifest.check_seal(path)?;
+        let journal = open_journal(path, &manifest, lock, cancel)?;
+        Ok(Self::new(path, manifest, journal))
+    }
+
+    /// Fails if the path no longer leads to this run, so that nothing is written into another's.
+    fn check_in_place(&self) -> Result<()> {
+        self.experiment.store().check_in_place()
+    }
+}
+
+fn open_journal(folder: &Path, manifest: &Manifest, lock: Option<Lock>, cancel: &Cancel) -> Result<Journal> {
+    Journal::empty(&folder.join(JOURNAL), manifest.fingerprint, lock).load(manifest.plan.fixtures().last_game(), cancel)
+}
+
+/// Refuses to play `wanted` on top of `stored`, unless it is the same run or a longer one.
+fn check_continuation(path: &Path, stored: &Manifest, wanted: &Manifest) -> Result<()> {
+    let obstacle = match stored.mismatch(wanted) {
+        Some(mismatch) => format!("a different run: {mismatch}"),
+        // A shard's folder may grow into the whole run, but not into another shard.
+        None if wanted.shard.is_some() && wanted.shard != stored.shard => "a different share of this run".into(),
+        None if stored.plan.length.rounds() > wanted.plan.length.rounds() => "a longer run of this plan".into(),
+        None => return stored.check_seal(path),
+    };
+    let error = Error::input(format!("{} holds {obstacle}", path.display()));
+    Err(error.help("choose another folder with --out, or replace that run with --force"))
+}

@@ -1,0 +1,158 @@
+//! What the games of one variant look like, whoever played them.
+
+use std::collections::BTreeMap;
+
+use super::highlights::{Highlight, Highlights};
+use super::material::Material;
+use crate::game::history::Termination;
+use crate::game::rules::Goal;
+use crate::lab::play::{Record, Winner};
+use crate::support::stats::{Estimate, Sample};
+
+#[derive(Clone, Debug)]
+pub struct Outcomes {
+    pub games: u64,
+    pub first_wins: u64,
+    pub second_wins: u64,
+    /// Games that a rule drew, as opposed to the ply cap.
+    pub rule_draws: u64,
+    terminations: BTreeMap<Termination, u64>,
+    pub draw_rate: Estimate,
+    pub first_score: Estimate,
+    pub plies: Estimate,
+    pub lengths: Lengths,
+    /// By ply, the mean pieces on the board in the games still going, while a tenth of them are.
+    pub pieces_over_time: Vec<f64>,
+    pub highlights: Vec<Highlight>,
+}
+
+impl Outcomes {
+    pub fn ended_by(&self, termination: Termination) -> u64 {
+        self.terminations.get(&termination).copied().unwrap_or(0)
+    }
+}
+
+/// In plies. Each pair is a low end and a high one.
+#[derive(Clone, Copy, Debug)]
+pub struct Lengths {
+    pub median: usize,
+    pub middle_half: [usize; 2],
+    pub nine_in_ten: [usize; 2],
+    pub all: [usize; 2],
+}
+
+/// Sums over the games of one cluster.
+#[derive(Clone, Copy, Debug, Default)]
+struct Cluster {
+    games: f64,
+    rule_draws: f64,
+    first_points: f64,
+    plies: f64,
+}
+
+/// Running sums, from which [`Outcomes`] follow.
+#[derive(Clone, Debug, Default)]
+pub struct VariantSummary {
+    pub games: u64,
+    /// Wins by seat.
+    pub wins: [u64; 2],
+    pub terminations: BTreeMap<Termination, u64>,
+    /// Games that a rule drew, as opposed to the ply cap.
+    pub draw_rate: Sample,
+    pub first_score: Sample,
+    pub plies: Sample,
+    pub highlights: Highlights,
+    /// Games by their length in plies.
+    lengths: Vec<u64>,
+    /// By ply, the change in the pieces on the boards of all the games still going.
+    piece_changes: Vec<i64>,
+    pending: Cluster,
+}
+
+impl VariantSummary {
+    /// Adds a game to the current cluster.
+    pub fn add(&mut self, record: &Record, material: &Material, goal: Goal) {
+        self.games += 1;
+        *self.terminations.entry(record.termination).or_default() += 1;
+        if record.winner != Winner::Draw {
+            self.wins[record.winner as usize] += 1;
+        }
+        let plies = record.plies as usize;
+        if self.lengths.len() <= plies {
+            self.lengths.resize(plies + 1, 0);
+            self.piece_changes.resize(plies + 2, 0);
+        }
+        self.lengths[plies] += 1;
+        let [first, second] = material.start;
+        let mut left = i64::from(first + second);
+        self.piece_changes[0] += left;
+        // The first player's lead in pieces, and the least and most that it was once an exchange had ended.
+        let mut lead = first - second;
+        let (mut least, mut most, mut sign) = (0, 0, 1);
+        for (change, lost) in
+            self.piece_changes[1..=plies].iter_mut().zip(material.losses.iter().map(|&lost| i32::from(lost)))
+        {
+            *change -= i64::from(lost);
+            left -= i64::from(lost);
+            let settled = if lost == 0 { lead } else { 0 };
+            (least, most, lead, sign) = (least.min(settled), most.max(settled), lead + sign * lost, -sign);
+        }
+        self.highlights.add(record, if goal == Goal::Giveaway { [most, -least] } else { [-least, most] });
+        self.piece_changes[plies + 1] -= left;
+        self.pending.games += 1.0;
+        self.pending.rule_draws += f64::from(u8::from(record.is_rule_draw()));
+        self.pending.first_points += record.winner.half_points(0) as f64 / 2.0;
+        self.pending.plies += f64::from(record.plies);
+    }
+
+    /// Closes the cluster: the games added since the last call, which share an opening.
+    pub fn end_cluster(&mut self, is_copy: bool) {
+        let Cluster { games, rule_draws, first_points, plies } = std::mem::take(&mut self.pending);
+        self.draw_rate.add(rule_draws, games, is_copy);
+        self.first_score.add(first_points, games, is_copy);
+        self.plies.add(plies, games, is_copy);
+    }
+
+    pub fn outcomes(&self) -> Outcomes {
+        let span = |shares: [f64; 2]| shares.map(|share| self.length_quantile(share));
+        Outcomes {
+            games: self.games,
+            first_wins: self.wins[Winner::First as usize],
+            second_wins: self.wins[Winner::Second as usize],
+            rule_draws: self.draw_rate.total() as u64,
+            terminations: self.terminations.clone(),
+            draw_rate: self.draw_rate.share(),
+            first_score: self.first_score.share(),
+            plies: self.plies.average(),
+            lengths: Lengths {
+                median: self.length_quantile(0.5),
+                middle_half: span([0.25, 0.75]),
+                nine_in_ten: span([0.05, 0.95]),
+                all: span([0.0, 1.0]),
+            },
+            pieces_over_time: self.pieces_over_time(),
+            highlights: self.highlights.games(),
+        }
+    }
+
+    /// The length that at least `share` of the games do not exceed.
+    fn length_quantile(&self, share: f64) -> usize {
+        let mut so_far = 0;
+        let reached = |games: &u64| {
+            so_far += games;
+            so_far as f64 >= (share * self.games as f64).max(1.0)
+        };
+        self.lengths.iter().position(reached).unwrap_or(0)
+    }
+
+    fn pieces_over_time(&self) -> Vec<f64> {
+        let (mut pieces, mut going) = (0, self.games);
+        let mean = |(change, ending): (&i64, &u64)| {
+            pieces += change;
+            let mean = (10 * going >= self.games).then(|| pieces as f64 / going as f64);
+            going -= ending;
+            mean
+        };
+        self.piece_changes.iter().zip(&self.lengths).map_while(mean).collect()
+    }
+}

@@ -1,0 +1,201 @@
+//! An experiment is a value. It says which games it wants, takes their records, and gives its findings
+//! at any moment. Threads, shards, a resumed journal and a browser all drive this one thing.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::findings::{Analyst, Findings};
+use super::plan::{Deal, Fixtures, Length, Plan, Shard, Unit};
+use super::play::{Record, Sequential, Store};
+use crate::support::error::Result;
+use crate::support::services::Services;
+use crate::support::text::grouped;
+
+pub struct Experiment<S> {
+    plan: Arc<Plan>,
+    fixtures: Fixtures,
+    shard: Option<Shard>,
+    store: S,
+    deal: Deal,
+    /// The units below this index have been dealt.
+    dealt: u64,
+    /// Games of those units that are wanted, and not handed out yet.
+    ready: VecDeque<u64>,
+    test: Option<Sequential>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// The games that are played or needless.
+    pub done: u64,
+    /// All that this share of the plan may have.
+    pub total: u64,
+}
+
+impl Progress {
+    pub fn left(self) -> u64 {
+        self.total - self.done
+    }
+}
+
+impl<S: Store> Experiment<S> {
+    /// Share `shard` of `plan`, or the whole of it. It goes on from whatever `store` holds.
+    pub fn new(plan: Arc<Plan>, shard: Option<Shard>, store: S) -> Self {
+        let fixtures = plan.fixtures();
+        let (deal, test) = (Deal::new(&fixtures, shard), plan.sprt.map(Sequential::new));
+        let mut experiment = Self { plan, fixtures, shard, store, deal, dealt: 0, ready: VecDeque::new(), test };
+        experiment.update_test();
+        experiment
+    }
+
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    pub fn plan(&self) -> &Arc<Plan> {
+        &self.plan
+    }
+
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    pub fn store(&self) -> &S {
+        &self.store
+    }
+
+    /// For looking after the store. Records go through [`Self::take`].
+    pub fn store_mut(&mut self) -> &mut S {
+        &mut self.store
+    }
+
+    /// Hands out the number of a game to play, each once. With none, more may be wanted after the
+    /// records of those that are out have come back.
+    pub fn next_game(&mut self) -> Option<u64> {
+        while !self.has_verdict() {
+            if let Some(game) = self.ready.pop_front() {
+                return Some(game);
+            }
+            let unit = self.deal.next(&self.fixtures)?;
+            self.dealt = unit.index + 1;
+            self.ready.extend(self.wanted(unit).first());
+        }
+        None
+    }
+
+    /// Takes a finished game, unless it has that one or no longer needs it. Returns how many games that settles.
+    pub fn take(&mut self, record: Record) -> Result<u64> {
+        if self.has_verdict() || self.store.get(record.game).is_some() {
+            return Ok(0);
+        }
+        let unit = self.fixtures.unit_of(record.game);
+        let before = self.wanted(unit).len();
+        self.store.add(record)?;
+        self.update_test();
+        let wanted = self.wanted(unit);
+        if let Some(&next) = wanted.first().filter(|_| unit.index < self.dealt) {
+            self.ready.push_front(next);
+        }
+        Ok((before - wanted.len()) as u64)
+    }
+
+    /// The games that `unit` may still need, in order. A series stops once its lead cannot be caught.
+    fn wanted(&self, unit: Unit) -> Vec<u64> {
+        let games = self.fixtures.games(unit);
+        let unplayed: Vec<u64> = games.clone().filter(|&game| self.store.get(game).is_none()).collect();
+        let (Length::Series { .. }, Some(&next)) = (self.plan.length, unplayed.first()) else { return unplayed };
+        let half_points = |game| {
+            self.store
+                .get(game)
+                .map_or(0, |stored| stored.winner.half_points(self.fixtures.game(&self.plan, game).first))
+        };
+        let lead = (games.start..next).map(half_points).sum::<u64>().abs_diff(next - games.start);
+        if lead > games.end - next { Vec::new() } else { unplayed }
+    }
+
+    fn has_verdict(&self) -> bool {
+        self.test.as_ref().is_some_and(|test| test.verdict().is_some())
+    }
+
+    fn update_test(&mut self) {
+        let Some(test) = &mut self.test else { return };
+        test.catch_up(&self.plan, &self.fixtures, &self.store);
+        if test.verdict().is_some() {
+            // Games that were played ahead of the verdict are not part of the run.
+            self.store.forget_after(2 * test.pairs);
+        }
+    }
+
+    pub fn progress(&self) -> Progress {
+        if self.has_verdict() {
+            return Progress { done: self.store.games(), total: self.store.games() };
+        }
+        let (mut total, mut left) = (0, 0);
+        for unit in self.fixtures.share(self.shard) {
+            total += self.plan.length.unit_games();
+            left += self.wanted(unit).len() as u64;
+        }
+        Progress { done: total - left, total }
+    }
+
+    /// What the games so far show.
+    pub fn findings(&self, services: &Services) -> Result<Findings> {
+        self.findings_with(services, |_| Ok(()))
+    }
+
+    /// As [`Self::findings`]. Meanwhile `also` sees every record, in order, which saves reading them twice.
+    pub fn findings_with(
+        &self,
+        services: &Services,
+        mut also: impl FnMut(&[Record]) -> Result<()> + Send,
+    ) -> Result<Findings> {
+        let mut analyst = Analyst::new(&self.plan);
+        self.store.read(&mut |records| {
+            services.cancel.check()?;
+            let (analysed, seen) = rayon::join(|| analyst.add(records), || also(records));
+            analysed.and(seen)
+        })?;
+        let left = self.progress().left();
+        let share = self.shard.map(|shard| format!("This is only share {shard} of the run."));
+        let rest = (left > 0)
+            .then(|| format!("This run is incomplete: {} of its games are still to be played.", grouped(left)));
+        analyst.finish(self.test.as_ref(), share.into_iter().chain(rest).collect(), services)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::config::Source;
+    use crate::lab::play::{Arenas, MemoryStore};
+    use crate::report;
+    use crate::support::filesystem::FilePath;
+    use crate::support::rng::Seed;
+
+    /// Plays with up to `ahead` games out at once, which come back in a random order. Returns the tables.
+    fn tables(plan: &Arc<Plan>, ahead: usize) -> Vec<report::File> {
+        let (services, mut rng) = (Services::default(), Seed(3).rng());
+        let arenas = Arenas::prepare(plan, &services, &(), &()).unwrap();
+        let (mut experiment, mut out) = (Experiment::new(plan.clone(), None, MemoryStore::default()), Vec::new());
+        assert!(experiment.findings(&services).unwrap().shortfalls[0].contains("incomplete"));
+        loop {
+            out.extend(std::iter::from_fn(|| experiment.next_game()).take(ahead - out.len()).collect::<Vec<_>>());
+            if out.is_empty() {
+                break;
+            }
+            experiment.take(arenas.play(out.swap_remove(rng.below(out.len()))).unwrap().unwrap()).unwrap();
+            assert_eq!(experiment.findings(&services).unwrap().games, experiment.store().games());
+        }
+        assert_eq!(experiment.progress().left(), 0);
+        report::tables(&experiment.findings(&services).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn findings_do_not_depend_on_the_order_in_which_games_come_back() {
+        let small = "variants = [{ id = 'small', board.size = 6 }]";
+        let agents = "agents = [{ kind = 'alphabeta', nodes = 50, endgames = 2 }, { kind = 'random' }]";
+        for file in [
+            format!("{small}\n{agents}\nbest_of = 5\nseries = 3"),
+            format!("{small}\n{agents}\nsprt = {{ elo0 = 0, elo1 = 200 }}"),
+            "variants = ['english', 'giant-pool']\ngames = 4\nmax_plies = 40\ncompare = { levels = [9] }".into(),
+        ] {
+            let plan =
+                Arc::new(Plan::from_source("", &Source::text("", &file), &FilePath::default(), &[], &[]).unwrap());
+            assert!(tables(&plan, 1) == tables(&plan, 9), "{file}");
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! All that an experiment has found, as one value keyed by names. Reports render it, and compute nothing.
+
+use std::sync::Arc;
+
+use super::analysis::{League, Outcomes, Pairing, PairingSummary, Summariser, league};
+use super::plan::Plan;
+use super::play::{Record, Sequential};
+use super::study::findings::{Collector, StudyFindings};
+use crate::game::config::Variant;
+use crate::support::error::Result;
+use crate::support::services::Services;
+use crate::support::stats::sprt::Sprt;
+
+#[derive(Clone, Debug)]
+pub struct Findings {
+    pub plan: Arc<Plan>,
+    pub games: u64,
+    /// Why these are fewer games than the whole plan has.
+    pub shortfalls: Vec<String>,
+    /// What else a reader should know before trusting the figures.
+    pub cautions: Vec<String>,
+    /// In the plan's order.
+    pub variants: Vec<VariantFindings>,
+    pub test: Option<TestFindings>,
+    pub study: Option<StudyFindings>,
+}
+
+#[derive(Clone, Debug)]
+pub struct VariantFindings {
+    pub variant: Variant,
+    pub outcomes: Outcomes,
+    pub league: League,
+    /// Those that have games.
+    pub pairings: Vec<Pairing>,
+}
+
+/// Where a sequential test stands.
+#[derive(Clone, Debug)]
+pub struct TestFindings {
+    pub sprt: Sprt,
+    pub pairs: u64,
+    /// Distinct pairs, by the half points that the first agent scored.
+    pub pentanomial: [u64; 5],
+    pub llr: f64,
+    pub bounds: [f64; 2],
+    /// The hypothesis, 0 or 1, that has been accepted.
+    pub accepted: Option<usize>,
+}
+
+impl Findings {
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        self.shortfalls.iter().chain(&self.cautions)
+    }
+
+    /// The fresh games that would check the winner of a sweep.
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    pub fn follow_up(&self) -> Option<&Plan> {
+        Some(&self.study.as_ref()?.ranking.as_ref()?.leaders.as_ref()?.follow_up)
+    }
+
+    /// Takes in the findings of [`Self::follow_up`].
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    pub fn confirm(&mut self, fresh: &Self) {
+        if let (Some(ranking), Some(fresh)) =
+            (self.study.as_mut().and_then(|study| study.ranking.as_mut()), &fresh.study)
+        {
+            ranking.confirm(fresh);
+        }
+    }
+}
+
+/// Folds the records of a plan, in order, into its findings.
+pub struct Analyst<'a> {
+    plan: &'a Arc<Plan>,
+    summariser: Summariser<'a>,
+    collector: Option<Collector<'a>>,
+}
+
+impl<'a> Analyst<'a> {
+    pub fn new(plan: &'a Arc<Plan>) -> Self {
+        let collector = plan.study.as_ref().map(|study| Collector::new(plan, study));
+        Self { plan, summariser: Summariser::new(plan), collector }
+    }
+
+    pub fn add(&mut self, records: &[Record]) -> Result<()> {
+        self.summariser.add(records)?;
+        self.collector.iter_mut().try_for_each(|collector| collector.add(records))
+    }
+
+    pub fn finish(self, test: Option<&Sequential>, shortfalls: Vec<String>, services: &Services) -> Result<Findings> {
+        let (plan, summary) = (self.plan, self.summariser.finish());
+        let variant = |(index, variant): (usize, &Variant)| {
+            let is_played = |pairing: &&PairingSummary| pairing.matchup.variant == index && pairing.tally.games() > 0;
+            let pairings: Vec<&PairingSummary> = summary.pairings.iter().filter(is_played).collect();
+            VariantFindings {
+                variant: variant.clone(),
+                outcomes: summary.variants[index].outcomes(),
+                league: league(plan, &pairings),
+                pairings: pairings.iter().map(|pairing| pairing.findings(plan)).collect(),
+            }
+        };
+        let test = test.map(|test| TestFindings {
+            sprt: test.sprt,
+            pairs: test.pairs,
+            pentanomial: test.counts.map(|count| count as u64),
+            llr: test.llr,
+            bounds: test.sprt.bounds(),
+            accepted: test.verdict(),
+        });
+        Ok(Findings {
+            plan: plan.clone(),
+            games: summary.games(),
+            shortfalls,
+            cautions: summary.warnings(plan),
+            variants: plan.variants.iter().enumerate().map(variant).collect(),
+            test,
+            study: self.collector.map(|collector| collector.finish(&summary, services)).transpose()?,
+        })
+    }
+}

@@ -1,0 +1,179 @@
+//! Plays one game: a pure function of the plan and the game's number.
+
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+
+use super::record::{Record, Winner};
+use crate::game::board::{Word, with_word};
+use crate::game::engine::{Engine, MoveList};
+use crate::game::history::{History, Outcome, Termination};
+use crate::game::notation::move_text;
+use crate::lab::openings::{self, Opening, book};
+use crate::lab::plan::{Fixture, Fixtures, Plan};
+use crate::players::agents::outside::Launcher;
+use crate::players::agents::{Entrant, Fault};
+use crate::support::cancel::Cancel;
+use crate::support::error::{Error, Result};
+use crate::support::observer::Observer;
+use crate::support::rng::Seed;
+use crate::support::services::Services;
+use crate::support::text::counted;
+
+/// A plan made ready to play, with every agent started and every opening found.
+pub struct Arenas<'a> {
+    plan: &'a Plan,
+    fixtures: Fixtures,
+    /// By variant.
+    arenas: Vec<Box<dyn Arena>>,
+    pub cancel: &'a Cancel,
+    pub observer: &'a dyn Observer,
+}
+
+impl<'a> Arenas<'a> {
+    pub fn prepare(
+        plan: &'a Plan,
+        services: &'a Services,
+        launcher: &dyn Launcher,
+        observer: &'a dyn Observer,
+    ) -> Result<Self> {
+        let fixtures = plan.fixtures();
+        let prepare = |index: usize| {
+            let (variant, matchups) = (&plan.variants[index], fixtures.matchups.iter());
+            let wanted = matchups.filter(|matchup| matchup.variant == index).map(|matchup| fixtures.openings(matchup));
+            let wanted = wanted.max().unwrap_or(1);
+            with_word!(variant.rules.geometry(), W => compile::<W>(plan, index, wanted, services, launcher))
+                .map_err(|error| error.context(&variant.id))
+        };
+        let prepared: Vec<_> = (0..plan.variants.len()).into_par_iter().map(prepare).collect::<Result<_>>()?;
+        let (arenas, shortfalls): (Vec<_>, Vec<_>) = prepared.into_iter().unzip();
+        if !services.cancel.is_requested() {
+            shortfalls.iter().flatten().for_each(|warning| observer.warned(warning));
+        }
+        Ok(Self { plan, fixtures, arenas, cancel: &services.cancel, observer })
+    }
+
+    /// Plays game number `game`. Returns nothing if it was cancelled.
+    pub fn play(&self, game: u64) -> Result<Option<Record<'a>>> {
+        let fixture = self.fixtures.game(self.plan, game);
+        let in_game =
+            |error: Error| error.context(format!("game {game} of {}", self.plan.variants[fixture.variant].id));
+        self.arenas[fixture.variant].play(self, game, &fixture).map_err(in_game)
+    }
+}
+
+/// One variant, compiled for the word that fits its board, with its openings.
+trait Arena: Send + Sync {
+    fn play<'a>(&self, arenas: &Arenas<'a>, game: u64, fixture: &Fixture) -> Result<Option<Record<'a>>>;
+}
+
+struct Compiled<W> {
+    engine: Engine<W>,
+    openings: Vec<Opening<W>>,
+    /// In the order of the plan's agents.
+    entrants: Vec<Entrant<W>>,
+}
+
+/// Prepares `variant` with up to `wanted` openings. Returns a warning too, if they fall short.
+fn compile<W: Word>(
+    plan: &Plan,
+    index: usize,
+    wanted: u64,
+    services: &Services,
+    launcher: &dyn Launcher,
+) -> Result<(Box<dyn Arena>, Option<String>)> {
+    let (variant, book) = (&plan.variants[index], plan.books.get(index));
+    let engine = Engine::<W>::new(&variant.rules);
+    let entrants =
+        plan.agents.iter().map(|agent| agent.enter(variant, &engine, services, launcher)).collect::<Result<_>>()?;
+    let openings = match book {
+        Some(book) => {
+            book.iter().take(wanted as usize).map(|line| book::parse(&engine, line)).collect::<Result<_>>()?
+        }
+        None => openings::generate(
+            &engine,
+            plan.opening_plies,
+            wanted as usize,
+            Seed(plan.seed).named("openings").named(&variant.id),
+            &services.cancel,
+        )?,
+    };
+    let (plies, found) = (openings[0].moves.len(), counted(openings.len() as u64, "opening"));
+    let shortfall = match book {
+        None if plies < plan.opening_plies as usize => Some(format!("has no even opening longer than {plies} plies")),
+        _ if openings.len() as u64 == wanted => None,
+        None => {
+            Some(format!("has {found} for {}, so they repeat: raise opening_plies for more", counted(wanted, "pair")))
+        }
+        Some(_) => Some(format!("has {found} for {}, so they repeat", counted(wanted, "pair"))),
+    };
+    Ok((
+        Box::new(Compiled { engine, openings, entrants }),
+        shortfall.map(|shortfall| format!("{} {shortfall}", variant.id)),
+    ))
+}
+
+impl<W: Word> Arena for Compiled<W> {
+    fn play<'a>(&self, arenas: &Arenas<'a>, game: u64, fixture: &Fixture) -> Result<Option<Record<'a>>> {
+        let (engine, &Arenas { plan, cancel, observer, .. }) = (&self.engine, arenas);
+        let number = fixture.opening % self.openings.len() as u64;
+        let opening = &self.openings[number as usize];
+        let agents = fixture.seats().map(|agent| &plan.agents[agent]);
+        // Agents take their seats in the plan's order, so that two games never wait for each other's engine.
+        let mut players = [0, 1].map(|place| {
+            self.entrants[fixture.agents[place]].player(engine, fixture.seed.with((place ^ fixture.first) as u64))
+        });
+        let (mut history, mut legal) = (History::new(engine, opening.start), MoveList::default());
+        let mut text = String::with_capacity(1024);
+        let outcome = loop {
+            let ply = history.plies();
+            let player = &mut players[(ply % 2) ^ fixture.first];
+            legal.clear();
+            player.shortlist(engine, history.position(), &mut legal);
+            let mv = match opening.moves.get(ply) {
+                Some(mv) => mv,
+                None => match history.outcome(engine, &mut legal)? {
+                    Some(outcome) => break outcome,
+                    None if ply >= plan.max_plies as usize => break Outcome::drawn(Termination::PlyCap),
+                    None => match player.choose(engine, &mut history, &legal) {
+                        Ok(index) => &legal[index],
+                        Err(_) if cancel.is_requested() => return Ok(None),
+                        Err(Fault::Error(error)) => return Err(error),
+                        Err(Fault::Forfeit(termination, reason)) => {
+                            let (name, fen) = (&agents[ply % 2].name, history.position().fen(engine.geometry()));
+                            observer.warned(&format!("{name} forfeits game {game} ({termination}) in {fen}: {reason}"));
+                            break Outcome::won(!history.position().turn, termination);
+                        }
+                    },
+                },
+            };
+            if cancel.is_requested() {
+                return Ok(None);
+            }
+            move_text::write(engine, history.position(), mv, &mut text);
+            text.push(' ');
+            history.push(engine, mv);
+        };
+        for (player, agent) in players.iter_mut().zip(fixture.agents) {
+            for warning in player.take_warnings() {
+                observer.warned(&format!("{}, in game {game}: {warning}", plan.agents[agent].name));
+            }
+        }
+        text.pop();
+        Ok(Some(Record {
+            game,
+            variant: Cow::from(&plan.variants[fixture.variant].id),
+            pair: fixture.pair,
+            first: Cow::from(&agents[0].name),
+            second: Cow::from(&agents[1].name),
+            winner: Winner::by_colour(outcome.winner(), opening.start.turn),
+            termination: outcome.termination(),
+            plies: history.plies() as u32,
+            opening: number + 1,
+            opening_plies: opening.moves.len() as u32,
+            fen: (opening.start != engine.rules().start()).then(|| opening.start.fen(engine.geometry())),
+            moves: text.into(),
+            check: 0,
+        }))
+    }
+}

@@ -1,0 +1,13 @@
+//! Games: how one is played, what is recorded of it, and where records are kept.
+
+mod arena;
+mod record;
+mod sequential;
+mod store;
+
+pub use arena::Arenas;
+pub use record::{Record, Winner};
+pub use sequential::Sequential;
+#[cfg(not(target_family = "wasm"))]
+pub use store::Stored;
+pub use store::{MemoryStore, Store};

@@ -1,0 +1,120 @@
+//! A comparison over a grid of switch values.
+
+use super::metric::Metric;
+use crate::game::config::Variant;
+use crate::game::rules::Switch;
+use crate::support::error::{Error, Result};
+use crate::support::text::named_enum;
+
+const MAX_POINTS: usize = 1000;
+
+named_enum! {
+    /// Which end of a metric wins a sweep.
+    pub enum Best {
+        Lowest = "lowest",
+        Highest = "highest",
+        /// Nearest to a half.
+        Even = "even",
+    }
+}
+
+impl Best {
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub fn usual_for(metric: Metric) -> Self {
+        match metric {
+            Metric::FirstScore => Self::Even,
+            Metric::Skill | Metric::Branching | Metric::KingValue | Metric::LeadChanges | Metric::ComebackRate => {
+                Self::Highest
+            }
+            _ => Self::Lowest,
+        }
+    }
+
+    /// How bad `value` is.
+    pub fn cost(self, value: f64) -> f64 {
+        match self {
+            Self::Lowest => value,
+            Self::Highest => -value,
+            Self::Even => (value - 0.5).abs(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sweep {
+    /// Each key, and its values as they were typed.
+    pub axes: Vec<(String, Vec<String>)>,
+    /// For each subject, its place along every axis.
+    pub points: Vec<Vec<usize>>,
+    pub metric: Metric,
+    pub best: Best,
+}
+
+impl Sweep {
+    /// A sweep, still without points, over axes written as `KEY=A,B`.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub fn new(axes: &[String], metric: Metric, best: Best) -> Result<Self> {
+        let mut sweep = Self { axes: Vec::new(), points: Vec::new(), metric, best };
+        for axis in axes {
+            let refuse = |fault: &str| {
+                Error::input(format!("--vary {axis}: {fault}")).help("write it as --vary board.size=6,8,10")
+            };
+            let (key, values) = axis.split_once('=').ok_or_else(|| refuse("it has no values"))?;
+            let (key, values) = (Switch::find(key.trim())?.key, split_values(values));
+            if sweep.axes.iter().any(|(other, _)| other == key)
+                || (1..values.len()).any(|index| values[..index].contains(&values[index]))
+            {
+                return Err(refuse("a key or a value is given twice"));
+            }
+            sweep.axes.push((key.to_owned(), values));
+        }
+        Ok(sweep)
+    }
+
+    /// The `KEY=VALUE` overrides of a point.
+    pub fn overrides(&self, point: &[usize]) -> Vec<String> {
+        self.axes.iter().zip(point).map(|((key, values), &place)| format!("{key}={}", values[place])).collect()
+    }
+
+    /// Fills in the points of the grid around `base`. Returns their rules, and why any point was left out.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub fn lay_out(&mut self, base: &Variant) -> Result<(Vec<Variant>, Vec<String>)> {
+        let size = self.axes.iter().fold(1, |size: usize, (_, values)| size.saturating_mul(values.len()));
+        if size > MAX_POINTS {
+            return Err(Error::input(format!("this grid has more than {MAX_POINTS} points"))
+                .help("vary fewer switches or values"));
+        }
+        let extended = |points: Vec<Vec<usize>>, (_, values): &(String, Vec<String>)| {
+            points
+                .iter()
+                .flat_map(|point| (0..values.len()).map(move |place| [&point[..], &[place]].concat()))
+                .collect()
+        };
+        let (mut variants, mut skipped) = (Vec::new(), Vec::new());
+        for point in self.axes.iter().fold(vec![Vec::new()], extended) {
+            let (overrides, switches) = (self.overrides(&point), base.switches_with(&self.overrides(&point))?);
+            match Variant::from_switches(&overrides.join(" "), switches) {
+                Ok(variant) => {
+                    variants.push(variant);
+                    self.points.push(point);
+                }
+                Err(error) => skipped.push(format!("{} is left out: {}", overrides.join(" "), error.message())),
+            }
+        }
+        if let Some(reason) = skipped.first().filter(|_| self.points.is_empty()) {
+            return Err(Error::input(format!("no point of the grid is valid; {reason}")).help("choose other values"));
+        }
+        Ok((variants, skipped))
+    }
+}
+
+/// Splits at the commas that are outside brackets and quotes.
+fn split_values(text: &str) -> Vec<String> {
+    let (mut depth, mut quoted) = (0, false);
+    let separates = |c: char| {
+        quoted ^= matches!(c, '"' | '\'');
+        depth += i32::from(matches!(c, '[' | '{')) - i32::from(matches!(c, ']' | '}'));
+        c == ',' && depth == 0 && !quoted
+    };
+    text.split(separates).map(|value| value.trim().to_owned()).collect()
+}

@@ -1,0 +1,134 @@
+//! How often a switch makes any difference: games are replayed with that one switch set the other way.
+
+use crate::game::board::{Position, Word};
+use crate::game::config::Variant;
+use crate::game::engine::{Engine, Move, MoveList};
+use crate::game::history::{History, Outcome};
+use crate::game::rules::{Switch, differences};
+use crate::lab::analysis::replay;
+use crate::lab::play::Record;
+use crate::support::error::Result;
+use crate::support::stats::{Estimate, Sample};
+
+/// One switch in the games of one variant at one level.
+#[derive(Clone, Debug)]
+pub struct Activity {
+    pub variant: String,
+    /// The variant whose value of the switch is tried.
+    pub against: String,
+    pub switch: &'static str,
+    pub level: u64,
+    /// The share of games in which the legal moves would have differed at some ply.
+    pub games_changed: Estimate,
+    pub plies_changed: Estimate,
+    /// The share of games that would have ended at another ply, or in another way.
+    pub endings_changed: Estimate,
+}
+
+/// The running sums behind an [`Activity`].
+#[derive(Clone, Copy, Default)]
+pub struct Impacts {
+    games: Sample,
+    plies: Sample,
+    endings: Sample,
+}
+
+impl Impacts {
+    /// Adds the games of one pair, which have `plies` between them.
+    pub fn add(&mut self, pair: &[Impact], plies: f64, is_copy: bool) {
+        let total = |count: fn(&Impact) -> u32| f64::from(pair.iter().map(count).sum::<u32>());
+        self.games.add(total(|impact| impact.plies.min(1)), pair.len() as f64, is_copy);
+        self.plies.add(total(|impact| impact.plies), plies, is_copy);
+        self.endings.add(total(|impact| impact.ending.into()), pair.len() as f64, is_copy);
+    }
+
+    /// Nothing if there were no games.
+    pub fn activity(&self, variant: &str, against: &str, switch: &'static str, level: u64) -> Option<Activity> {
+        (!self.games.is_empty()).then(|| Activity {
+            variant: variant.to_owned(),
+            against: against.to_owned(),
+            switch,
+            level,
+            games_changed: self.games.share(),
+            plies_changed: self.plies.average().within(0.0, 1.0),
+            endings_changed: self.endings.share(),
+        })
+    }
+}
+
+/// `variant` with each switch in turn as `other` has it. A change of board cannot be tried on the
+/// same moves, and nor can one that contradicts the other switches.
+pub fn alternatives(variant: &Variant, other: &Variant) -> Vec<(&'static Switch, Variant)> {
+    let changed = |switch: &'static Switch| {
+        let mut switches = variant.rules.switches().clone();
+        (switch.copy)(&mut switches, &other.rules);
+        Some((switch, Variant::from_switches(&variant.id, switches).ok()?))
+    };
+    let switches = differences(&variant.rules, &other.rules).into_iter().map(|difference| difference.switch);
+    switches.filter(|switch| !switch.role().is_setup()).filter_map(changed).collect()
+}
+
+/// What one switch would have changed in one game.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Impact {
+    pub plies: u32,
+    pub ending: bool,
+}
+
+/// Follows `record` under each of `others`.
+pub fn impacts<W: Word>(engine: &Engine<W>, others: &[Engine<W>], record: &Record) -> Result<Vec<Impact>> {
+    let mut shadows: Vec<Shadow<W>> = Vec::new();
+    let (mut sorted, mut scratch) = (Vec::new(), MoveList::default());
+    let history =
+        replay(engine, record, |history, legal, mv| {
+            if history.plies() == 0 {
+                shadows.extend(others.iter().map(|other| Shadow {
+                    history: History::new(other, *history.position()),
+                    impact: Impact::default(),
+                }));
+            }
+            sorted.clear();
+            sorted.extend_from_slice(legal);
+            sorted.sort_unstable();
+            let next = engine.play(history.position(), mv);
+            shadows
+                .iter_mut()
+                .zip(others)
+                .try_for_each(|(shadow, other)| shadow.step(other, &sorted, mv, next, &mut scratch))
+        })?;
+    let outcome = history.options(engine, &mut scratch)?;
+    for (shadow, other) in shadows.iter_mut().zip(others) {
+        let result = |outcome: Option<Outcome>| outcome.map(|outcome| outcome.winner());
+        shadow.impact.ending |= result(shadow.history.options(other, &mut scratch)?) != result(outcome);
+    }
+    Ok(shadows.into_iter().map(|shadow| shadow.impact).collect())
+}
+
+/// The same game as another rule set sees it.
+struct Shadow<W> {
+    history: History<W>,
+    impact: Impact,
+}
+
+impl<W: Word> Shadow<W> {
+    fn step(
+        &mut self,
+        engine: &Engine<W>,
+        legal: &[Move<W>],
+        mv: &Move<W>,
+        next: Position<W>,
+        scratch: &mut MoveList<W>,
+    ) -> Result<()> {
+        if self.history.options(engine, scratch)?.is_some() {
+            self.impact.ending = true;
+        } else {
+            scratch.sort_unstable();
+            self.impact.plies += u32::from(scratch[..] != *legal);
+        }
+        // The pieces are those of the real game, but marks and a king's run exist only if these rules have them.
+        let Position { own_run, enemy_run, .. } = engine.play(self.history.position(), mv);
+        let marks = if engine.rules().capture.huffing { next.marks } else { W::EMPTY };
+        self.history.follow(engine, mv, Position { own_run, enemy_run, marks, ..next });
+        Ok(())
+    }
+}

@@ -1,0 +1,57 @@
+//! What a report has to say in the terminal.
+
+use super::endings::CAVEAT;
+use super::run::RunReport;
+use super::study::StudyReport;
+use super::table::Table;
+use crate::lab::findings::Findings;
+
+pub enum Block {
+    Heading(String),
+    Paragraph(String),
+    List(Vec<String>),
+    Table(Table),
+}
+
+pub fn digest(findings: &Findings) -> Vec<Block> {
+    StudyReport::new(findings).map_or_else(|| of_run(&RunReport::new(findings)), |study| of_study(&study))
+}
+
+fn of_run(run: &RunReport) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    if run.has_ratings() {
+        for section in &run.sections {
+            blocks.extend([Block::Heading(section.variant.id.clone()), Block::Table(run.standings_table(section))]);
+        }
+        blocks.extend(run.sweep_note().map(Block::Paragraph));
+    }
+    if run.has_series() {
+        blocks.extend([Block::Heading("Series".into()), Block::Table(run.series_table())]);
+    }
+    blocks.extend([Block::Heading("Outcomes, with 95% intervals".into()), Block::Table(run.variants_table())]);
+    blocks.extend(run.test_result().map(Block::Paragraph));
+    blocks
+}
+
+fn of_study(report: &StudyReport) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    if let Some(ranking) = &report.study.ranking {
+        blocks.push(Block::Paragraph(report.ranking_sentences(ranking).join(" ")));
+        blocks.push(Block::Table(report.ranking_table(ranking)));
+    } else {
+        for subject in &report.study.subjects {
+            let answers = report.answers(subject).into_iter().map(|(question, answer)| format!("{question} {answer}"));
+            blocks.extend([Block::Heading(report.title(subject)), Block::List(answers.collect())]);
+            blocks.push(Block::Table(report.differences_table(subject, true)));
+            blocks.extend(report.attribution_notes(subject).into_iter().map(Block::Paragraph));
+        }
+    }
+    if let Some(endings) = &report.study.endings {
+        for (sentence, table) in report.changed_endings(endings) {
+            blocks.extend([Block::Paragraph(sentence)].into_iter().chain(table.map(Block::Table)));
+        }
+        blocks.push(Block::Paragraph(CAVEAT.into()));
+    }
+    blocks.push(Block::Paragraph(report.caveat()));
+    blocks
+}

@@ -1,0 +1,82 @@
+//! `games.csv` and `games.pdn`, made a batch of games at a time.
+
+use rayon::prelude::*;
+
+use super::csv_file::{Rows, name_cell};
+use crate::game::archive::Style;
+use crate::game::board::Side;
+use crate::game::notation::pdn::Writer;
+use crate::lab::plan::{Fixtures, Plan};
+use crate::lab::play::Record;
+use crate::support::error::Result;
+use crate::support::text::Named;
+
+const GAMES_PER_TASK: usize = 512;
+
+pub fn games_header() -> Result<Vec<u8>> {
+    Rows::headed("game,variant,pair,first,second,winner,termination,plies,first_colour,opening,opening_plies")?
+        .into_bytes()
+}
+
+pub struct GameLists<'a> {
+    plan: &'a Plan,
+    fixtures: Fixtures,
+    /// By variant.
+    styles: Vec<Style>,
+}
+
+/// The next part of each file.
+pub struct Part {
+    pub csv: Vec<u8>,
+    pub pdn: Vec<u8>,
+}
+
+/// Adds the row of `games.csv` for a game in which `first` moved first.
+pub fn add_game_row(rows: &mut Rows, record: &Record, first: Side) -> Result<()> {
+    let [game, pair, plies, opening, opening_plies] = &mut [itoa::Buffer::new(); 5];
+    rows.add([
+        game.format(record.game),
+        &name_cell(&record.variant),
+        pair.format(record.pair),
+        &name_cell(&record.first),
+        &name_cell(&record.second),
+        record.winner.name(),
+        record.termination.name(),
+        plies.format(record.plies),
+        first.name(),
+        opening.format(record.opening),
+        opening_plies.format(record.opening_plies),
+    ])
+}
+
+impl<'a> GameLists<'a> {
+    pub fn new(plan: &'a Plan) -> Self {
+        Self { plan, fixtures: plan.fixtures(), styles: plan.variants.iter().map(Style::of).collect() }
+    }
+
+    pub fn render(&self, records: &[Record]) -> Result<Vec<Part>> {
+        records.par_chunks(GAMES_PER_TASK).map(|records| self.part(records)).collect()
+    }
+
+    fn part(&self, records: &[Record]) -> Result<Part> {
+        let (mut rows, mut pdn) = (Rows::new(), Writer::default());
+        for record in records {
+            let style = &self.styles[self.fixtures.variant_of(record.game)];
+            let first = style.opener(record.fen.as_deref());
+            add_game_row(&mut rows, record, first)?;
+            pdn.tag("Event", &self.plan.name);
+            pdn.tag("Round", itoa::Buffer::new().format(record.game));
+            Side::BOTH
+                .iter()
+                .for_each(|&side| pdn.tag(side.title(), if side == first { &record.first } else { &record.second }));
+            pdn.tag("Termination", record.termination.name());
+            style.write(
+                &mut pdn,
+                record.fen.as_deref(),
+                &record.moves,
+                Some([Some(first), Some(!first), None][record.winner as usize]),
+            );
+        }
+        Ok(Part { csv: rows.into_bytes()?, pdn: pdn.into_text().into_bytes() })
+    }
+}
