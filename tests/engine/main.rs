@@ -2,10 +2,7 @@
 
 mod draws;
 mod notation;
-mod properties;
 mod published;
-mod random_rules;
-mod reference;
 
 use draughtslab::Variant;
 

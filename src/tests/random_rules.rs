@@ -1,6 +1,6 @@
 //! Random combinations of every switch, in a form that shares nothing with the library.
 
-use draughtslab::Variant;
+use crate::Variant;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngSeed};
@@ -99,6 +99,24 @@ pub fn any_rules() -> impl Strategy<Value = Rules> {
             repetitions,
             endgames,
             goal,
+        }
+    })
+}
+
+/// Rules with nothing that adds or removes moves, on a diagonal board that fits 64 bits.
+pub fn plain_rules() -> impl Strategy<Value = Rules> {
+    (any_rules(), select(vec![(8, 8), (10, 10), (10, 10), (10, 8), (7, 9)])).prop_map(|(rules, (width, height))| {
+        Rules {
+            width,
+            height,
+            orthogonal_grid: false,
+            orthogonal_captures: false,
+            max_run: 0,
+            compulsory: true,
+            huffing: false,
+            pool: false,
+            goal: "last-move",
+            ..rules
         }
     })
 }

@@ -2,12 +2,13 @@
 
 use std::cell::Cell;
 
-use draughtslab::{Game, Side, Variant};
+use crate::{Game, Side, Variant};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::random_rules::{Rules, any_rules, seeded};
-use crate::reference::{Board, Piece, Referee};
+use super::random_rules::{Rules, any_rules, plain_rules, seeded};
+use super::reference::{Board, Piece, Referee};
+use super::words::Engines;
 
 /// Positions that take the reference more jumps than this are left to the tests of limits.
 const PATIENCE: u32 = 3000;
@@ -28,6 +29,7 @@ fn scatter(referee: &Referee, pieces: &[(Index, bool, bool)]) -> Board {
 /// Plays along `choices`, and compares every move and the outcome at each ply.
 fn follow(referee: &Referee, start: Board, begin: impl Fn() -> Game, choices: &[Index]) {
     let (mut game, mut played, mut board) = (None, Vec::new(), start.clone());
+    let engines = Engines::new(&referee.rules.variant().rules);
     for choice in choices {
         referee.patience.set(PATIENCE);
         let steps = referee.steps(&board);
@@ -59,10 +61,6 @@ fn follow(referee: &Referee, start: Board, begin: impl Fn() -> Game, choices: &[
                 Err(error) => panic!("{error}\n{context}"),
             }
         }
-        // Perft counts its last ply without a list, and plays the one before without one.
-        if let (Ok(leaves), 0) = (game.perft(2), played.len() % 4) {
-            assert_eq!(leaves, ours.iter().map(|(_, next)| next.perft(1).unwrap()).sum::<u64>(), "{context}");
-        }
         let mut theirs: Vec<_> = steps.into_iter().map(|step| (referee.fen(&step.after), step)).collect();
         ours.sort_by(|a, b| a.0.cmp(&b.0));
         theirs.sort();
@@ -71,6 +69,8 @@ fn follow(referee: &Referee, start: Board, begin: impl Fn() -> Game, choices: &[
             theirs.iter().map(|(fen, _)| fen).collect::<Vec<_>>(),
             "{context}"
         );
+        let expected: Vec<&String> = theirs.iter().map(|(fen, _)| fen).collect();
+        engines.check(game.history.position(), &expected, played.len() % 12 == 1, &context);
         let (fen, step) = choice.get(&theirs).clone();
         if theirs.iter().filter(|(other, _)| *other == fen).count() > 1 {
             // Two moves that look alike afterwards may still differ in their counters.
@@ -105,6 +105,24 @@ proptest! {
     fn a_variant_reads_back_from_its_own_toml(rules in any_rules()) {
         let variant = rules.variant();
         prop_assert_eq!(Variant::from_toml("random", &variant.to_toml()).unwrap(), variant);
+    }
+}
+
+// Nearly every user runs the code for plain rules in 64 bits, so it gets cases of its own, with crowded boards.
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn plain_rules_agree_with_the_reference(
+        rules in plain_rules(),
+        pieces in prop::collection::vec((any::<Index>(), any::<bool>(), prop::bool::weighted(0.15)), 4..45),
+        choices in prop::collection::vec(any::<Index>(), 6),
+    ) {
+        let (referee, variant) = (referee(&rules), rules.variant());
+        prop_assert!(variant.rules.geometry().bits() <= 64);
+        let board = scatter(&referee, &pieces);
+        let fen = referee.fen(&board);
+        follow(&referee, board, || variant.start_from(&fen).unwrap(), &choices);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::random_rules::Rules;
+use super::random_rules::Rules;
 
 /// The row from the top, then the column, so that squares sort by their numbers.
 pub type Square = (i32, i32);
