@@ -1,6 +1,7 @@
 //! Tests that span the layers, and need to see inside them.
 
 mod fuzz;
+mod layers;
 mod properties;
 mod random_rules;
 mod reference;
