@@ -1,11 +1,11 @@
 (() => {
   const games = JSON.parse(document.getElementById("games").textContent);
-  const part = (name) => document.getElementById("viewer-" + name);
+  const part = (name) => document.getElementById(`viewer-${name}`);
   const [picker, board, slider] = ["game", "board", "ply"].map(part);
 
   function shape(tag, attributes, text = "") {
     const element = document.createElementNS(board.namespaceURI, tag);
-    Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, value));
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
     element.textContent = text;
     board.append(element);
   }
@@ -15,8 +15,8 @@
     shape("rect", { x, y, width: 40, height: 40, class: ply.path.includes(number) ? "square visited" : "square" });
     if (letter !== ".") {
       const side = letter.toLowerCase() === "w" ? "white" : "black";
-      shape("circle", { cx: x + 21, cy: y + 22, r: 14, class: "piece " + side });
-      if (letter === letter.toUpperCase()) shape("text", { x: x + 21, y: y + 27.5, class: "crown " + side }, "K");
+      shape("circle", { cx: x + 21, cy: y + 22, r: 14, class: `piece ${side}` });
+      if (letter === letter.toUpperCase()) shape("text", { x: x + 21, y: y + 27.5, class: `crown ${side}` }, "K");
     } else if (ply.taken.includes(number)) {
       shape("text", { x: x + 21, y: y + 29, class: "taken" }, "×");
     }
@@ -31,14 +31,14 @@
     slider.value = at;
     board.setAttribute("viewBox", `0 0 ${40 * game.size[0]} ${40 * game.size[1]}`);
     board.replaceChildren();
-    game.cells.forEach((cell, index) => drawSquare(ply.board[index], index + 1, cell, ply));
+    for (const [index, cell] of game.cells.entries()) drawSquare(ply.board[index], index + 1, cell, ply);
     part("players").textContent = game.players;
     const place = at ? `Ply ${at} of ${game.plies.length}: ${ply.move}.` : `The start, with ${game.plies.length} plies to come.`;
     part("status").textContent = at === game.plies.length ? `${place} ${game.result}` : place;
   }
 
   const step = (plies) => show(Number(slider.value) + plies);
-  games.forEach((game) => picker.add(new Option(game.title)));
+  for (const game of games) picker.add(new Option(game.title));
   picker.onchange = part("start").onclick = () => show(0);
   part("back").onclick = () => step(-1);
   part("next").onclick = () => step(1);
