@@ -35,3 +35,7 @@ pub use game::board::Side;
 pub use game::config::Variant;
 pub use game::history::{Outcome, Termination};
 pub use support::error::{Error, Result};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
