@@ -5,7 +5,6 @@ use crate::game::config::Variant;
 use crate::game::config::builtin::VARIANTS;
 use crate::game::notation::pdn::RawGame;
 use crate::game::notation::square::Numbering;
-use crate::game::rules::Switches;
 use crate::support::error::Result;
 use crate::support::text::{canonical, shortened};
 
@@ -45,9 +44,7 @@ impl Declaration {
     pub fn read(&self) -> Result<(Option<Declared>, Option<String>)> {
         let [rules, name, game_type] = self.0.each_ref().map(Option::as_deref);
         if let Some(rules) = rules.filter(|rules| rules.starts_with("board.size")) {
-            let overrides: Vec<String> = rules.split(';').map(str::to_owned).collect();
-            let variant = Variant::from_switches(name.unwrap_or("house rules"), Switches::default())?
-                .with_overrides(&overrides)
+            let variant = Variant::from_spelt_out(name.unwrap_or("house rules"), rules)
                 .map_err(|error| error.context("the Rules tag"))?;
             return Ok((Some(Declared { variant, numbering: Some(Numbering::default()), tag: "Rules" }), None));
         }

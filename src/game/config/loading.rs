@@ -55,6 +55,12 @@ impl Variant {
         draft.apply_overrides(overrides).map(|()| draft)
     }
 
+    /// Reads what `spelt_out` wrote.
+    pub(crate) fn from_spelt_out(id: &str, text: &str) -> Result<Self> {
+        Self::from_switches(id, Switches::default())?
+            .with_overrides(&text.split(';').map(str::to_owned).collect::<Vec<_>>())
+    }
+
     pub(crate) fn from_switches(id: &str, switches: Switches) -> Result<Self> {
         Draft { switches, ..Draft::new(id) }.finish()
     }

@@ -16,8 +16,6 @@ pub use declaration::Role;
 pub use difference::{Difference, differences};
 pub use endgame::{EndgameRule, MAX_ENDGAME_RULES, Material};
 pub use start::Contradiction;
-pub use switch::Switch;
-#[cfg(not(target_family = "wasm"))]
-pub use switch::spelt_out;
+pub use switch::{Switch, spelt_out};
 pub use switches::{MAX_DRAW_MOVES, SWITCH_COUNT, SWITCHES, Switches};
 pub use value::{Domain, Value};
