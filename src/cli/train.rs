@@ -6,9 +6,10 @@ use super::options::{Jobs, VariantArg};
 use super::session::Progress;
 use super::signals::catch_interrupts;
 use super::{Output, Status};
+use crate::host::disk;
 use crate::host::files::{self, Replacement};
 use crate::players::agents::learned::Weights;
-use crate::players::training;
+use crate::players::training::{Training, USUAL_GAMES};
 use crate::report::learning;
 use crate::support::error::{Error, Result};
 use crate::support::services::Services;
@@ -28,8 +29,11 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// How many games to learn from
-    #[arg(long, value_name = "N", default_value_t = 20_000, value_parser = clap::value_parser!(u64).range(GAMES))]
+    #[arg(long, value_name = "N", default_value_t = USUAL_GAMES, value_parser = clap::value_parser!(u64).range(GAMES))]
     games: u64,
+    /// Start from these weights, which were learned under other rules on the same board
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
     /// The seed of every random choice
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
@@ -43,6 +47,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         let variant = self.variant.load()?;
+        let from = self.from.as_ref().map(|path| Weights::load(&disk::at(path))).transpose()?;
         if let Some(error) = self.obstacle(&self.out) {
             return Err(error);
         }
@@ -51,8 +56,8 @@ impl Args {
         let claim = Replacement::create(&self.out)?;
         self.jobs.start()?;
         catch_interrupts(&services.cancel);
-        let (weights, curve) =
-            training::train(&variant, self.games, self.seed, services, &Progress::new(out, "games"))?;
+        let training = Training { variant: &variant, games: self.games, seed: self.seed, from: from.as_ref() };
+        let (weights, curve) = training.run(services, &Progress::new(out, "games"))?;
         let is_finished = curve.last().is_some_and(|last| last.games == self.games);
         if !is_finished {
             let games = curve.last().map_or(0, |last| last.games);

@@ -5,8 +5,9 @@ use super::chart::{Axis, Chart, Line, Lines, WIDE};
 use super::csv_file::Rows;
 use super::file::File;
 use super::format::{columns, elo_with_interval};
-use crate::players::training::Generation;
+use crate::players::training::Checkpoint;
 use crate::support::error::Result;
+use crate::support::stats::Estimate;
 use crate::support::text::grouped;
 
 const HEADER: &str = "generation,games,last_elo,last_low,last_high,default_elo,default_low,default_high,kept";
@@ -19,10 +20,11 @@ pub fn is_curve_header(line: &str) -> bool {
 pub const CURVE_FILES: [&str; 3] = ["curve.csv", "curve.svg", "curve.png"];
 
 /// The curve as a table, and as [`CURVE_FILES`].
-pub fn curve(variant: &str, curve: &[Generation]) -> Result<(Table, [File; 3])> {
-    let mut table = Table::new(&[">Generation", ">Games", ">Elo against the last", ">Elo against the default", "Kept"]);
+pub fn curve(variant: &str, curve: &[Checkpoint]) -> Result<(Table, [File; 3])> {
+    let mut table = Table::new(&[">Checkpoint", ">Games", ">Elo against the last", ">Elo against the default", "Kept"]);
     let mut rows = Rows::headed(HEADER)?;
-    for (number, &Generation { games, elo, kept }) in (1..).zip(curve) {
+    for (number, &Checkpoint { games, against_last, against_default, kept }) in (1..).zip(curve) {
+        let elo = [against_last, against_default];
         let [last, default] = elo.map(elo_with_interval);
         table.row([grouped(number), grouped(games), last, default, if kept { "yes" } else { "no" }.into()]);
         rows.add(
@@ -32,12 +34,15 @@ pub fn curve(variant: &str, curve: &[Generation]) -> Result<(Table, [File; 3])> 
                 .chain([kept.to_string()]),
         )?;
     }
-    let line = |name: &str, rival: usize| Line {
+    let line = |name: &str, elo: fn(&Checkpoint) -> Estimate| Line {
         name: name.into(),
-        points: curve.iter().map(|generation| (generation.games as f64, generation.elo[rival].value)).collect(),
-        intervals: curve.iter().map(|generation| [generation.elo[rival].low, generation.elo[rival].high]).collect(),
+        points: curve.iter().map(|checkpoint| (checkpoint.games as f64, elo(checkpoint).value)).collect(),
+        intervals: curve.iter().map(|checkpoint| [elo(checkpoint).low, elo(checkpoint).high]).collect(),
     };
-    let lines = vec![line("against the default evaluation", 1), line("against the generation before", 0)];
+    let lines = vec![
+        line("against the default evaluation", |checkpoint| checkpoint.against_default),
+        line("against the checkpoint before", |checkpoint| checkpoint.against_last),
+    ];
     let plot = Lines { x: Axis::new("Training games", "", &[0.0]), y: Axis::new("Elo", "", &[0.0]), lines };
     let chart =
         Chart::new("curve", format!("Learning {variant}"), "Short matches at equal nodes, with 95% intervals.", plot);

@@ -3,7 +3,7 @@
 
 #![allow(unsafe_code)]
 
-/// Knowledge of whether this processor has POPCNT, LZCNT, BMI1 and BMI2.
+/// Knowledge of whether this processor has POPCNT, LZCNT, BMI1, BMI2 and AVX2.
 #[derive(Clone, Copy, Debug)]
 pub struct Cpu {
     /// Only `detect` can make this true.
@@ -18,7 +18,7 @@ impl Cpu {
         #[cfg(target_arch = "x86_64")]
         if std::env::var_os("DRAUGHTSLAB_PORTABLE").is_none() {
             use std::arch::is_x86_feature_detected as has;
-            return Self { modern: has!("popcnt") && has!("lzcnt") && has!("bmi1") && has!("bmi2") };
+            return Self { modern: has!("popcnt") && has!("lzcnt") && has!("bmi1") && has!("bmi2") && has!("avx2") };
         }
         Self::PORTABLE
     }
@@ -112,7 +112,7 @@ pub fn prefer_large_pages(table: &mut [u64]) {
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
+#[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
 #[inline(never)]
 fn run_modern<R>(work: impl FnOnce(Cpu) -> R) -> R {
     work(Cpu { modern: true })

@@ -11,7 +11,7 @@ use crate::host::disk;
 use crate::host::engines::dxp_move;
 use crate::host::folder::Folder;
 use crate::lab::plan::Plan;
-use crate::players::agents::learned::Weights;
+use crate::players::agents::learned::{Parameters, Weights};
 use crate::report;
 use crate::support::filesystem::FilePath;
 use crate::support::rng::{Rng, Seed};
@@ -141,7 +141,8 @@ fn hub_and_dxp_messages() {
 
 #[test]
 fn weights_files() {
-    let file = Weights::new("tiny", 7, [[1, -1]; 8].into()).to_bytes();
+    let parameters = Parameters { table: [[1, -1]; 8].into(), rows: [[3; _]].into() };
+    let file = Weights::new("tiny", &Variant::load("english").unwrap().rules, parameters).to_bytes();
     fuzz(&[&file], 300, |bytes| Weights::from_bytes(bytes, "").is_ok());
 }
 

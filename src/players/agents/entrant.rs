@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::alphabeta::AlphaBeta;
 use super::custom::widened;
 use super::evaluator::Evaluator;
-use super::learned::{Layout, Learned, Weights};
+use super::learned::{Layout, Learned, Transfer, Weights};
 use super::mcts::Mcts;
 use super::outside::Launcher;
 use super::oversight::Oversight;
@@ -82,9 +82,13 @@ impl<W: Word> Entrant<W> {
 }
 
 impl Searcher {
-    fn weights_for(&self, rules: &Rules) -> Result<Option<&Weights>> {
+    /// The weights that were learned under the nearest rules to these.
+    fn weights_for(&self, rules: &Rules) -> Result<Option<(&Weights, Transfer)>> {
         let exact = self.weights.iter().find(|weights| weights.rules == rules.fingerprint);
-        let found = exact.or_else(|| self.weights.iter().find(|weights| rules.is_or_was(weights.rules)));
+        let usable = self.weights.iter().filter_map(|weights| Some((weights, weights.transfer_to(rules)?)));
+        let found = exact
+            .map(|weights| (weights, Transfer::default()))
+            .or_else(|| usable.min_by_key(|&(_, transfer)| transfer));
         if found.is_none() && !self.weights.is_empty() {
             let trained_for = listed(self.weights.iter().map(|weights| &weights.variant), "and");
             let error = Error::input(format!("its weights were trained under other rules, those of {trained_for}"));
@@ -93,13 +97,28 @@ impl Searcher {
         Ok(found)
     }
 
-    fn evaluator<W: Word>(&self, engine: &Engine<W>) -> Result<Evaluator<W>> {
-        let Some(weights) = self.weights_for(engine.rules())? else { return Ok(Evaluator::new(engine, &self.terms)) };
-        let layout = Arc::new(Layout::new(engine));
-        if weights.table.len() != layout.size() {
+    /// What the user should know if its weights were learned under other rules than these.
+    pub fn transfer_note(&self, rules: &Rules) -> Option<String> {
+        let (weights, transfer) = self.weights_for(rules).ok()??;
+        let changes = [
+            (transfer.is_across_mirror, "on the mirror image of this board"),
+            (transfer.has_other_draws, "under other draw rules"),
+        ];
+        let changes: Vec<&str> =
+            changes.into_iter().filter(|(applies, _)| *applies).map(|(_, change)| change).collect();
+        (!changes.is_empty())
+            .then(|| format!("its weights were trained for {}, {}", weights.variant, listed(changes, "and")))
+    }
+
+    pub fn evaluator<W: Word>(&self, engine: &Engine<W>) -> Result<Evaluator<W>> {
+        let Some((weights, _)) = self.weights_for(engine.rules())? else {
+            return Ok(Evaluator::new(engine, &self.terms));
+        };
+        let layout = Arc::new(Layout::new(engine, weights.are_numbered_in_mirror(engine.rules())));
+        if !weights.parameters.fit(&layout) {
             return Err(Error::input("its weights do not fit this board").help("train them again"));
         }
-        Ok(Evaluator::Learned(Arc::new(Learned { layout, table: weights.table.clone() })))
+        Ok(Evaluator::Learned(Box::new(Learned::new(layout, &weights.parameters))))
     }
 
     fn factory<W: Word>(&self, engine: &Engine<W>, services: Services) -> Result<Factory<W>> {

@@ -1,113 +1,65 @@
-//! Logistic regression by AdaGrad, which suits features that are mostly rare.
+//! Logistic regression of the examples on the tables and the network together.
 
-use std::sync::Arc;
-
+use super::network::NetworkFit;
 use super::self_play::Example;
+use super::tables::TableFit;
 use crate::game::board::Word;
-use crate::game::engine::{Engine, Mode, fast};
-use crate::players::agents::learned::{GRAIN, Layout, MATERIAL_COUNTS, PHASES, SCORE_PER_LOGIT};
+use crate::game::engine::Engine;
+use crate::players::agents::learned::{Layout, Parameters, expected_score};
 use crate::support::cancel::Cancel;
 use crate::support::rng::Rng;
-use crate::support::stats::logistic;
 
-const RATE: f32 = 0.08;
-/// The squared gradient that a weight starts with, which keeps a rare pattern's first steps small.
-const CAUTION: f32 = 1.0;
-/// The share of its gradients that a weight remembers into the next generation, whose games differ.
-const MEMORY: f32 = 0.6;
+const BATCH: usize = 256;
 
-/// A feature's weights on a full and an empty board, and their sums of squared gradients.
-#[derive(Clone, Copy, Default)]
-struct Parameter {
-    weights: [f32; 2],
-    squares: [f32; 2],
+pub struct Fit<'a, W> {
+    tables: TableFit<'a, W>,
+    network: NetworkFit<'a, W>,
 }
 
-/// Beside each window's own weights it learns a set that all windows share, so that a shape seen
-/// in one place is known in the others. The two are added together when stored.
-pub struct Fit<'a, W> {
-    layout: &'a Layout<W>,
-    parameters: Vec<Parameter>,
+/// One spell of learning.
+#[derive(Clone, Copy)]
+pub struct Lesson {
+    /// How many examples are drawn.
+    pub draws: usize,
+    /// The scale of the learning rates at its start, and at its end.
+    pub paces: [f32; 2],
 }
 
 impl<'a, W: Word> Fit<'a, W> {
-    pub fn new(layout: &'a Layout<W>) -> Self {
-        Self { layout, parameters: vec![Parameter::default(); layout.size() + layout.patterns_per_window] }
+    pub fn new(layout: &'a Layout<W>, start: &Parameters, rng: Rng) -> Self {
+        Self { tables: TableFit::new(layout, &start.table), network: NetworkFit::new(layout, &start.rows, rng) }
     }
 
-    /// The shared parameter behind `feature`, if it is a pattern.
-    #[inline(always)]
-    fn shared(&self, feature: usize) -> Option<usize> {
-        let place = feature.checked_sub(self.layout.patterns.start)? as u32 % self.layout.patterns_per_window as u32;
-        Some(self.layout.size() + place as usize)
-    }
-
-    /// One pass over the examples, in a random order.
     pub fn learn(
         &mut self,
         engine: &Engine<W>,
-        generations: &[Vec<Example<W>>],
-        material_only: bool,
+        examples: &[Example<W>],
+        lesson: Lesson,
         mut rng: Rng,
         cancel: &Cancel,
     ) {
-        self.parameters
-            .iter_mut()
-            .for_each(|parameter| parameter.squares = parameter.squares.map(|squares| MEMORY * squares));
-        let mut examples: Vec<&Example<W>> = generations.iter().flatten().collect();
-        rng.shuffle(&mut examples);
-        let mut active: Vec<(usize, f32)> = Vec::new();
-        for chunk in examples.chunks(256).take_while(|_| !cancel.is_requested()) {
-            // Fetching a chunk at once overlaps its cache misses.
-            let chunk: Vec<Example<W>> = chunk.iter().map(|&&example| example).collect();
-            let (fit, active) = (&mut *self, &mut active);
-            fast!(engine, W, |mode| {
-                for (position, target) in &chunk {
-                    active.clear();
-                    fit.layout.features(
-                        mode.cpu(),
-                        engine,
-                        position,
-                        #[inline(always)]
-                        |feature, amount| {
-                            active.push((feature, amount as f32));
-                            active.extend(fit.shared(feature).map(|shared| (shared, amount as f32)));
-                        },
-                    );
-                    if material_only {
-                        active.retain(|&(feature, _)| feature < MATERIAL_COUNTS);
+        self.tables.begin_generation();
+        let (batches, [first, last]) = (lesson.draws.div_ceil(BATCH), lesson.paces);
+        for done in (0..batches).take_while(|_| !examples.is_empty() && !cancel.is_requested()) {
+            let pace = first + (last - first) * done as f32 / batches as f32;
+            // Fetching a batch at once overlaps its cache misses.
+            let batch: Vec<Example<W>> = (0..BATCH).map(|_| examples[rng.below(examples.len())]).collect();
+            engine.native(
+                #[inline(always)]
+                |cpu| {
+                    for Example { position, target } in &batch {
+                        let logits = self.tables.predict(cpu, engine, position) + self.network.predict(position);
+                        let error = target - expected_score(logits);
+                        self.tables.correct(error, pace);
+                        self.network.correct(error);
                     }
-                    fit.step(active, fit.layout.phase(position) as f32 / PHASES as f32, *target);
-                }
-            });
+                    self.network.step(pace);
+                },
+            );
         }
     }
 
-    fn step(&mut self, active: &[(usize, f32)], phase: f32, target: f32) {
-        let blend = [phase, 1.0 - phase];
-        let term = |&(feature, amount): &(usize, f32)| {
-            let [full, empty] = self.parameters[feature].weights;
-            amount * (full * blend[0] + empty * blend[1])
-        };
-        let error = target - logistic(active.iter().map(term).sum::<f32>().into()) as f32;
-        for &(feature, amount) in active {
-            let Parameter { weights, squares } = &mut self.parameters[feature];
-            for end in 0..2 {
-                let gradient = error * amount * blend[end];
-                squares[end] += gradient * gradient;
-                weights[end] += RATE * gradient / (squares[end] + CAUTION).sqrt();
-            }
-        }
-    }
-
-    pub fn table(&self) -> Arc<[[i16; 2]]> {
-        let stored = |feature: usize| {
-            let weight = |end: usize| {
-                self.parameters[feature].weights[end]
-                    + self.shared(feature).map_or(0.0, |shared| self.parameters[shared].weights[end])
-            };
-            [0, 1].map(|end| (weight(end) * SCORE_PER_LOGIT * GRAIN as f32).round() as i16)
-        };
-        (0..self.layout.size()).map(stored).collect()
+    pub fn parameters(&self) -> Parameters {
+        Parameters { table: self.tables.stored(), rows: self.network.stored() }
     }
 }

@@ -1,111 +1,148 @@
-//! Learns an evaluation from self-play alone. It starts from weights of zero, and the same seed
-//! gives the same weights on any number of threads.
+//! Learns an evaluation from self-play alone. The same seed gives the same weights on any number of threads.
 
 mod fit;
+mod network;
+mod schedule;
 mod self_play;
+mod tables;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crate::game::board::{Word, with_word};
 use crate::game::config::Variant;
 use crate::game::engine::Engine;
-use crate::players::agents::learned::{Layout, Learned, Weights};
+use crate::players::agents::learned::{Layout, Learned, Parameters, Weights, is_mirrored};
 use crate::players::agents::{Evaluator, Terms};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::observer::Observer;
 use crate::support::rng::Seed;
 use crate::support::services::Services;
 use crate::support::stats::{Estimate, elo};
 use fit::Fit;
+use schedule::Schedule;
+use self_play::SelfPlay;
 
 /// Raised whenever a change makes training give other weights, so that the cache holds none of the old.
-const TRAINING_VERSION: u32 = 1;
-const GENERATIONS: u64 = 16;
-const NOVICE_GENERATIONS: u64 = 2;
-/// Each generation is fitted to this many of the latest positions at most, which bounds the memory.
-const MAX_EXAMPLES: usize = 4_000_000;
-/// And to the games of this many generations at most, since the older ones were weaker.
-const REMEMBERED_GENERATIONS: usize = 4;
+const TRAINING_VERSION: u32 = 2;
+pub const USUAL_GAMES: u64 = 26_000;
 
-/// How one generation did.
-#[derive(Clone, Copy, Debug)]
-pub struct Generation {
-    /// The training games so far.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+#[derive(Clone, Copy)]
+pub struct Training<'a> {
+    pub variant: &'a Variant,
     pub games: u64,
-    /// Elo against the last generation that was kept, and against the default evaluation.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    pub elo: [Estimate; 2],
-    /// Whether it replaced the last one, which it does unless it is surely weaker.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    pub kept: bool,
+    pub seed: u64,
+    /// Weights to start from, learned under any rules on the same board.
+    pub from: Option<&'a Weights>,
 }
 
-/// Trains on `games` games. If interrupted, it returns what it has so far.
-pub fn train(
-    variant: &Variant,
-    games: u64,
-    seed: u64,
-    services: &Services,
-    observer: &dyn Observer,
-) -> Result<(Weights, Vec<Generation>)> {
-    with_word!(variant.rules.geometry(), W => run::<W>(variant, games, Seed(seed), services, observer))
+/// How the weights did at one point of the training.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+pub struct Checkpoint {
+    /// The games that they had learned from.
+    pub games: u64,
+    /// Elo against the last checkpoint that was kept, or the weights of the start.
+    pub against_last: Estimate,
+    pub against_default: Estimate,
+    /// Whether they replaced the last ones, which they do unless they are surely weaker.
+    pub kept: bool,
 }
 
 /// The weights that `games` games of training give, from the cache if they are there.
 pub fn cached(variant: &Variant, games: u64, services: &Services, observer: &dyn Observer) -> Result<Weights> {
     let key = format!("{:016x}-{games}-v{TRAINING_VERSION}.training", variant.rules.fingerprint);
-    services.cached(
-        &key,
-        |bytes| Weights::from_bytes(bytes, &key).ok(),
-        Weights::to_bytes,
-        || {
-            let (weights, _) = train(variant, games, 1, services, observer)?;
-            services.cancel.check().map(|()| weights)
-        },
-    )
+    let decode = |bytes: &[u8]| Weights::from_bytes(bytes, &key).ok();
+    services.cached(&key, decode, Weights::to_bytes, || {
+        observer.noted(&format!("Training for {}, which is done only once.", variant.id));
+        let (weights, _) = Training { variant, games, seed: 1, from: None }.run(services, observer)?;
+        services.cancel.check().map(|()| weights)
+    })
 }
 
-fn run<W: Word>(
-    variant: &Variant,
-    games: u64,
-    seed: Seed,
-    services: &Services,
-    observer: &dyn Observer,
-) -> Result<(Weights, Vec<Generation>)> {
-    let engine = Engine::<W>::new(&variant.rules);
-    let layout = Arc::new(Layout::new(&engine));
-    let evaluator = |table: &Arc<[[i16; 2]]>| {
-        Evaluator::Learned(Arc::new(Learned { layout: layout.clone(), table: table.clone() }))
-    };
-    let (mut fit, mut memory, mut curve) = (Fit::new(&layout), Vec::new(), Vec::new());
-    let mut table = fit.table();
-    let generations = GENERATIONS.min(games.div_ceil(50));
-    // Short early generations get past the first, aimless games quickly.
-    let played_by = |generation: u64| games * generation * (generation + 3) / (generations * (generations + 3));
-    let check_pairs = (games / generations / 40).clamp(4, 150);
-    observer.started(0, games);
-    for generation in 1..=generations {
-        let (seed, numbers) = (seed.with(generation), played_by(generation - 1)..played_by(generation));
-        // At first the searches know nothing, so only results count, and only material can be told from noise.
-        let (is_novice, lambda) = (generation <= NOVICE_GENERATIONS, 1.0 - 0.02 * (generation - 1).min(7) as f32);
-        memory.push(self_play::examples(&engine, services, &evaluator(&table), seed, numbers, lambda, observer)?);
-        while memory.len() > REMEMBERED_GENERATIONS || memory[1..].iter().map(Vec::len).sum::<usize>() > MAX_EXAMPLES {
-            memory.remove(0);
-        }
-        fit.learn(&engine, &memory, is_novice, seed.named("order").rng(), &services.cancel);
-        let candidate = fit.table();
-        let duel = |rival: Evaluator<W>| {
-            self_play::duel(&engine, services, [&evaluator(&candidate), &rival], seed, check_pairs)
-                .map(|points| elo::estimate(&points))
-        };
-        let elo = [duel(evaluator(&table))?, duel(Evaluator::new(&engine, &Terms::default()))?];
-        if services.cancel.is_requested() {
-            break;
-        }
-        let kept = elo[0].high >= 0.0;
-        table = if kept { candidate } else { table };
-        curve.push(Generation { games: played_by(generation), elo, kept });
+impl Training<'_> {
+    /// If it is cancelled, it returns what it had at the last checkpoint.
+    pub fn run(self, services: &Services, observer: &dyn Observer) -> Result<(Weights, Vec<Checkpoint>)> {
+        with_word!(self.variant.rules.geometry(), W => self.run_in::<W>(services, observer))
     }
-    Ok((Weights::new(&variant.id, variant.rules.fingerprint, table), curve))
+
+    fn run_in<W: Word>(self, services: &Services, observer: &dyn Observer) -> Result<(Weights, Vec<Checkpoint>)> {
+        let (rules, seed) = (&self.variant.rules, Seed(self.seed));
+        let engine = Engine::<W>::new(rules);
+        let layout = Arc::new(Layout::new(&engine, is_mirrored(rules)));
+        let evaluator =
+            |parameters: &Parameters| Evaluator::Learned(Box::new(Learned::new(layout.clone(), parameters)));
+        let mut fit = Fit::new(&layout, &self.first_parameters(&engine, &layout)?, seed.named("start").rng());
+        let (schedule, self_play) =
+            (Schedule::new(self.games, self.from.is_some()), SelfPlay { engine: &engine, services, seed });
+        let (mut latest, mut kept, mut curve) = (fit.parameters(), fit.parameters(), Vec::new());
+        let (mut examples, mut sizes) = (VecDeque::new(), Vec::new());
+        observer.started(0, self.games);
+        for generation in 0..=schedule.generations {
+            // One generation's games are played while those before it are fitted, so that no thread waits.
+            let (games, player) = (schedule.games(generation), evaluator(&latest));
+            let lesson = schedule.lesson(generation, sizes.last().copied().unwrap_or(0), examples.len());
+            let (order, known) = (seed.named("order").with(generation).rng(), &*examples.make_contiguous());
+            let ((), fresh) = rayon::join(
+                || fit.learn(&engine, known, lesson, order, &services.cancel),
+                || {
+                    self_play.examples(
+                        &player,
+                        games.clone(),
+                        schedule.nodes(generation),
+                        schedule.lambda(generation),
+                        observer,
+                    )
+                },
+            );
+            let fresh = fresh?;
+            sizes.push(fresh.len());
+            examples.extend(fresh);
+            examples.drain(..examples.len().saturating_sub(schedule.examples_kept(&sizes)));
+            latest = fit.parameters();
+
+            let mut checkpoint = None;
+            if schedule.is_checkpoint(generation) {
+                let duel = |rival: Evaluator<W>| {
+                    self_play
+                        .duel([&evaluator(&latest), &rival], schedule.duel_pairs())
+                        .map(|points| elo::estimate(&points))
+                };
+                let (against_last, against_default) =
+                    (duel(evaluator(&kept))?, duel(Evaluator::new(&engine, &Terms::default()))?);
+                checkpoint = Some(Checkpoint {
+                    games: games.start,
+                    against_last,
+                    against_default,
+                    kept: against_last.high >= 0.0,
+                });
+            }
+            if services.cancel.is_requested() {
+                break;
+            }
+            if checkpoint.is_some_and(|checkpoint| checkpoint.kept) {
+                kept = latest.clone();
+            }
+            curve.extend(checkpoint);
+        }
+        Ok((Weights::new(&self.variant.id, rules, kept), curve))
+    }
+
+    /// The weights to start from, numbered as `layout` numbers them.
+    fn first_parameters<W: Word>(self, engine: &Engine<W>, layout: &Layout<W>) -> Result<Parameters> {
+        let Some(from) = self.from else { return Ok(Parameters::default()) };
+        let (rules, source) = (engine.rules(), from.source());
+        let has_same_board = |source: &Variant| {
+            (source.rules.board.size, source.rules.board.grid) == (rules.board.size, rules.board.grid)
+        };
+        if !from.parameters.fit(layout) || !source.as_ref().is_none_or(has_same_board) {
+            return Err(Error::input(format!(
+                "the weights to start from were trained on another board, that of {}",
+                from.variant
+            ))
+            .help("start from weights for a board of the same size and grid, or from none"));
+        }
+        let theirs = Layout::new(engine, from.are_numbered_in_mirror(rules));
+        Ok(Parameters { table: layout.renumbered(&theirs, &from.parameters.table), ..from.parameters.clone() })
+    }
 }

@@ -1,8 +1,9 @@
 //! Numbers the features of a position, for any board. Weights files depend on this numbering.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use crate::game::board::{Geometry, Grid, Position, Side, Word};
+use crate::game::board::{Geometry, Grid, Position, Side, Square, Word};
 use crate::game::engine::Engine;
 use crate::players::agents::handmade::pursuit;
 use crate::support::cpu::Cpu;
@@ -12,8 +13,6 @@ pub const PHASES: i32 = 32;
 
 /// The features that count something come first.
 const COUNTS: usize = 6;
-/// The first of those count men and kings.
-pub const MATERIAL_COUNTS: usize = 3;
 /// The material table tells apart up to this many men and kings a side.
 const MOST: [u32; 2] = [7, 4];
 const MATERIALS: usize = ((MOST[0] + 1) * (MOST[1] + 1)).pow(2) as usize;
@@ -33,8 +32,22 @@ struct View {
     windows: Vec<Window>,
     /// The bits of a window, read as the digits of a number in base three.
     ternary: Box<[u16; 512]>,
-    /// By square, the feature of an own king. That of an enemy king comes next.
-    kings: Box<[u16; 256]>,
+    /// By square, its place among all that the two views tell apart.
+    places: Box<[u16; 256]>,
+}
+
+impl View {
+    /// The feature of an own king on `square`. That of an enemy king comes next.
+    #[inline(always)]
+    fn king_feature(&self, square: Square) -> usize {
+        COUNTS + MATERIALS + 2 * usize::from(self.places[usize::from(square)])
+    }
+
+    /// The feature of `window` when it holds these own and enemy men, a bit for each of its squares.
+    #[inline(always)]
+    fn pattern(&self, window: &Window, [own, enemy]: [usize; 2]) -> usize {
+        window.first_feature + usize::from(self.ternary[own % 512]) + 2 * usize::from(self.ternary[enemy % 512])
+    }
 }
 
 #[derive(Debug)]
@@ -44,6 +57,8 @@ pub struct Layout<W> {
     /// The features of the windows, which come last.
     pub patterns: Range<usize>,
     pub patterns_per_window: usize,
+    squares: Vec<Square>,
+    places: usize,
     /// By the pieces on the board.
     phases: Box<[u8; 257]>,
     short_kings: W,
@@ -52,7 +67,8 @@ pub struct Layout<W> {
 }
 
 impl<W: Word> Layout<W> {
-    pub fn new(engine: &Engine<W>) -> Self {
+    /// With `mirrored`, the features are numbered as on the board's mirror image.
+    pub fn new(engine: &Engine<W>, mirrored: bool) -> Self {
         let geometry = engine.geometry();
         let (side, digits) = if geometry.grid == Grid::Diagonal { (4, 8) } else { (3, 9) };
         let starts = |length: i32| (0..length - side).step_by(2).chain([length - side]);
@@ -67,26 +83,34 @@ impl<W: Word> Layout<W> {
         let view = |seen_by: Side| {
             let (turned, copy) = (turns && seen_by == Side::Black, usize::from(!turns && seen_by == Side::Black));
             let window = |(index, &(column, row)): (usize, &(i32, i32))| {
+                let column = if mirrored { geometry.width - side - column } else { column };
                 let corner =
                     if turned { (geometry.width - side - column, geometry.height - side - row) } else { (column, row) };
                 window(geometry, corner, side, first_pattern + (copy * corners.len() + index) * per_window)
             };
-            let digit = |bit: u32| 3u16.pow(if turned { digits - 1 - bit } else { bit });
-            let mut kings = Box::new([0; 256]);
-            for (place, &square) in geometry.squares().iter().enumerate() {
-                kings[usize::from(square)] =
-                    (COUNTS + MATERIALS + 2 * (copy * squares + if turned { squares - 1 - place } else { place }))
-                        as u16;
+            // Only a diagonal grid has a mirror image that differs, and there each row of a window has two squares.
+            let digit = |bit: u32| 3u16.pow(if turned { digits - 1 - bit } else { bit } ^ u32::from(mirrored));
+            let mut ordered = geometry.squares().to_vec();
+            ordered.sort_by_key(|&square| {
+                let (column, row) = geometry.cell(square);
+                (row, if mirrored { -column } else { column })
+            });
+            let mut places = Box::new([0; 256]);
+            for (place, &square) in ordered.iter().enumerate() {
+                places[usize::from(square)] =
+                    (copy * squares + if turned { squares - 1 - place } else { place }) as u16;
             }
             let ternary =
                 Box::new(std::array::from_fn(|bits| (0..digits).filter(|bit| bits >> bit & 1 == 1).map(digit).sum()));
-            View { windows: corners.iter().enumerate().map(window).collect(), ternary, kings }
+            View { windows: corners.iter().enumerate().map(window).collect(), ternary, places }
         };
         let full = engine.rules().start::<W>().occupied().count() as usize;
         Self {
             views: Side::BOTH.map(view),
             patterns: first_pattern..first_pattern + copies * corners.len() * per_window,
             patterns_per_window: per_window,
+            squares: geometry.squares().to_vec(),
+            places: copies * squares,
             phases: Box::new(std::array::from_fn(|pieces| (pieces.min(full) * PHASES as usize / full) as u8)),
             wings: [-1, 1].map(|wing| {
                 geometry.select(|square| (2 * geometry.cell(square).0 + 1 - geometry.width).signum() == wing)
@@ -97,6 +121,40 @@ impl<W: Word> Layout<W> {
 
     pub fn size(&self) -> usize {
         self.patterns.end
+    }
+
+    /// `table`, whose features `other` numbers for the same board, as this layout numbers them.
+    pub fn renumbered(&self, other: &Self, table: &[[i16; 2]]) -> Arc<[[i16; 2]]> {
+        let (mut renumbered, sets) = (table.to_vec(), 1 << self.patterns_per_window.ilog(3));
+        for (ours, theirs) in self.views.iter().zip(&other.views) {
+            for &square in &self.squares {
+                let [to, from] = [ours, theirs].map(|view| view.king_feature(square));
+                renumbered[to..to + 2].copy_from_slice(&table[from..from + 2]);
+            }
+            let patterns = || {
+                (0..sets)
+                    .flat_map(|own| (0..sets).map(move |enemy| [own, enemy]))
+                    .filter(|[own, enemy]| own & enemy == 0)
+            };
+            for window in &ours.windows {
+                let Some(same) = theirs.windows.iter().find(|other| other.lowest == window.lowest) else { continue };
+                for men in patterns() {
+                    renumbered[ours.pattern(window, men)] = table[theirs.pattern(same, men)];
+                }
+            }
+        }
+        renumbered.into()
+    }
+
+    /// How many inputs a network has.
+    pub fn inputs(&self) -> usize {
+        4 * self.places
+    }
+
+    /// The input for a piece of one of the network's kinds, as one side sees it.
+    #[inline(always)]
+    pub fn input(&self, seen_by: Side, kind: usize, square: Square) -> usize {
+        4 * usize::from(self.views[seen_by as usize].places[usize::from(square)]) + (kind ^ (2 * seen_by as usize))
     }
 
     #[inline(always)]
@@ -122,7 +180,7 @@ impl<W: Word> Layout<W> {
             add(1, own_kings as i32 - enemy_kings as i32);
             add(2, own_kings.min(1) as i32 - enemy_kings.min(1) as i32);
             for square in kings.squares() {
-                add(usize::from(view.kings[usize::from(square)]) + usize::from(enemy.has(square)), 1);
+                add(view.king_feature(square) + usize::from(enemy.has(square)), 1);
             }
             let lead = (own.count() as i32 - enemy.count() as i32).signum();
             if (kings & self.short_kings).any() && lead != 0 {
@@ -136,10 +194,8 @@ impl<W: Word> Layout<W> {
         add(4, skew(men[0]));
         add(5, skew(men[1]));
         for window in &view.windows {
-            let digits = |men: W| {
-                usize::from(view.ternary[cpu.gather(men.upward_of(window.lowest), window.mask) as usize % 512])
-            };
-            add(window.first_feature + digits(men[0]) + 2 * digits(men[1]), 1);
+            let bits = |men: W| cpu.gather(men.upward_of(window.lowest), window.mask) as usize;
+            add(view.pattern(window, [bits(men[0]), bits(men[1])]), 1);
         }
     }
 }

@@ -1,16 +1,21 @@
-//! A weights file: one line of JSON, then each feature's two weights as little-endian 16-bit integers.
+//! A weights file: one line of JSON, then little-endian 16-bit integers: each feature's two weights and,
+//! from format 2, the rows of the network.
 
 use std::fmt::Display;
 use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::layout::Layout;
+use super::network::{HIDDEN, Network};
+use crate::game::board::Word;
+use crate::game::rules::{Rules, spelt_out};
 use crate::support::error::{Error, Result};
 use crate::support::filesystem::FilePath;
 use crate::support::rng::Seed;
 
 const KIND: &str = "draughtslab weights";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const MAX_BYTES: u64 = 1 << 26;
 
 #[derive(Deserialize)]
@@ -23,6 +28,10 @@ struct Header {
     rules: u64,
     #[serde(default)]
     digest: u64,
+    #[serde(default)]
+    switches: String,
+    #[serde(default)]
+    network_rows: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,28 +42,63 @@ pub struct Weights {
     pub rules: u64,
     /// Tells these weights from any others.
     pub digest: u64,
-    pub table: Arc<[[i16; 2]]>,
+    /// Those rules spelt out. Empty in format 1.
+    pub switches: String,
+    pub parameters: Parameters,
 }
 
-fn bytes(table: &[[i16; 2]]) -> Vec<u8> {
-    table.as_flattened().iter().flat_map(|weight| weight.to_le_bytes()).collect()
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Parameters {
+    /// For each feature, its weight on a full board and on an empty one.
+    pub table: Arc<[[i16; 2]]>,
+    /// Empty if there is no network.
+    pub rows: Arc<[[i16; HIDDEN]]>,
+}
+
+impl Parameters {
+    pub fn fit<W: Word>(&self, layout: &Layout<W>) -> bool {
+        self.table.len() == layout.size() && [0, Network::rows(layout)].contains(&self.rows.len())
+    }
+
+    fn to_bytes(&self) -> Vec<u8> {
+        self.table
+            .as_flattened()
+            .iter()
+            .chain(self.rows.as_flattened())
+            .flat_map(|weight| weight.to_le_bytes())
+            .collect()
+    }
+
+    fn from_bytes(bytes: &[u8], rows: usize) -> Self {
+        let weights: Vec<i16> = bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
+        let (table, rows) = weights.split_at(weights.len().saturating_sub(rows.saturating_mul(HIDDEN)));
+        Self { table: table.as_chunks().0.into(), rows: rows.as_chunks().0.into() }
+    }
 }
 
 impl Weights {
-    pub fn new(variant: &str, rules: u64, table: Arc<[[i16; 2]]>) -> Self {
-        Self { variant: variant.to_owned(), rules, digest: Seed(rules).with_bytes(&bytes(&table)).0 >> 1, table }
+    pub fn new(variant: &str, rules: &Rules, parameters: Parameters) -> Self {
+        Self::sealed(variant.to_owned(), rules.fingerprint, spelt_out(rules.resolved()), parameters)
+    }
+
+    fn sealed(variant: String, rules: u64, switches: String, parameters: Parameters) -> Self {
+        let content = Seed(rules).with_bytes(&parameters.to_bytes());
+        let digest =
+            if switches.is_empty() { content } else { content.named(&switches).with(parameters.rows.len() as u64) };
+        Self { variant, rules, digest: digest.0 >> 1, switches, parameters }
     }
 
     /// Stands for the weights of a stored run, which needs only to tell them from others.
     pub fn placeholder(digest: u64) -> Self {
-        Self { variant: String::new(), rules: 0, digest, table: Arc::new([]) }
+        Self { variant: String::new(), rules: 0, digest, switches: String::new(), parameters: Parameters::default() }
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let header = serde_json::json!({
             "kind": KIND, "format": FORMAT, "variant": self.variant, "rules": self.rules, "digest": self.digest,
+            "switches": self.switches, "network_rows": self.parameters.rows.len(),
         });
-        [format!("{header}\n").into_bytes(), bytes(&self.table)].concat()
+        [format!("{header}\n").into_bytes(), self.parameters.to_bytes()].concat()
     }
 
     /// Whether a file that starts with `line` is a weights file, whole or not.
@@ -71,9 +115,8 @@ impl Weights {
             let fault = format!("has format {}, which is newer than {FORMAT}", header.format);
             return Err(refusal(&name, &fault).help("upgrade draughtslab"));
         }
-        let pair = |&[a, b, c, d]: &[u8; 4]| [i16::from_le_bytes([a, b]), i16::from_le_bytes([c, d])];
-        let table = parts.next().unwrap_or_default().as_chunks().0.iter().map(pair).collect();
-        let weights = Self::new(&header.variant, header.rules, table);
+        let parameters = Parameters::from_bytes(parts.next().unwrap_or_default(), header.network_rows);
+        let weights = Self::sealed(header.variant, header.rules, header.switches, parameters);
         if weights.digest == header.digest { Ok(weights) } else { Err(refusal(&name, "is damaged")) }
     }
 
