@@ -2,6 +2,7 @@
 
 mod ordering;
 mod search;
+mod selectivity;
 mod state;
 mod table;
 

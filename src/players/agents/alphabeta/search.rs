@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::selectivity::Selectivity;
 use super::state::AlphaBeta;
 use super::table::{Bound, Entry};
 use crate::game::board::{KingRun, Position, Word};
@@ -28,6 +29,7 @@ pub struct Search<'a, W> {
     engine: &'a Engine<W>,
     history: &'a mut History<W>,
     root_plies: usize,
+    selectivity: Selectivity,
     nodes: u64,
     /// The node count at which to look at the limits again.
     checkpoint: u64,
@@ -42,7 +44,18 @@ impl<'a, W: Word> Search<'a, W> {
         history: &'a mut History<W>,
         deadline: Option<Duration>,
     ) -> Self {
-        Self { agent, engine, root_plies: history.plies(), history, nodes: 0, checkpoint: 0, deadline, stopped: false }
+        let selectivity = Selectivity::of(&agent.evaluator, &agent.limits);
+        Self {
+            agent,
+            engine,
+            selectivity,
+            root_plies: history.plies(),
+            history,
+            nodes: 0,
+            checkpoint: 0,
+            deadline,
+            stopped: false,
+        }
     }
 
     pub fn nodes(&self) -> u64 {
@@ -90,12 +103,14 @@ impl<'a, W: Word> Search<'a, W> {
         let position = self.engine.play_in(mode, &parent.position, &mv);
         let is_recorded = self.history.explore(self.engine, &parent.position, &mv, position);
         let child = Node { position, ply: parent.ply + 1, is_recorded };
-        let is_late = depth >= 2 && tried >= 2 && mv.taken.is_empty();
-        let reduced_depth = depth - 2 - i32::from(tried >= 6 && depth >= 4);
-        let score = match is_late.then(|| -self.score(&child, reduced_depth, -alpha - 1, -alpha)) {
-            Some(score) if score <= alpha => score,
-            _ => -self.score(&child, depth - 1, -beta, -alpha),
-        };
+        let reduction = if mv.taken.is_empty() { self.selectivity.reduction(depth, tried) } else { 0 };
+        let mut score = alpha + 1;
+        if reduction > 0 {
+            score = -self.score(&child, depth - 1 - reduction, -alpha - 1, -alpha);
+        }
+        if score > alpha {
+            score = -self.score(&child, depth - 1, -beta, -alpha);
+        }
         self.history.retreat(plies);
         score
     }
@@ -163,7 +178,14 @@ impl<'a, W: Word> Search<'a, W> {
         } else {
             match key {
                 None => self.quiesce(mode, node, start, [alpha, beta]),
-                Some(_) if count == 1 => self.try_move(mode, node, self.agent.moves[start], 0, depth, [alpha, beta]),
+                Some(_) if count == 1 => self.try_move(
+                    mode,
+                    node,
+                    self.agent.moves[start],
+                    0,
+                    depth + self.selectivity.forced_extension(),
+                    [alpha, beta],
+                ),
                 Some(key) => self.expand(mode, node, key, start, depth, [alpha, beta]),
             }
         };
@@ -172,7 +194,7 @@ impl<'a, W: Word> Search<'a, W> {
     }
 
     #[inline(always)]
-    fn evaluate<M: Mode>(&self, mode: M, position: &Position<W>) -> i32 {
+    fn evaluate<M: Mode>(&mut self, mode: M, position: &Position<W>) -> i32 {
         self.agent.evaluator.score(mode.cpu(), self.engine, position).clamp(1 - DECIDED, DECIDED - 1)
     }
 
@@ -244,6 +266,15 @@ impl<'a, W: Word> Search<'a, W> {
                 Bound::Lower if score >= beta => return score,
                 Bound::Upper if score <= alpha => return score,
                 _ => {}
+            }
+        }
+        if beta - alpha == 1
+            && beta.abs() < DECIDED
+            && let Some((shallow, margin)) = self.selectivity.probe(depth)
+        {
+            let found = self.score(node, shallow, beta + margin - 1, beta + margin);
+            if found >= beta + margin {
+                return if found >= DECIDED { found } else { found - margin };
             }
         }
         let handle = self.agent.ordering.push(&self.agent.moves[start..], stored.map(|entry| entry.best.into()));
