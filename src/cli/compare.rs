@@ -4,8 +4,11 @@ use super::options::{Levels, Overrides};
 use super::session::{Progress, Session};
 use super::{Output, Status};
 use crate::game::config::Variant;
+use crate::host::cache::former_weights;
+use crate::lab::plan::Plan;
 use crate::lab::study::Comparison;
 use crate::players::endgame::MAX_PIECES;
+use crate::players::training::USUAL_GAMES;
 use crate::support::error::Result;
 use crate::support::services::Services;
 
@@ -28,7 +31,7 @@ pub struct Args {
     #[arg(long)]
     train: bool,
     /// The games of that training
-    #[arg(long, value_name = "N", default_value_t = 20_000, requires = "train", value_parser = clap::value_parser!(u64).range(super::train::GAMES))]
+    #[arg(long, value_name = "N", default_value_t = USUAL_GAMES, requires = "train", value_parser = clap::value_parser!(u64).range(super::train::GAMES))]
     train_games: u64,
     /// Also show which exact endings of up to N pieces change their result
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_PIECES)))]
@@ -56,16 +59,23 @@ impl Args {
             ..usual
         };
         self.session.begin(services)?;
-        let plan = comparison.plan(services, &Progress::new(out, "games"))?;
+        let earlier = comparison.plan_with(former_weights);
+        let plan = match earlier {
+            Ok(plan) if self.session.holds(&self.id(&plan), &plan) => plan,
+            _ => comparison.plan(services, &Progress::new(out, "games"))?,
+        };
+        self.session.play(out, services, &self.id(&plan), plan)
+    }
+
+    fn id(&self, plan: &Plan) -> String {
         let subjects: Vec<&str> = plan.variants[1..=self.variants.len()].iter().map(Variant::id).collect();
-        let id = format!(
+        format!(
             "{}-vs-{}{}{}{}",
             subjects.join("-"),
-            comparison.baseline.id,
+            plan.variants[0].id,
             self.overrides.suffix(),
             if self.attribute { "-attributed" } else { "" },
             if self.train { "-trained" } else { "" }
-        );
-        self.session.play(out, services, &id, plan)
+        )
     }
 }

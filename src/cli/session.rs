@@ -49,10 +49,19 @@ impl Session {
         self.jobs.start().map(|()| catch_interrupts(&services.cancel))
     }
 
-    /// Plays `plan` into `reports/<id>`, unless the flags name a folder.
-    pub fn play(&self, out: &Output, services: &Services, id: &str, plan: Plan) -> Result<Status> {
+    /// `reports/<id>`, unless the flags name a folder.
+    fn path(&self, id: &str) -> PathBuf {
         let share = self.shard.map(|shard| format!("-{}-of-{}", shard.index, shard.count)).unwrap_or_default();
-        let path = self.out.clone().unwrap_or_else(|| Path::new("reports").join(folder_name(id) + &share));
+        self.out.clone().unwrap_or_else(|| Path::new("reports").join(folder_name(id) + &share))
+    }
+
+    /// Whether playing `plan` would take up a stored run.
+    pub fn holds(&self, id: &str, plan: &Plan) -> bool {
+        !self.force && Folder::holds(&self.path(id), plan)
+    }
+
+    pub fn play(&self, out: &Output, services: &Services, id: &str, plan: Plan) -> Result<Status> {
+        let path = self.path(id);
         let folder = Folder::prepare(&path, plan, self.shard, self.force, &services.cancel)?;
         if let games @ 1.. = folder.experiment.store().games() {
             out.note(&format!("{} already has {}.", path.display(), counted(games, "game")));

@@ -7,6 +7,8 @@ use crate::host::files::{self, Replacement};
 use crate::support::error::Result;
 use crate::support::rng::Seed;
 use crate::support::services::Cache;
+#[cfg(feature = "cli")]
+use crate::{game::config::Variant, host::disk, players::agents::learned::Weights, players::training::USUAL_GAMES};
 
 pub struct CacheFolder(PathBuf);
 
@@ -14,6 +16,20 @@ impl CacheFolder {
     pub fn usual() -> Self {
         Self(std::env::var_os("DRAUGHTSLAB_CACHE").map_or_else(|| Path::new("reports").join("cache"), PathBuf::from))
     }
+}
+
+/// The weights that the first release cached for the same request. A run that used them needs them to go on.
+#[cfg(feature = "cli")]
+pub fn former_weights(variant: &Variant, games: u64) -> Result<Weights> {
+    const USUAL_THEN: u64 = 20_000;
+    let counts = [games, if games == USUAL_GAMES { USUAL_THEN } else { games }];
+    let rules = variant.rules.former.as_deref().unwrap_or(&variant.rules);
+    let load = |games: u64| {
+        Weights::load(&disk::at(
+            CacheFolder::usual().0.join(format!("{:016x}-{games}-v2.eval", rules.written_fingerprint())),
+        ))
+    };
+    load(counts[0]).or_else(|_| load(counts[1]))
 }
 
 fn checksum(key: &str, content: &[u8]) -> [u8; 8] {

@@ -1,6 +1,6 @@
 //! The host: folders, the cache, outside engines and threads.
 
-mod cache;
+pub mod cache;
 pub mod disk;
 pub mod engines;
 pub mod files;

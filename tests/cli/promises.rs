@@ -51,6 +51,12 @@ fn format_1_variants_tournaments_and_weights_still_play() {
 #[test]
 fn every_kind_of_format_1_run_is_taken_up_and_gives_the_same_figures() {
     let sandbox = thawed("format-1-runs");
+    let trained = sandbox.read("commands.txt").lines().find(|line| line.contains("--train")).unwrap().to_owned();
+    sandbox.refuses(&trained, &["no longer in the cache"]);
+    thawed("format-1-runs").ok("report trained");
+    for (name, bytes) in thawed("format-1-cache").files(".") {
+        sandbox.write(&format!("reports/cache/{}", name.display()), bytes);
+    }
     for command in sandbox.read("commands.txt").lines() {
         let folder = command.rsplit(' ').next().unwrap();
         let stored = sandbox.files(folder);

@@ -166,6 +166,15 @@ impl Manifest {
             return Some("it differs in `variants`".into());
         }
         let [ours, theirs] = [self, wanted].map(|run| {
+            run.plan.study.iter().flat_map(|study| &study.weights).map(|weights| weights.digest).collect::<Vec<_>>()
+        });
+        if ours != theirs && ours.len() == theirs.len() {
+            return Some(
+                "its players had another training, or one that is no longer in the cache; `report` still reads it"
+                    .into(),
+            );
+        }
+        let [ours, theirs] = [self, wanted].map(|run| {
             Plan { length: run.plan.length.with_rounds(1), variants: Vec::new(), ..run.plan.clone() }.to_table()
         });
         let key = ours.keys().chain(theirs.keys()).find(|&key| ours.get(key) != theirs.get(key))?;

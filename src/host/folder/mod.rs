@@ -87,6 +87,12 @@ impl Folder {
         files::replace_durably(&self.path.join(MANIFEST), self.manifest.text())
     }
 
+    /// Whether `path` holds a run of `plan`, of any length.
+    #[cfg(feature = "cli")]
+    pub fn holds(path: &Path, plan: &Plan) -> bool {
+        Manifest::read(path).is_ok_and(|stored| stored.mismatch(&Manifest::new(plan.clone(), None)).is_none())
+    }
+
     #[cfg(feature = "cli")]
     pub fn has_begun(&self) -> bool {
         self.pending.is_none()

@@ -3,6 +3,7 @@
 use super::design::Study;
 use crate::game::config::Variant;
 use crate::lab::plan::{Length, Plan};
+use crate::players::agents::learned::Weights;
 use crate::players::training;
 use crate::support::error::{Error, Result};
 use crate::support::observer::Observer;
@@ -33,6 +34,11 @@ impl Comparison {
 
     /// Designs the games, and trains the players if they need it.
     pub fn plan(&self, services: &Services, observer: &dyn Observer) -> Result<Plan> {
+        self.plan_with(|variant, games| training::cached(variant, games, services, observer))
+    }
+
+    /// As [`Self::plan`], where `train` gives the weights for a variant and a number of games.
+    pub fn plan_with(&self, train: impl Fn(&Variant, u64) -> Result<Weights>) -> Result<Plan> {
         let variants = self.variants()?;
         let name = format!("{} against {}", listed(variants[1..].iter().map(Variant::id), "and"), variants[0].id);
         let plan = Plan {
@@ -44,8 +50,7 @@ impl Comparison {
         let mut study = Study { endgames: self.endgames, ..plan.study.take().unwrap_or_default() };
         if let Some(games) = self.training_games {
             for variant in &plan.variants {
-                observer.noted(&format!("Training for {}.", variant.id));
-                study.weights.push(training::cached(variant, games, services, observer)?);
+                study.weights.push(train(variant, games)?);
             }
         }
         Ok(plan.with_study(study))
