@@ -9,7 +9,7 @@ use crate::support::error::Result;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Agent")]
 pub struct AgentOptions {
-    /// random, greedy, alphabeta or mcts
+    /// child, casual, club or master; or random, greedy, alphabeta or mcts
     #[arg(long, value_name = "KIND", default_value = "alphabeta")]
     agent: String,
     /// The budget of alphabeta in nodes a move [default: 10000]

@@ -7,7 +7,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use super::agent_options::AgentOptions;
 use super::options::{Fen, VariantArg, named};
 use super::save_file::SaveFile;
-use super::session::folder_name;
+use super::session::{Progress, folder_name};
 use super::{Output, Status};
 use crate::api::Game;
 use crate::game::archive::Style;
@@ -17,6 +17,7 @@ use crate::game::engine::Move;
 use crate::game::notation::square::Spelling;
 use crate::game::notation::{diagram, move_text, pdn};
 use crate::players::agents::{AgentSpec, Fault, Player};
+use crate::players::named::prepared;
 use crate::support::error::Result;
 use crate::support::rng::Seed;
 use crate::support::services::Services;
@@ -58,6 +59,7 @@ impl Args {
                 .unwrap_or_else(|| SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos() as u64),
         );
         let side = self.side.unwrap_or(Side::BOTH[seed.named("lot").rng().below(2)]);
+        let opponent = prepared(&agent, &variant, services, &Progress::new(out, "games"))?;
         let chosen = if self.side.is_some() { "You play" } else { "The lot gives you" };
         out.wrapped(
             "",
@@ -71,7 +73,7 @@ impl Args {
         );
         let mut sitting = Sitting {
             out,
-            opponent: agent.enter(&variant, &game.engine, services, &())?.player(&game.engine, seed),
+            opponent: opponent.enter(&variant, &game.engine, services, &())?.player(&game.engine, seed),
             adviser: AgentSpec::searcher("", HINT_NODES, &[])
                 .enter(&variant, &game.engine, services, &())?
                 .player(&game.engine, seed.named("hints")),

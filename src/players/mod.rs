@@ -2,4 +2,5 @@
 
 pub mod agents;
 pub mod endgame;
+pub mod named;
 pub mod training;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Each module may use only those before it.
-const ORDER: [&str; 25] = [
+const ORDER: [&str; 26] = [
     "support",
     "game::board",
     "game::rules",
@@ -17,6 +17,7 @@ const ORDER: [&str; 25] = [
     "players::endgame",
     "players::agents",
     "players::training",
+    "players::named",
     "lab::openings",
     "lab::study::design",
     "lab::plan",

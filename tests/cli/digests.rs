@@ -18,13 +18,15 @@ const RULES: [(&str, &str); 11] = [
     ("256-bits", "board = { size = [16, 9], rows = 1, grid = 'orthogonal' }, capture.huffing = true"),
 ];
 
-const AGENTS: [(&str, &str); 6] = [
+const AGENTS: [(&str, &str); 8] = [
     ("random", "kind = 'random'"),
     ("greedy", "kind = 'greedy'"),
     ("alphabeta", "kind = 'alphabeta'; nodes = 1500"),
     ("by-depth", "kind = 'alphabeta'; depth = 2; eval = { centre = 9 }"),
     ("careless", "kind = 'alphabeta'; nodes = 100; oversight = 0.3"),
     ("mcts", "kind = 'mcts'; playouts = 8"),
+    ("child", "kind = 'child'"),
+    ("casual", "kind = 'casual'"),
 ];
 
 /// FNV-1a.
@@ -73,6 +75,20 @@ fn stored_weights_and_tables_give_the_pinned_games() {
     ];
     let rules = "board.size = 6, kings.landing = 'adjacent-after-king'";
     assert_pinned(&rows_of_games(&sandbox, ("small-killer", rules), &agents));
+}
+
+/// `master` differs from `club` only in its figures, which this board makes cheap.
+#[test]
+fn networks_give_the_pinned_games() {
+    let sandbox = Sandbox::with("w.eval", include_bytes!("../frozen/format-2/small.eval"));
+    let stored = [("network", "kind = 'alphabeta'; nodes = 30000; weights = 'w.eval'")];
+    assert_pinned(&rows_of_games(&sandbox, ("small", "extends = 'brazilian', board.size = 6"), &stored));
+    let named = [("club", "kind = 'club'"), ("master", "kind = 'master'")];
+    assert_pinned(&rows_of_games(
+        &sandbox,
+        ("tiny", "extends = 'breakthrough', board = { size = 5, rows = 1 }"),
+        &named,
+    ));
 }
 
 /// The version is that of the training cache, which ends the names of its files.

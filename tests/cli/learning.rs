@@ -73,3 +73,29 @@ fn a_comparison_trains_each_rule_set_once() {
     sandbox.assert_same_files("first", "second");
     contains_all(&sandbox.read("first/report.html"), &["same amount of self-play"]);
 }
+
+#[test]
+fn weights_cross_a_mirror_and_a_change_of_draw_rules_with_a_note() {
+    let sandbox = Sandbox::with("small.toml", SMALL);
+    sandbox.ok("train small.toml --out small.eval --games 1500");
+    let blank = ("blank", "kind = 'alphabeta'; nodes = 200; weights = 'blank.eval'");
+    sandbox.ok("train small.toml --out blank.eval --games 1");
+    sandbox.write("t.toml", tournament("variants = ['small.toml']; games = 200", &[LEARNED, blank]));
+    for (change, note) in [("board.long_diagonal=right", "mirror image"), ("draw.king_moves=9", "other draw rules")] {
+        contains_all(&sandbox.exits(0, &format!("run t.toml --set {change} --out out --force")).1, &[note]);
+        assert!(number(&sandbox.rows("out/pairings.csv")[0], "score_low") > 0.5, "{change}");
+    }
+}
+
+#[test]
+fn training_from_a_neighbour_has_a_head_start() {
+    let sandbox = Sandbox::with("small.toml", SMALL);
+    sandbox.ok("train small.toml --set capture.maximum=false --out near.eval --games 1500");
+    sandbox.ok("train small.toml --from near.eval --out small.eval --games 30");
+    sandbox.ok("train small.toml --out cold.eval --games 30");
+    let cold = ("cold", "kind = 'alphabeta'; nodes = 200; weights = 'cold.eval'");
+    sandbox.write("t.toml", tournament("variants = ['small.toml']; games = 200", &[LEARNED, cold]));
+    sandbox.ok("run t.toml --out out");
+    assert!(number(&sandbox.rows("out/pairings.csv")[0], "score_low") > 0.5);
+    sandbox.refuses("train english --from near.eval --out w.eval", &["another board"]);
+}

@@ -11,6 +11,7 @@ mod hub_server;
 mod laboratory;
 mod learning;
 mod mends;
+mod named_players;
 mod ordinary_files;
 mod outside_engines;
 mod ownership;

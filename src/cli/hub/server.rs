@@ -12,7 +12,7 @@ use crate::game::config::Variant;
 use crate::game::engine::{Engine, MoveList};
 use crate::game::history::History;
 use crate::game::notation::hub_text::{self, Line, quoted};
-use crate::players::agents::{AgentSpec, Entrant, Fault, Kind, Limits, Player};
+use crate::players::agents::{AgentSpec, Entrant, Fault, Limits, Player, Strategy};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
@@ -35,7 +35,8 @@ struct Server<'a, W> {
     engine: &'a Engine<W>,
     entrant: Entrant<W>,
     cancel: &'a Cancel,
-    kind: Kind,
+    /// Whether `level` sets its limits.
+    obeys_level: bool,
     seed: Seed,
     events: Sender<Event<W>>,
     games: u64,
@@ -64,7 +65,7 @@ pub fn serve<W: Word>(
         entrant: agent.enter(variant, engine, services, &())?,
         cancel: &services.cancel,
         names,
-        kind: agent.kind(),
+        obeys_level: matches!(&agent.strategy, Strategy::AlphaBeta(searcher) if !searcher.varies_budget),
         seed,
         events: events.clone(),
         games: 0,
@@ -127,7 +128,7 @@ impl<'a, W: Word> Server<'a, W> {
 
     /// When the search must be cut short, if there is one and it must.
     fn time_to_stop(&self, inbox: &Inbox) -> Option<Instant> {
-        let is_endless = self.kind == Kind::AlphaBeta && self.level.map(Level::limits) == Some(Limits::default());
+        let is_endless = self.obeys_level && self.level.map(Level::limits) == Some(Limits::default());
         if !self.is_searching {
             None
         } else if inbox.holds_a_stop() || (is_endless && !inbox.is_empty()) {

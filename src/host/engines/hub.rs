@@ -16,7 +16,9 @@ use crate::support::error::Error;
 use crate::support::text::{listed, shortened};
 
 fn wait_for(link: &mut Link, command: &str, mut overhear: impl FnMut(&Line)) -> Result<String, Fault> {
-    let expected = format!("`{command}`");
+    /// A named player that is still training says so, and gets more time that many times at most.
+    const MAX_RENEWALS: u32 = 200;
+    let (expected, mut renewals) = (format!("`{command}`"), 0);
     loop {
         let text = link.receive(&expected)?;
         let line = Line::parse(&text);
@@ -25,6 +27,10 @@ fn wait_for(link: &mut Link, command: &str, mut overhear: impl FnMut(&Line)) -> 
         }
         if line.command == "error" {
             link.note_remark(error_message(&text));
+        }
+        if command == "wait" && line.get("training").is_some() && renewals < MAX_RENEWALS {
+            renewals += 1;
+            link.allow(PATIENCE);
         }
         overhear(&line);
     }

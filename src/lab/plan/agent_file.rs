@@ -5,7 +5,7 @@ use toml::Value;
 use crate::game::config::{Item, Table};
 use crate::players::agents::learned::Weights;
 use crate::players::agents::outside::{Outside, Protocol, dxp_time_ms};
-use crate::players::agents::{AgentSpec, Clock, Custom, Kind, Limits, Searcher, Strategy, Term, Terms};
+use crate::players::agents::{AgentSpec, Clock, Custom, Kind, Limits, Rank, Searcher, Strategy, Term, Terms};
 use crate::players::endgame::MAX_PIECES;
 use crate::support::error::Result;
 use crate::support::filesystem::FilePath;
@@ -20,7 +20,9 @@ const COMMON_KEYS: [&str; 2] = ["name", "kind"];
 /// The keys of a kind, beside `name` and `kind`.
 pub fn keys(kind: Kind) -> &'static [&'static str] {
     match kind {
-        Kind::Random | Kind::Greedy | Kind::Custom => &["oversight"],
+        Kind::Random | Kind::Greedy | Kind::Child | Kind::Casual | Kind::Club | Kind::Master | Kind::Custom => {
+            &["oversight"]
+        }
         Kind::AlphaBeta => &[
             "nodes",
             "depth",
@@ -66,6 +68,10 @@ pub fn read(table: &Table, folder: &FilePath, outer: &[&str]) -> Result<AgentSpe
             playouts: table.read("playouts", |item| item.integer(1..=100_000_000))?.unwrap_or(DEFAULT_PLAYOUTS),
         },
         Kind::Hub | Kind::Dxp => Strategy::Outside(read_outside(table, kind, folder)?),
+        Kind::Child => Strategy::Named(Rank::Child),
+        Kind::Casual => Strategy::Named(Rank::Casual),
+        Kind::Club => Strategy::Named(Rank::Club),
+        Kind::Master => Strategy::Named(Rank::Master),
         Kind::Custom => Strategy::Custom(Custom::default()),
     };
     let oversight = table.read("oversight", |item| item.number(0.0..=1.0))?.unwrap_or(0.0);
@@ -145,6 +151,7 @@ fn read_searcher(table: &Table, folder: &FilePath) -> Result<Searcher> {
         terms: table.read("eval", read_terms)?.unwrap_or_default(),
         weights: table.read("weights", |item| read_weights(item, folder))?.unwrap_or_default(),
         endgames: table.read("endgames", |item| item.integer(0..=MAX_PIECES))?.unwrap_or(0),
+        varies_budget: false,
     })
 }
 
@@ -254,7 +261,7 @@ pub fn write(agent: &AgentSpec) -> toml::Table {
         ("oversight", (agent.oversight > 0.0).then(|| agent.oversight.into())),
     ];
     match &agent.strategy {
-        Strategy::Random | Strategy::Greedy | Strategy::Custom(_) => {}
+        Strategy::Random | Strategy::Greedy | Strategy::Named(_) | Strategy::Custom(_) => {}
         Strategy::Mcts { playouts } => entries.push(("playouts", Some((*playouts).into()))),
         Strategy::AlphaBeta(searcher) => {
             let terms = searcher.terms.iter().map(|(term, &weight)| (term.to_string(), weight.into()));

@@ -12,7 +12,8 @@ use crate::game::notation::move_text;
 use crate::lab::openings::{self, Opening, book};
 use crate::lab::plan::{Fixture, Fixtures, Plan};
 use crate::players::agents::outside::Launcher;
-use crate::players::agents::{Entrant, Fault};
+use crate::players::agents::{AgentSpec, Entrant, Fault};
+use crate::players::named;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::observer::Observer;
@@ -38,11 +39,15 @@ impl<'a> Arenas<'a> {
         observer: &'a dyn Observer,
     ) -> Result<Self> {
         let fixtures = plan.fixtures();
+        // One training at a time has every thread, and the progress bar to itself.
+        let ready =
+            |variant| plan.agents.iter().map(|agent| named::prepared(agent, variant, services, observer)).collect();
+        let agents: Vec<Vec<AgentSpec>> = plan.variants.iter().map(ready).collect::<Result<_>>()?;
         let prepare = |index: usize| {
             let (variant, matchups) = (&plan.variants[index], fixtures.matchups.iter());
             let wanted = matchups.filter(|matchup| matchup.variant == index).map(|matchup| fixtures.openings(matchup));
             let wanted = wanted.max().unwrap_or(1);
-            with_word!(variant.rules.geometry(), W => compile::<W>(plan, index, wanted, services, launcher))
+            with_word!(variant.rules.geometry(), W => compile::<W>(plan, index, &agents[index], wanted, services, launcher))
                 .map_err(|error| error.context(&variant.id))
         };
         let prepared: Vec<_> = (0..plan.variants.len()).into_par_iter().map(prepare).collect::<Result<_>>()?;
@@ -78,6 +83,7 @@ struct Compiled<W> {
 fn compile<W: Word>(
     plan: &Plan,
     index: usize,
+    agents: &[AgentSpec],
     wanted: u64,
     services: &Services,
     launcher: &dyn Launcher,
@@ -85,7 +91,7 @@ fn compile<W: Word>(
     let (variant, book) = (&plan.variants[index], plan.books.get(index));
     let engine = Engine::<W>::new(&variant.rules);
     let entrants =
-        plan.agents.iter().map(|agent| agent.enter(variant, &engine, services, launcher)).collect::<Result<_>>()?;
+        agents.iter().map(|agent| agent.enter(variant, &engine, services, launcher)).collect::<Result<_>>()?;
     let openings = match book {
         Some(book) => {
             book.iter().take(wanted as usize).map(|line| book::parse(&engine, line)).collect::<Result<_>>()?

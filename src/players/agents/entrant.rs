@@ -5,13 +5,15 @@ use std::sync::Arc;
 use super::alphabeta::AlphaBeta;
 use super::custom::widened;
 use super::evaluator::Evaluator;
+use super::human::{Habits, Human};
 use super::learned::{Layout, Learned, Transfer, Weights};
 use super::mcts::Mcts;
 use super::outside::Launcher;
 use super::oversight::Oversight;
 use super::player::{Factory, Player};
 use super::simple::{Greedy, Random};
-use super::spec::{AgentSpec, Searcher, Strategy};
+use super::spec::{AgentSpec, Rank, Searcher, Strategy};
+use super::varied::Varied;
 use crate::game::board::Word;
 use crate::game::config::Variant;
 use crate::game::engine::Engine;
@@ -59,6 +61,13 @@ impl AgentSpec {
                     Box::new(move |_, seed| Box::new(Mcts::new(playouts, seed.rng(), cancel.clone())))
                 }
                 Strategy::AlphaBeta(searcher) => searcher.factory(engine, services.clone())?,
+                Strategy::Named(Rank::Child) => {
+                    Box::new(|engine, seed| Box::new(Human::new(engine, Habits::CHILD, seed.rng())))
+                }
+                Strategy::Named(Rank::Casual) => {
+                    Box::new(|engine, seed| Box::new(Human::new(engine, Habits::CASUAL, seed.rng())))
+                }
+                Strategy::Named(Rank::Club | Rank::Master) => return Err(Error::failure("it has not been trained")),
                 Strategy::Outside(outside) => widened(launcher.launch(&self.name, outside, variant)?, engine),
                 Strategy::Custom(custom) => widened(custom.maker()?, engine),
             })
@@ -128,8 +137,13 @@ impl Searcher {
         let (evaluator, limits) = (self.evaluator(engine)?, self.limits);
         let build = || Tables::build(engine, self.endgames, DEFAULT_MEMORY_MB, &services, |_| {}).map(Arc::new);
         let tables = (self.endgames > 0).then(build).transpose()?;
+        let varied_nodes = limits.nodes.filter(|_| self.varies_budget);
         Ok(Box::new(move |_, seed| {
-            Box::new(AlphaBeta::new(evaluator.clone(), limits, seed.rng(), &services).with_tables(tables.clone()))
+            let player = AlphaBeta::new(evaluator.clone(), limits, seed.rng(), &services).with_tables(tables.clone());
+            match varied_nodes {
+                Some(nodes) => Box::new(Varied { player, nodes, rng: seed.named("budget").rng() }),
+                None => Box::new(player),
+            }
         }))
     }
 }

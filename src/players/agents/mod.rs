@@ -6,6 +6,7 @@ mod custom;
 mod entrant;
 mod evaluator;
 mod handmade;
+mod human;
 pub mod learned;
 mod limits;
 mod mcts;
@@ -15,6 +16,7 @@ mod player;
 mod playout;
 mod simple;
 mod spec;
+mod varied;
 #[cfg(not(target_family = "wasm"))]
 mod version;
 
@@ -28,7 +30,7 @@ pub use limits::Limits;
 pub use player::{Fault, Player};
 #[cfg(feature = "cli")]
 pub use playout::playout;
-pub use spec::{AgentSpec, Kind, Searcher, Strategy};
+pub use spec::{AgentSpec, Kind, Rank, Searcher, Strategy};
 #[cfg(not(target_family = "wasm"))]
 pub use version::agents_version;
 #[cfg(not(target_family = "wasm"))]

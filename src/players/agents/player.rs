@@ -44,7 +44,6 @@ pub trait Player<W: Word>: Send {
     fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault>;
 
     /// Replaces the limits of a player that has any.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the Hub server changes them"))]
     fn set_limits(&mut self, _limits: Limits) {}
 
     /// Hands over what the user should hear of, although it cost the player nothing.

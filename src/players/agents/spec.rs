@@ -15,6 +15,10 @@ named_enum! {
         Mcts = "mcts",
         Hub = "hub",
         Dxp = "dxp",
+        Child = "child",
+        Casual = "casual",
+        Club = "club",
+        Master = "master",
         Custom = "custom",
     }
 }
@@ -27,6 +31,17 @@ pub struct Searcher {
     pub weights: Vec<Weights>,
     /// It consults exact tables of up to this many pieces.
     pub endgames: u32,
+    /// Each move's budget is drawn from half to twice its nodes.
+    pub varies_budget: bool,
+}
+
+/// The players that need no set-up, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rank {
+    Child,
+    Casual,
+    Club,
+    Master,
 }
 
 #[derive(Clone, Debug)]
@@ -34,7 +49,11 @@ pub enum Strategy {
     Random,
     Greedy,
     AlphaBeta(Searcher),
-    Mcts { playouts: u32 },
+    Mcts {
+        playouts: u32,
+    },
+    /// The two that search become a [`Searcher`] once they have trained for a variant.
+    Named(Rank),
     Outside(Outside),
     Custom(Custom),
 }
@@ -72,6 +91,10 @@ impl AgentSpec {
             Strategy::Mcts { .. } => Kind::Mcts,
             Strategy::Outside(Outside { protocol: Protocol::Hub(_), .. }) => Kind::Hub,
             Strategy::Outside(_) => Kind::Dxp,
+            Strategy::Named(Rank::Child) => Kind::Child,
+            Strategy::Named(Rank::Casual) => Kind::Casual,
+            Strategy::Named(Rank::Club) => Kind::Club,
+            Strategy::Named(Rank::Master) => Kind::Master,
             Strategy::Custom(_) => Kind::Custom,
         }
     }
@@ -80,8 +103,8 @@ impl AgentSpec {
     pub fn describe(&self) -> String {
         let mut parts = vec![self.kind().to_string()];
         match &self.strategy {
-            Strategy::Random | Strategy::Greedy | Strategy::Custom(_) => {}
-            Strategy::AlphaBeta(Searcher { limits, terms, weights, endgames }) => {
+            Strategy::Random | Strategy::Greedy | Strategy::Named(_) | Strategy::Custom(_) => {}
+            Strategy::AlphaBeta(Searcher { limits, terms, weights, endgames, .. }) => {
                 parts.extend(describe_limits(limits));
                 parts.extend(terms.iter().map(|(term, weight)| format!("{term} = {weight}")));
                 parts.extend((!weights.is_empty()).then(|| "learned weights".into()));
