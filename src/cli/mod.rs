@@ -1,6 +1,7 @@
 //! The command line: one file a command, and the only user of clap, indicatif and the terminal.
 
 mod agent_options;
+mod analyse;
 mod bench;
 mod check;
 mod compare;
@@ -71,6 +72,7 @@ enum Command {
     Moves(moves::Args),
     Perft(perft::Args),
     Replay(replay::Args),
+    Analyse(analyse::Args),
     Play(play::Args),
     Train(train::Args),
     Solve(solve::Args),
@@ -109,6 +111,7 @@ impl Command {
             Self::Check(args) => args.run(out),
             Self::Moves(args) => args.run(out),
             Self::Replay(args) => args.run(out),
+            Self::Analyse(args) => args.run(out, services),
             Self::Play(args) => args.run(out, services),
             Self::Bench(args) => args.run(out, services),
             Self::Train(args) => args.run(out, services),

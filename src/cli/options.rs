@@ -58,6 +58,27 @@ impl VariantArg {
 }
 
 #[derive(clap::Args)]
+pub struct GameFile {
+    /// A PDN file
+    pub file: std::path::PathBuf,
+    /// The rules of every game [default: what its tags say, or else the built-in that fits]
+    #[arg(long)]
+    variant: Option<String>,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+impl GameFile {
+    /// The rules that the user asks for, if any.
+    pub fn forced(&self) -> Result<Option<Variant>> {
+        if self.variant.is_none() && !self.overrides.assignments.is_empty() {
+            return Err(Error::input("--set needs a variant to change").help("add --variant"));
+        }
+        self.variant.as_deref().map(|reference| self.overrides.load(reference)).transpose()
+    }
+}
+
+#[derive(clap::Args)]
 pub struct Fen {
     /// Start from this position, such as W:W31,K32:B1-5
     #[arg(long)]

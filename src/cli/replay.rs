@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::options::Overrides;
+use super::options::GameFile;
 use super::{Output, Status};
 use crate::game::archive::{self, Problem, Warnings};
 use crate::host::disk;
 use crate::host::recorded_folder::RecordedFolder;
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 use crate::support::text::{counted, grouped, inline_json, printable};
 
 /// Check recorded games, and measure them as the laboratory does
@@ -20,13 +20,8 @@ Examples:
   draughtslab replay club.pdn
   draughtslab replay club.pdn --variant russian --out reports/club")]
 pub struct Args {
-    /// A PDN file
-    file: PathBuf,
-    /// The rules of every game [default: what its tags say, or else the built-in that fits]
-    #[arg(long)]
-    variant: Option<String>,
     #[command(flatten)]
-    overrides: Overrides,
+    games: GameFile,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -37,15 +32,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &Output) -> Result<Status> {
-        if self.variant.is_none() && !self.overrides.assignments.is_empty() {
-            return Err(Error::input("--set needs a variant to change").help("add --variant"));
-        }
-        let forced = self.variant.as_deref().map(|reference| self.overrides.load(reference)).transpose()?;
-        let name = self.file.file_name().unwrap_or_default().to_string_lossy();
+        let (forced, file) = (self.games.forced()?, &self.games.file);
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
         let (mut games, mut legal, mut problems, mut report) = (0, 0, Vec::new(), None);
         let mut readings: Vec<((String, String), u64)> = Vec::new();
         let (mut warnings, mut all_warnings) = (Warnings::default(), Vec::new());
-        archive::read(&disk::at(&self.file), forced.as_ref(), None, |entry| {
+        archive::read(&disk::at(file), forced.as_ref(), None, |entry| {
             games += 1;
             if let Some(key) =
                 entry.reading.as_ref().map(|reading| (reading.variant.id.clone(), reading.reason.clone()))
@@ -60,7 +52,7 @@ impl Args {
                 Err(problem) if self.json => problems.push(as_json(entry.number, problem)),
                 Err(Problem { line, ply, message }) => out.line(printable(&format!(
                     "{}:{line}: game {}, ply {ply}: {message}",
-                    self.file.display(),
+                    file.display(),
                     entry.number
                 ))),
             }
@@ -70,7 +62,7 @@ impl Args {
                 warnings.add(&entry);
             }
             if report.is_none() {
-                report = self.out.as_ref().map(|folder| RecordedFolder::create(folder, &self.file)).transpose()?;
+                report = self.out.as_ref().map(|folder| RecordedFolder::create(folder, file)).transpose()?;
             }
             report.iter_mut().try_for_each(|report| report.add(&entry))
         })?;
@@ -84,7 +76,7 @@ impl Args {
                 &json!({ "games": games, "legal": legal, "problems": problems, "variants": variants, "warnings": all_warnings }),
             ));
         } else {
-            warnings.lines(&self.file.to_string_lossy()).iter().for_each(|warning| out.warn(warning));
+            warnings.lines(&file.to_string_lossy()).iter().for_each(|warning| out.warn(warning));
             readings.iter().for_each(|((id, reason), games)| {
                 out.wrapped("", &format!("{} read as {id}, {reason}.", counted(*games, "game")))
             });
@@ -95,6 +87,6 @@ impl Args {
     }
 }
 
-fn as_json(game: u64, Problem { line, ply, message }: &Problem) -> serde_json::Value {
+pub fn as_json(game: u64, Problem { line, ply, message }: &Problem) -> serde_json::Value {
     json!({ "game": game, "ply": ply, "message": message, "line": line })
 }

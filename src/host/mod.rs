@@ -8,5 +8,7 @@ pub mod folder;
 mod lock;
 #[cfg(feature = "cli")]
 pub mod recorded_folder;
+#[cfg(feature = "cli")]
+pub mod review_folder;
 pub mod runner;
 pub mod system;

@@ -3,4 +3,6 @@
 pub mod agents;
 pub mod endgame;
 pub mod named;
+#[cfg(feature = "cli")]
+pub mod review;
 pub mod training;

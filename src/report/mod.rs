@@ -14,6 +14,8 @@ pub mod learning;
 mod page;
 #[cfg(feature = "cli")]
 pub mod recorded;
+#[cfg(feature = "cli")]
+pub mod review;
 mod run;
 mod study;
 mod table;

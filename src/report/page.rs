@@ -20,12 +20,19 @@ enum Part {
 /// Every method takes plain text and escapes it.
 pub struct Page {
     title: String,
+    source: String,
     parts: Vec<Part>,
 }
 
 impl Page {
     pub fn new(title: &str) -> Self {
-        Self { title: escaped(title), parts: Vec::new() }
+        Self { title: escaped(title), source: "run.toml and games.jsonl".into(), parts: Vec::new() }
+    }
+
+    /// Names what a page that is not a run's was made from.
+    #[cfg(feature = "cli")]
+    pub fn made_from(self, source: &str) -> Self {
+        Self { source: escaped(source), ..self }
     }
 
     pub(super) fn markup(&mut self, markup: String) {
@@ -114,12 +121,12 @@ impl Page {
         let rendered: Vec<_> = self.parts.par_iter().map(render).collect::<Result<_>>()?;
         let (markup, charts): (Vec<String>, Vec<Vec<File>>) = rendered.into_iter().unzip();
         let body = markup.join("\n");
-        let (title, style) = (self.title, include_str!("page.css"));
+        let (title, source, style) = (self.title, self.source, include_str!("page.css"));
         let html = format!(
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <title>{title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<h1>{title}</h1>\n{body}\n\
-             <footer>Made by draughtslab {} from run.toml and games.jsonl.</footer>\n</body>\n</html>\n",
+             <footer>Made by draughtslab {} from {source}.</footer>\n</body>\n</html>\n",
             env!("CARGO_PKG_VERSION")
         );
         Ok(charts.into_iter().flatten().chain([File::new("report.html", html)]).collect())

@@ -25,7 +25,7 @@ pub fn files(title: &str, findings: &[RecordedFindings], left_out: u64) -> Resul
     let variants = || findings.iter().map(|found| (&found.variant, &found.outcomes));
     let labelled: Vec<charts::Labelled> =
         variants().map(|(variant, outcomes)| (variant.id.clone(), outcomes)).collect();
-    let mut page = Page::new(title);
+    let mut page = Page::new(title).made_from(title);
     page.paragraph(&format!(
             "{} with a result; {} illegal, unfinished or broken by a setup, and left out. Ranges are 95% intervals, which take the games as independent. \
              People resign and agree draws, so their games end sooner than those of agents.",

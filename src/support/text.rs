@@ -142,6 +142,13 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     }
 }
 
+/// `text` as a shell must be given it.
+#[cfg(feature = "cli")]
+pub fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', "'\\''")) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Each module may use only those before it.
-const ORDER: [&str; 26] = [
+const ORDER: [&str; 27] = [
     "support",
     "game::board",
     "game::rules",
@@ -18,6 +18,7 @@ const ORDER: [&str; 26] = [
     "players::agents",
     "players::training",
     "players::named",
+    "players::review",
     "lab::openings",
     "lab::study::design",
     "lab::plan",

@@ -6,6 +6,7 @@ use crate::game::board::{Position, Side, Wide};
 use crate::game::engine::Move;
 use crate::game::notation::fen;
 use crate::game::notation::pdn::{RawGame, Remark, StepKind};
+use crate::game::notation::square::Numbering;
 
 /// How many illegal variations of one game are explained.
 const MAX_EXPLAINED: usize = 10;
@@ -19,8 +20,8 @@ pub struct Recorded {
     /// Whether those are all: no setup and no unrecorded move breaks the game.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub is_whole: bool,
-    /// Whether the file calls each side by the other's colour.
-    pub colours_swapped: bool,
+    /// How the file names the squares and the sides.
+    pub numbering: Numbering,
     /// Where it had to be read leniently, and what in it is doubtful.
     pub warnings: Vec<Remark>,
 }
@@ -75,7 +76,7 @@ fn check_from(terms: Terms, game: &RawGame, turn: Side) -> Checked<Recorded> {
     }
     let Trail { mut moves, gap, warnings, .. } = trail;
     moves.truncate(gap.into_iter().chain(terms.plies).min().unwrap_or(usize::MAX));
-    Ok(Recorded { start, moves, is_whole: gap.is_none(), colours_swapped: terms.numbering.colours_swapped, warnings })
+    Ok(Recorded { start, moves, is_whole: gap.is_none(), numbering: terms.numbering, warnings })
 }
 
 /// A variation replaces the move before it. Annotators also let one go on from that move, so that is tried too.

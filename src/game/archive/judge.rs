@@ -37,7 +37,7 @@ impl Entry {
     /// The name of the player of `side`, if the tags give it.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn player(&self, side: Side) -> Option<&str> {
-        let swapped = self.checked.as_ref().is_ok_and(|game| game.colours_swapped);
+        let swapped = self.checked.as_ref().is_ok_and(|game| game.numbering.colours_swapped);
         let starts = self.reading.as_ref()?.variant.rules.start::<Wide>().turn == side;
         // PlayStrategy names its players by the order in which they move.
         let tags = [if swapped { !side } else { side }.title(), if starts { "P1" } else { "P2" }];

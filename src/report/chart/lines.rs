@@ -1,5 +1,6 @@
 //! Lines over a shared pair of axes.
 
+use super::axis::Scale;
 use super::canvas::{Align, Canvas, Point, Shape, Text};
 use super::palette::{self, SERIES};
 use super::{Axis, Plot};
@@ -35,16 +36,9 @@ fn marker(canvas: &mut Canvas, line: usize, (x, y): Point) {
     }
 }
 
-impl Plot for Lines {
-    fn draw(&self, canvas: &mut Canvas) {
-        let lines = &self.lines[..self.lines.len().min(MAX_LINES)];
-        if lines.len() < self.lines.len() {
-            canvas.paragraph(&format!("The first {MAX_LINES} of {} lines.", self.lines.len()), Text::NOTE);
-        }
-        canvas.legend(&lines.iter().map(|line| line.name.as_str()).collect::<Vec<_>>(), 24, |canvas, line, (x, y)| {
-            canvas.line((x, y), (x + 24, y), SERIES[line % SERIES.len()], 2);
-            marker(canvas, line, (x + 12, y));
-        });
+impl Lines {
+    /// Draws the grid that holds `lines`, and returns its horizontal and vertical scales.
+    fn draw_axes(&self, canvas: &mut Canvas, lines: &[Line]) -> (Scale, Scale) {
         canvas.heading(&self.y.title, Text::NOTE);
         canvas.advance(8);
         let (top, bottom) = (canvas.y, canvas.y + HEIGHT);
@@ -59,6 +53,42 @@ impl Plot for Lines {
             canvas.line((left, y), (canvas.right(), y), palette::GRID, 1);
             canvas.label((left - 8, y), label, Text::NOTE.aligned(Align::Right));
         }
+        (horizontal, vertical)
+    }
+}
+
+/// Lines with no legend, through every point, and with a dot only at each of `marks`.
+#[cfg(feature = "cli")]
+pub struct Marked {
+    pub lines: Lines,
+    pub marks: Vec<(f64, f64)>,
+}
+
+#[cfg(feature = "cli")]
+impl Plot for Marked {
+    fn draw(&self, canvas: &mut Canvas) {
+        let (horizontal, vertical) = self.lines.draw_axes(canvas, &self.lines.lines);
+        let pixel = |&(x, y): &(f64, f64)| (horizontal.pixel(x), vertical.pixel(y));
+        canvas.shapes.extend(
+            self.lines.lines.iter().map(|line| Shape::Path(line.points.iter().map(pixel).collect(), SERIES[0], 2)),
+        );
+        canvas.shapes.extend(self.marks.iter().map(|mark| Shape::Dot(pixel(mark), 5, SERIES[1])));
+        canvas.advance(HEIGHT);
+        horizontal.draw_below(canvas, &self.lines.x.title);
+    }
+}
+
+impl Plot for Lines {
+    fn draw(&self, canvas: &mut Canvas) {
+        let lines = &self.lines[..self.lines.len().min(MAX_LINES)];
+        if lines.len() < self.lines.len() {
+            canvas.paragraph(&format!("The first {MAX_LINES} of {} lines.", self.lines.len()), Text::NOTE);
+        }
+        canvas.legend(&lines.iter().map(|line| line.name.as_str()).collect::<Vec<_>>(), 24, |canvas, line, (x, y)| {
+            canvas.line((x, y), (x + 24, y), SERIES[line % SERIES.len()], 2);
+            marker(canvas, line, (x + 12, y));
+        });
+        let (horizontal, vertical) = self.draw_axes(canvas, lines);
         for (index, line) in lines.iter().enumerate() {
             let colour = SERIES[index % SERIES.len()];
             let mut path: Vec<Point> =

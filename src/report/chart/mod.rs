@@ -14,6 +14,8 @@ pub use axis::Axis;
 pub use bars::Bars;
 pub use heat::{Cell, Heat, Panel};
 pub use intervals::{Group, Interval, Intervals};
+#[cfg(feature = "cli")]
+pub use lines::Marked;
 pub use lines::{Line, Lines};
 
 use crate::support::error::Result;

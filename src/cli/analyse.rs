@@ -1,0 +1,129 @@
+//! `draughtslab analyse`
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::options::{GameFile, Jobs};
+use super::session::Progress;
+use super::{Output, Status};
+use crate::game::archive::{self, Entry, Problem, Reading, Recorded, Warnings};
+use crate::game::board::Side;
+use crate::game::notation::square::{self, Spelling};
+use crate::host::disk;
+use crate::host::review_folder::ReviewFolder;
+use crate::players::review::{Mistake, Review, review};
+use crate::report::review::{self as report, Reviewed};
+use crate::support::error::Result;
+use crate::support::services::Services;
+use crate::support::text::{counted, inline_json, printable, shortened};
+
+/// Mark the mistakes in recorded games, each with a better move
+#[derive(clap::Args)]
+#[command(after_help = "An illegal game is left out, and makes the exit status 1.
+
+Examples:
+  draughtslab analyse club.pdn
+  draughtslab analyse club.pdn --variant russian --out reports/club-mistakes")]
+pub struct Args {
+    #[command(flatten)]
+    games: GameFile,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write a table and a page, with a graph of each game's course, into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
+impl Args {
+    pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
+        let (forced, file) = (self.games.forced()?, &self.games.file);
+        let (mut games, mut problems, mut warnings, mut folder) = (Vec::new(), Vec::new(), Warnings::default(), None);
+        self.jobs.start()?;
+        archive::read(&disk::at(file), forced.as_ref(), None, |entry| {
+            if folder.is_none() {
+                folder = self.out.as_ref().map(|folder| ReviewFolder::create(folder, file)).transpose()?;
+            }
+            warnings.add(&entry);
+            match (&entry.checked, &entry.reading) {
+                (Ok(game), Some(reading)) => {
+                    let game = reviewed(out, services, &entry, reading, game)?;
+                    if !self.json {
+                        out.wrapped("", &game.heading());
+                        print(out, &game.review);
+                    }
+                    games.push(game);
+                }
+                (Err(problem @ Problem { line, ply, message }), _) => {
+                    out.warn(&format!(
+                        "{}:{line}: game {} is left out: ply {ply}: {message}",
+                        file.display(),
+                        entry.number
+                    ));
+                    problems.push(super::replay::as_json(entry.number, problem));
+                }
+                (Ok(_), None) => {}
+            }
+            Ok(())
+        })?;
+        warnings.lines(&file.to_string_lossy()).iter().for_each(|warning| out.warn(warning));
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let page = folder.map(|folder| folder.write(&report::files(&name, &games)?)).transpose()?;
+        let mistakes: Vec<Value> = games
+            .iter()
+            .flat_map(|game| game.review.mistakes.iter().map(|mistake| as_json(game.number, mistake)))
+            .collect();
+        if self.json {
+            out.line(inline_json(&json!({ "games": games.len(), "mistakes": mistakes, "problems": problems })));
+        } else {
+            let (mistakes, games) = (counted(mistakes.len() as u64, "mistake"), counted(games.len() as u64, "game"));
+            out.wrapped("", &format!("{mistakes} in {games}. {}", report::measure()));
+            page.iter().for_each(|page| out.wrapped("Report: ", &page.to_string_lossy()));
+        }
+        Ok(if problems.is_empty() { Status::Done } else { Status::Failed })
+    }
+}
+
+pub fn print(out: &Output, review: &Review) {
+    review.mistakes.iter().for_each(|mistake| out.wrapped("- ", &report::sentence(mistake)));
+    if review.mistakes.is_empty() {
+        out.line("No mistakes were found.");
+    }
+}
+
+fn reviewed(out: &Output, services: &Services, entry: &Entry, reading: &Reading, game: &Recorded) -> Result<Reviewed> {
+    let mut review = review(&reading.variant, (&game.start, &game.moves), services, &Progress::new(out, "steps"))?;
+    let spelling = Spelling::of(game.numbering, entry.raw.moves().next().unwrap_or_default());
+    let names = spelling.names(reading.engine.geometry());
+    for Mistake { side, played, refutation, better, line, .. } in &mut review.mistakes {
+        *side = game.numbering.colour(*side);
+        [played, better]
+            .into_iter()
+            .chain(refutation)
+            .chain(line)
+            .for_each(|text| *text = square::renamed(text, &names));
+    }
+    if game.numbering.colours_swapped {
+        review.course.iter_mut().for_each(|score| *score = 1.0 - *score);
+    }
+    let [white, black] = Side::BOTH.map(|side| {
+        let name = entry.player(game.numbering.colour(side)).filter(|name| !matches!(*name, "" | "?"));
+        name.map_or(side.title().into(), |name| format!("{} ({})", shortened(&printable(name), 40), side.title()))
+    });
+    let extent = if game.is_whole { "" } else { ", up to the first gap in its moves" };
+    Ok(Reviewed {
+        number: entry.number,
+        title: format!("{white} against {black}, read as {}{extent}", reading.variant.id),
+        review,
+    })
+}
+
+fn as_json(game: u64, Mistake { ply, side, played, refutation, better, line, loss }: &Mistake) -> Value {
+    json!({
+        "game": game, "ply": ply, "side": side.title().to_lowercase(), "move": played, "better": better,
+        "loss": (loss * 1000.0).round() / 1000.0, "line": line, "refutation": refutation,
+    })
+}

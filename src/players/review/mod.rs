@@ -1,0 +1,129 @@
+//! Finds the mistakes in a game, and gives the reason for a move.
+
+mod advice;
+mod line;
+
+pub use advice::{Reason, advise};
+
+use rayon::prelude::*;
+
+use super::agents::learned::{SCORE_PER_LOGIT, expected_score};
+use super::agents::{AlphaBeta, Evaluator, Limits};
+use super::named::Schooling;
+use crate::game::board::{Position, Side, Wide, Word, with_word};
+use crate::game::config::Variant;
+use crate::game::engine::{Engine, Move, MoveList};
+use crate::game::history::History;
+use crate::support::error::Result;
+use crate::support::observer::Observer;
+use crate::support::rng::Seed;
+use crate::support::services::Services;
+use line::Line;
+
+/// A move is a mistake if it costs this much of the expected score.
+pub const LEAST_LOSS: f64 = 0.1;
+const FIRST_LOOK: u64 = 30_000;
+/// A move that comes near to being a mistake, and its rival, each get a search of this size.
+const SECOND_LOOK: u64 = 150_000;
+
+pub struct Mistake {
+    /// From 1.
+    pub ply: usize,
+    pub side: Side,
+    pub played: String,
+    /// How the opponent takes advantage of it.
+    pub refutation: Vec<String>,
+    pub better: String,
+    /// What follows the better move.
+    pub line: Vec<String>,
+    pub loss: f64,
+}
+
+pub struct Review {
+    /// White's expected score after each ply.
+    pub course: Vec<f64>,
+    pub mistakes: Vec<Mistake>,
+}
+
+/// Reviews the legal `moves` from `start`, with the evaluation of `club`, which it trains if need be.
+pub fn review(
+    variant: &Variant,
+    (start, moves): (&Position<Wide>, &[Move<Wide>]),
+    services: &Services,
+    observer: &dyn Observer,
+) -> Result<Review> {
+    let searcher = Schooling::CLUB.searcher(variant, services, observer)?;
+    observer.started(0, moves.len() as u64);
+    with_word!(variant.rules.geometry(), W => {
+        let engine = &Engine::<W>::new(&variant.rules);
+        let moves: Vec<Move<W>> = moves.iter().map(|mv| mv.cast()).collect();
+        Reviewer { engine, evaluator: searcher.evaluator(engine)?, services }.game(start.cast(), &moves, observer)
+    })
+}
+
+struct Reviewer<'a, W> {
+    engine: &'a Engine<W>,
+    evaluator: Evaluator<W>,
+    services: &'a Services,
+}
+
+impl<W: Word> Reviewer<'_, W> {
+    fn game(&self, start: Position<W>, moves: &[Move<W>], observer: &dyn Observer) -> Result<Review> {
+        /// So many plies are judged at once, each with its own copy of the game so far.
+        const BATCH: usize = 32;
+        let mut history = History::new(self.engine, start);
+        let mut review = Review { course: Vec::new(), mistakes: Vec::new() };
+        for batch in moves.chunks(BATCH) {
+            let mut turns = Vec::new();
+            for (ply, &played) in (review.course.len() + 1..).zip(batch) {
+                // People play on past a draw that nobody claims.
+                if history.draw(self.engine).is_some() {
+                    history = History::new(self.engine, *history.position());
+                }
+                turns.push((ply, history.clone(), played));
+                history.push(self.engine, &played);
+            }
+            let judged = turns.into_par_iter().map(|(ply, history, played)| self.judge(ply, history, played));
+            for (score, mistake) in judged.inspect(|_| observer.advanced(1)).collect::<Result<Vec<_>>>()? {
+                review.course.push(score);
+                review.mistakes.extend(mistake);
+            }
+            self.services.cancel.check()?;
+        }
+        Ok(review)
+    }
+
+    fn searcher(&self, nodes: u64) -> AlphaBeta<W> {
+        AlphaBeta::new(self.evaluator.clone(), Limits::nodes(nodes), Seed(1).rng(), self.services)
+    }
+
+    /// The best of `moves`, and the score that its player may expect.
+    fn best(&self, history: &mut History<W>, moves: &[Move<W>], nodes: u64) -> Result<(Move<W>, f64)> {
+        let finding = self.searcher(nodes).analyse(self.engine, history, moves)?;
+        Ok((moves[finding.best], expected_score(finding.score as f32 / SCORE_PER_LOGIT).into()))
+    }
+
+    /// White's expected score after `played`, and the mistake if it is one.
+    fn judge(&self, ply: usize, mut history: History<W>, played: Move<W>) -> Result<(f64, Option<Mistake>)> {
+        let (side, mut others) = (history.position().turn, MoveList::default());
+        let for_white = |score: f64| if side == Side::White { score } else { 1.0 - score };
+        self.engine.generate(history.position(), &mut others);
+        others.check()?;
+        others.retain(|mv| *mv != played);
+        let (_, score) = self.best(&mut history, &[played], FIRST_LOOK)?;
+        if others.is_empty() || self.best(&mut history, &others, FIRST_LOOK)?.1 - score < LEAST_LOSS / 2.0 {
+            return Ok((for_white(score), None));
+        }
+        let (better, _) = self.best(&mut history, &others, SECOND_LOOK)?;
+        let [(_, score), (_, possible)] =
+            [self.best(&mut history, &[played], SECOND_LOOK)?, self.best(&mut history, &[better], SECOND_LOOK)?];
+        let loss = possible - score;
+        if loss < LEAST_LOSS {
+            return Ok((for_white(score), None));
+        }
+        let from = |first| Line::from(self.engine, &history, first, &mut self.searcher(SECOND_LOOK));
+        let (Line { first: played, rest: refutation, .. }, Line { first: better, rest: line, .. }) =
+            (from(played)?, from(better)?);
+        Ok((for_white(score), Some(Mistake { ply, side, played, refutation, better, line, loss })))
+    }
+}

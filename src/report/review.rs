@@ -1,0 +1,112 @@
+//! What `analyse` and `hint` say, and the page with each game's course.
+
+use super::chart::{Axis, Chart, Line, Lines, Marked};
+use super::csv_file::Rows;
+use super::page::Page;
+use super::{File, Table};
+use crate::players::review::{LEAST_LOSS, Mistake, Reason, Review};
+use crate::support::error::Result;
+use crate::support::text::counted;
+
+/// More would make a page too heavy to open.
+const MAX_CHARTS: usize = 60;
+
+/// One game of a file, with its moves and colours named as the file names them.
+pub struct Reviewed {
+    /// From 1.
+    pub number: u64,
+    pub title: String,
+    pub review: Review,
+}
+
+impl Reviewed {
+    pub fn heading(&self) -> String {
+        format!("Game {}: {}", self.number, self.title)
+    }
+
+    fn chart(&self) -> Chart {
+        let point = |ply: usize| (ply as f64, 100.0 * self.review.course[ply - 1]);
+        let points = (1..=self.review.course.len()).map(point).collect();
+        let lines = Lines {
+            x: Axis::new("Ply", "", &[0.0, self.review.course.len().max(10) as f64]),
+            y: Axis::new("White's expected score", "%", &[0.0, 100.0]),
+            lines: vec![Line { name: String::new(), points, intervals: Vec::new() }],
+        };
+        let marks = self.review.mistakes.iter().map(|mistake| point(mistake.ply)).collect();
+        let note = "Above 50% White stands better, and below it Black. Each dot is a mistake.";
+        Chart::new(
+            format!("course-{}", self.number),
+            format!("The course of game {}", self.number),
+            note,
+            Marked { lines, marks },
+        )
+    }
+}
+
+pub fn sentence(Mistake { ply, side, played, refutation, better, line, loss }: &Mistake) -> String {
+    let then = |words: &str, line: &[String]| {
+        if line.is_empty() { String::new() } else { format!("{words} {}", line.join(" ")) }
+    };
+    format!(
+        "Ply {ply}, {}: {played} costs {loss:.2}{}. Better was {better}{}.",
+        side.title(),
+        then(", because of", refutation),
+        then(", and then", line)
+    )
+}
+
+pub fn reason(reason: Reason) -> String {
+    match reason {
+        Reason::OnlyMove => "It is your only move.".into(),
+        Reason::WinsGame => "It wins the game.".into(),
+        Reason::WinsPieces(pieces) => format!("It gains {}.", counted(pieces, "piece")),
+        Reason::Crowns => "It leads to a king.".into(),
+        Reason::OthersLose => "Every other move leaves you about a man worse off, or more.".into(),
+        Reason::LeastHarm => "You stand to lose something, and this does the least harm.".into(),
+        Reason::Position => "It loses nothing, and leaves your pieces best placed.".into(),
+    }
+}
+
+pub fn measure() -> String {
+    format!("A mistake costs at least {LEAST_LOSS} in expected score, where a win is 1 and a draw 0.5.")
+}
+
+/// The table of mistakes, the charts and the page.
+pub fn files(source: &str, games: &[Reviewed]) -> Result<Vec<File>> {
+    let mut page = Page::new(&format!("Mistakes in {source}")).made_from(source);
+    page.paragraph(&format!("{} The scores are an agent's estimates, and a deeper search may differ.", measure()));
+    if games.len() > MAX_CHARTS {
+        page.note(&format!("Only the first {MAX_CHARTS} games have a graph."));
+    }
+    let mut rows = Rows::headed("game,ply,side,move,better,loss,line,refutation")?;
+    for (place, game) in games.iter().enumerate() {
+        page.heading(&game.heading());
+        if place < MAX_CHARTS && !game.review.course.is_empty() {
+            page.figure(game.chart());
+        }
+        let mut table = Table::new(&[">Ply", "Move", ">Cost", "Because of", "Better"]);
+        for Mistake { ply, side, played, refutation, better, line, loss } in &game.review.mistakes {
+            let (ply, loss, line, refutation) =
+                (ply.to_string(), format!("{loss:.2}"), line.join(" "), refutation.join(" "));
+            table.row([
+                ply.clone(),
+                format!("{} {played}", side.title()),
+                loss.clone(),
+                refutation.clone(),
+                format!("{better} {line}"),
+            ]);
+            rows.add([
+                game.number.to_string(),
+                ply,
+                side.title().to_lowercase(),
+                played.clone(),
+                better.clone(),
+                loss,
+                line,
+                refutation,
+            ])?;
+        }
+        if game.review.mistakes.is_empty() { page.paragraph("No mistakes were found.") } else { page.table(&table) }
+    }
+    Ok([rows.named("mistakes.csv")?].into_iter().chain(page.files()?).collect())
+}
