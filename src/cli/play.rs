@@ -1,6 +1,6 @@
 //! `draughtslab play`
 
-use std::io::BufRead;
+use std::io::{BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -8,7 +8,7 @@ use super::agent_options::AgentOptions;
 use super::options::{Fen, VariantArg, named};
 use super::save_file::SaveFile;
 use super::session::{Progress, folder_name};
-use super::{Output, Status};
+use super::{Output, Status, analyse};
 use crate::api::Game;
 use crate::game::archive::Style;
 use crate::game::board::{Side, Wide, Word};
@@ -18,17 +18,17 @@ use crate::game::notation::square::Spelling;
 use crate::game::notation::{diagram, move_text, pdn};
 use crate::players::agents::{AgentSpec, Fault, Player};
 use crate::players::named::prepared;
+use crate::players::review::{advise, review};
+use crate::report;
 use crate::support::error::Result;
 use crate::support::rng::Seed;
 use crate::support::services::Services;
-use crate::support::text::{listed, printable};
-
-const HINT_NODES: u64 = 100_000;
+use crate::support::text::{listed, printable, shell_word};
 
 /// Play a game in the terminal against an agent
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  draughtslab play nigerian\n  draughtslab play giant-huffing --nodes 300 --oversight 0.2 --side white"
+    after_help = "Examples:\n  draughtslab play nigerian --agent casual\n  draughtslab play giant-huffing --nodes 300 --oversight 0.2 --side white"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -73,10 +73,8 @@ impl Args {
         );
         let mut sitting = Sitting {
             out,
+            services,
             opponent: opponent.enter(&variant, &game.engine, services, &())?.player(&game.engine, seed),
-            adviser: AgentSpec::searcher("", HINT_NODES, &[])
-                .enter(&variant, &game.engine, services, &())?
-                .player(&game.engine, seed.named("hints")),
             file,
             variant,
             agent,
@@ -89,16 +87,19 @@ impl Args {
         if sitting.file.is_written() {
             out.wrapped("Saved: ", &sitting.file.path.to_string_lossy());
         }
+        if !sitting.played.is_empty() && (sitting.resigned || sitting.game.outcome().is_some()) {
+            sitting.offer_analysis()?;
+        }
         Ok(Status::Done)
     }
 }
 
 struct Sitting<'a> {
     out: &'a Output,
+    services: &'a Services,
     variant: Variant,
     agent: AgentSpec,
     opponent: Box<dyn Player<Wide>>,
-    adviser: Box<dyn Player<Wide>>,
     game: Game,
     /// The person's.
     side: Side,
@@ -149,11 +150,10 @@ impl Sitting<'_> {
                 self.out.wrapped("", &self.game.moves().iter().map(ToString::to_string).collect::<Vec<_>>().join("  "))
             }
             "hint" => {
-                let choice = self
-                    .adviser
-                    .choose(&self.game.engine, &mut self.game.history, &self.game.legal)
-                    .map_err(Fault::into_error)?;
-                self.out.line(format_args!("Try {}.", self.text(&self.game.legal[choice])));
+                let advice = advise(&self.game.engine, &mut self.game.history, &self.game.legal, self.services)?;
+                self.out.line(format_args!("Try {}.", advice.mv));
+                let line = (!advice.line.is_empty()).then(|| format!(" Play might go on {}.", advice.line.join(" ")));
+                self.out.wrapped("", &(report::review::reason(advice.reason) + &line.unwrap_or_default()));
             }
             "undo" if plies < 2 => self.out.line("You have no move to take back."),
             "undo" => {
@@ -172,6 +172,36 @@ impl Sitting<'_> {
             },
         }
         Ok(self.played.len() != plies)
+    }
+
+    /// Only a person is asked, since a script expects the program to end with the game.
+    fn offer_analysis(&self) -> Result<()> {
+        self.out.line(format_args!(
+            "To see the mistakes: draughtslab analyse {}",
+            shell_word(&self.file.path.to_string_lossy())
+        ));
+        if !std::io::stdin().is_terminal() {
+            return Ok(());
+        }
+        self.out.prompt("Analyse the game now? [y/N] ");
+        if std::io::stdin()
+            .lines()
+            .next()
+            .and_then(|line| line.ok())
+            .is_some_and(|line| line.trim().to_lowercase().starts_with('y'))
+        {
+            let (engine, history) = (&self.game.engine, &self.game.history);
+            let moves: Vec<_> = (0..history.plies()).map_while(|ply| history.move_at(engine, ply)).collect();
+            let found = review(
+                &self.variant,
+                (history.position_at(0), &moves),
+                self.services,
+                &Progress::new(self.out, "steps"),
+            )?;
+            analyse::print(self.out, &found);
+            self.out.wrapped("", &report::review::measure());
+        }
+        Ok(())
     }
 
     /// The examples are legal here, whatever the board.

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod analysis;
 mod bad_input;
 mod digests;
 mod draw_rules;
