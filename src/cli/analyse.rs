@@ -42,6 +42,7 @@ impl Args {
     pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         let (forced, file) = (self.games.forced()?, &self.games.file);
         let (mut games, mut problems, mut warnings, mut folder) = (Vec::new(), Vec::new(), Warnings::default(), None);
+        let mut left_out = Vec::new();
         self.jobs.start()?;
         archive::read(&disk::at(file), forced.as_ref(), None, |entry| {
             if folder.is_none() {
@@ -58,11 +59,11 @@ impl Args {
                     games.push(game);
                 }
                 (Err(problem @ Problem { line, ply, message }), _) => {
-                    out.warn(&format!(
-                        "{}:{line}: game {} is left out: ply {ply}: {message}",
-                        file.display(),
-                        entry.number
-                    ));
+                    let sentence = format!("Game {} is left out, for line {line}, ply {ply}: {message}.", entry.number);
+                    if !self.json {
+                        out.wrapped("", &printable(&sentence));
+                    }
+                    left_out.push(sentence);
                     problems.push(super::replay::as_json(entry.number, problem));
                 }
                 (Ok(_), None) => {}
@@ -71,7 +72,7 @@ impl Args {
         })?;
         warnings.lines(&file.to_string_lossy()).iter().for_each(|warning| out.warn(warning));
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let page = folder.map(|folder| folder.write(&report::files(&name, &games)?)).transpose()?;
+        let page = folder.map(|folder| folder.write(&report::files(&name, &games, &left_out)?)).transpose()?;
         let mistakes: Vec<Value> = games
             .iter()
             .flat_map(|game| game.review.mistakes.iter().map(|mistake| as_json(game.number, mistake)))
@@ -114,14 +115,15 @@ fn reviewed(out: &Output, services: &Services, entry: &Entry, reading: &Reading,
         name.map_or(side.title().into(), |name| format!("{} ({})", shortened(&printable(name), 40), side.title()))
     });
     let extent = if game.is_whole { "" } else { ", up to the first gap in its moves" };
+    let result = entry.raw.result().map(|(_, text, _)| format!(", {text}")).unwrap_or_default();
     Ok(Reviewed {
         number: entry.number,
-        title: format!("{white} against {black}, read as {}{extent}", reading.variant.id),
+        title: format!("{white} against {black}{result}, read as {}{extent}", reading.variant.id),
         review,
     })
 }
 
-fn as_json(game: u64, Mistake { ply, side, played, refutation, better, line, loss }: &Mistake) -> Value {
+fn as_json(game: u64, Mistake { ply, side, played, refutation, better, line, loss, .. }: &Mistake) -> Value {
     json!({
         "game": game, "ply": ply, "side": side.title().to_lowercase(), "move": played, "better": better,
         "loss": (loss * 1000.0).round() / 1000.0, "line": line, "refutation": refutation,

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use super::files;
 use crate::report::File;
 use crate::support::error::{Error, Result};
+use crate::support::rng::Seed;
 
-/// Holds the whole path of the file that the folder reports on.
+/// Holds a digest of the whole path of the file that the folder reports on.
 const MARKER: &str = "analysed.txt";
 const OUTPUTS: [&str; 5] = [MARKER, "mistakes.csv", "report.html", "charts", "run.toml"];
 
@@ -15,12 +16,19 @@ pub struct ReviewFolder(PathBuf);
 impl ReviewFolder {
     /// Takes `folder`, unless it holds something other than a report on the file `source`.
     pub fn create(folder: &Path, source: &Path) -> Result<Self> {
-        let marker = format!("{}\n", source.canonicalize().as_deref().unwrap_or(source).display());
+        let path = source.canonicalize().unwrap_or_else(|_| source.to_owned());
+        let marker = format!("{:016x}\n", Seed(0).named(&path.to_string_lossy()).0);
         let is_ours = std::fs::read_to_string(folder.join(MARKER)).is_ok_and(|stored| stored == marker);
-        if let Some(name) = OUTPUTS.iter().find(|name| !is_ours && files::is_taken(&folder.join(name))) {
-            let error =
-                Error::input(format!("{} holds another report, or a {name} that is not this one's", folder.display()));
-            return Err(error.help("choose another folder with --out"));
+        let taken = OUTPUTS.iter().find(|name| !is_ours && files::is_taken(&folder.join(name)));
+        let obstacle = match taken {
+            Some(&MARKER) => Some("holds another report, on another file".to_owned()),
+            Some(name) => Some(format!("already has `{name}`, which `analyse` did not write")),
+            None => folder.is_file().then(|| "is a file".to_owned()),
+        };
+        if let Some(obstacle) = obstacle {
+            return Err(
+                Error::input(format!("{} {obstacle}", folder.display())).help("choose another folder with --out")
+            );
         }
         files::create_folder(folder)?;
         files::replace(&folder.join(MARKER), &marker)?;
@@ -30,6 +38,18 @@ impl ReviewFolder {
     /// Returns the page's path.
     pub fn write(self, report: &[File]) -> Result<PathBuf> {
         report.iter().try_for_each(|file| files::write_into(&self.0, file))?;
+        for chart in std::fs::read_dir(self.0.join("charts")).into_iter().flatten().flatten() {
+            let name = format!("charts/{}", chart.file_name().to_string_lossy());
+            if is_course(&name) && report.iter().all(|file| file.name != name) {
+                // One that stays does no harm, since the page holds its own charts.
+                let _ = std::fs::remove_file(chart.path());
+            }
+        }
         Ok(self.0.join("report.html"))
     }
+}
+
+fn is_course(name: &str) -> bool {
+    let parts = name.strip_prefix("charts/course-").and_then(|rest| rest.split_once('.'));
+    parts.is_some_and(|(game, kind)| game.parse::<u64>().is_ok() && matches!(kind, "svg" | "png"))
 }

@@ -28,7 +28,7 @@ impl Reviewed {
         let point = |ply: usize| (ply as f64, 100.0 * self.review.course[ply - 1]);
         let points = (1..=self.review.course.len()).map(point).collect();
         let lines = Lines {
-            x: Axis::new("Ply", "", &[0.0, self.review.course.len().max(10) as f64]),
+            x: Axis::new("Ply (a move by one side)", "", &[0.0, self.review.course.len().max(10) as f64]),
             y: Axis::new("White's expected score", "%", &[0.0, 100.0]),
             lines: vec![Line { name: String::new(), points, intervals: Vec::new() }],
         };
@@ -43,12 +43,12 @@ impl Reviewed {
     }
 }
 
-pub fn sentence(Mistake { ply, side, played, refutation, better, line, loss }: &Mistake) -> String {
+pub fn sentence(Mistake { ply, move_number, side, played, refutation, better, line, loss }: &Mistake) -> String {
     let then = |words: &str, line: &[String]| {
         if line.is_empty() { String::new() } else { format!("{words} {}", line.join(" ")) }
     };
     format!(
-        "Ply {ply}, {}: {played} costs {loss:.2}{}. Better was {better}{}.",
+        "Move {move_number} (ply {ply}), {}: {played} costs {loss:.2}{}. Better was {better}{}.",
         side.title(),
         then(", because of", refutation),
         then(", and then", line)
@@ -71,10 +71,11 @@ pub fn measure() -> String {
     format!("A mistake costs at least {LEAST_LOSS} in expected score, where a win is 1 and a draw 0.5.")
 }
 
-/// The table of mistakes, the charts and the page.
-pub fn files(source: &str, games: &[Reviewed]) -> Result<Vec<File>> {
+/// The table of mistakes, the charts and the page. `left_out` has a sentence for each illegal game.
+pub fn files(source: &str, games: &[Reviewed], left_out: &[String]) -> Result<Vec<File>> {
     let mut page = Page::new(&format!("Mistakes in {source}")).made_from(source);
     page.paragraph(&format!("{} The scores are an agent's estimates, and a deeper search may differ.", measure()));
+    page.warnings(left_out);
     if games.len() > MAX_CHARTS {
         page.note(&format!("Only the first {MAX_CHARTS} games have a graph."));
     }
@@ -85,12 +86,12 @@ pub fn files(source: &str, games: &[Reviewed]) -> Result<Vec<File>> {
             page.figure(game.chart());
         }
         let mut table = Table::new(&[">Ply", "Move", ">Cost", "Because of", "Better"]);
-        for Mistake { ply, side, played, refutation, better, line, loss } in &game.review.mistakes {
+        for Mistake { ply, move_number, side, played, refutation, better, line, loss } in &game.review.mistakes {
             let (ply, loss, line, refutation) =
                 (ply.to_string(), format!("{loss:.2}"), line.join(" "), refutation.join(" "));
             table.row([
                 ply.clone(),
-                format!("{} {played}", side.title()),
+                format!("{move_number}. {} {played}", side.title()),
                 loss.clone(),
                 refutation.clone(),
                 format!("{better} {line}"),

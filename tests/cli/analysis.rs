@@ -22,20 +22,23 @@ fn a_shot_is_marked_and_an_exchange_is_not() {
 
     contains_all(
         &sandbox.ok("analyse g.pdn --variant international --out page"),
-        &["Ply 3, White: 39-33", "1 mistake in 2"],
+        &["Move 2 (ply 3), White: 39-33", "1 mistake in 2"],
     );
     contains_all(&sandbox.read("page/report.html"), &["The course of game 2", "22-27", "No mistakes were found"]);
     assert!(sandbox.rows("page/mistakes.csv").len() == 1 && sandbox.path("page/charts/course-2.png").exists());
     sandbox.refuses("analyse better.pdn --variant international --out page", &["another report"]);
+    sandbox.write("g.pdn", "1. 32-28 *");
+    sandbox.ok("analyse g.pdn --variant international --out page");
+    assert!(!sandbox.path("page/charts/course-2.png").exists());
 }
 
 #[test]
 fn moves_are_named_as_the_file_names_them_and_illegal_games_are_left_out() {
     let sandbox = Sandbox::with("v.toml", "extends = 'russian'\nboard.size = 6");
     sandbox.write("g.pdn", "[FEN \"W:Wc3:Be5\"]\n1. c3-d4 e5:c3 0-1\n\n1. a1-f6 *");
-    let (text, warnings) = sandbox.exits(1, "analyse g.pdn --variant v.toml");
+    let (text, _) = sandbox.exits(1, "analyse g.pdn --variant v.toml --out page -q");
     contains_all(&text, &["c3-d4 costs", "Better was c3-b4", "in 1 game"]);
-    contains_all(&warnings, &["game 2 is left out"]);
+    [text, sandbox.read("page/report.html")].iter().for_each(|text| contains_all(text, &["Game 2 is left out"]));
 }
 
 #[test]

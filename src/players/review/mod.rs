@@ -29,6 +29,8 @@ const SECOND_LOOK: u64 = 150_000;
 pub struct Mistake {
     /// From 1.
     pub ply: usize,
+    /// As on a scoresheet.
+    pub move_number: usize,
     pub side: Side,
     pub played: String,
     /// How the opponent takes advantage of it.
@@ -124,6 +126,8 @@ impl<W: Word> Reviewer<'_, W> {
         let from = |first| Line::from(self.engine, &history, first, &mut self.searcher(SECOND_LOOK));
         let (Line { first: played, rest: refutation, .. }, Line { first: better, rest: line, .. }) =
             (from(played)?, from(better)?);
-        Ok((for_white(score), Some(Mistake { ply, side, played, refutation, better, line, loss })))
+        // A game from a position may open with the second half of move 1.
+        let move_number = ply / 2 + usize::from(ply % 2 == 1 || side == self.engine.rules().board.first);
+        Ok((for_white(score), Some(Mistake { ply, move_number, side, played, refutation, better, line, loss })))
     }
 }
