@@ -77,6 +77,8 @@ impl Args {
         paths.iter().zip(curve).try_for_each(|(path, file)| files::replace(path, file.content))?;
         let [.., chart] = paths;
         out.line(format_args!("{table}\n"));
+        let start = self.from.as_ref().map_or("untrained weights".into(), |path| path.to_string_lossy());
+        out.wrapped("", &format!("The first checkpoint played {start}. These matches are short, and catch only a collapse: measure the weights in a tournament."));
         out.wrapped(if is_finished { "Weights: " } else { "Unfinished weights: " }, &path.to_string_lossy());
         out.wrapped("Learning curve: ", &chart.to_string_lossy());
         Ok(if is_finished { Status::Done } else { Status::Interrupted })

@@ -37,7 +37,7 @@ pub fn prepared(
             if let Strategy::AlphaBeta(searcher) = strategy
                 && let Some(note) = searcher.transfer_note(&variant.rules)
             {
-                observer.warned(&format!("{} plays {}, though {note}", agent.name, variant.id));
+                observer.warned(&format!("{} plays {} with {note}", agent.name, variant.id));
             }
             return Ok(agent.clone());
         }

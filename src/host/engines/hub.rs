@@ -78,7 +78,7 @@ fn initialise(link: &mut Link, options: &[(String, String)], names: &[String]) -
                 "it cannot play these rules: it offers {}",
                 shortened(&listed(offered, "and"), 200)
             ));
-            return Err(error.help("leave out the variant or the engine, or name its variant in `options`").into());
+            return Err(error.help("start the engine for these rules or leave it out; if it knows them by another name, set `variant` in `options`").into());
         };
         declared.iter().for_each(|_| link.send(format!("set-param name=variant value={name}")));
     }

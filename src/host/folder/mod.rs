@@ -129,7 +129,11 @@ fn check_continuation(path: &Path, stored: &Manifest, wanted: &Manifest) -> Resu
         Some(mismatch) => format!("a different run: {mismatch}"),
         // A shard's folder may grow into the whole run, but not into another shard.
         None if wanted.shard.is_some() && wanted.shard != stored.shard => "a different share of this run".into(),
-        None if stored.plan.length.rounds() > wanted.plan.length.rounds() => "a longer run of this plan".into(),
+        None if stored.plan.length.rounds() > wanted.plan.length.rounds() => {
+            let error = Error::input(format!("{} holds a longer run of this plan", path.display()));
+            return Err(error
+                .help("ask for as many games as its run.toml has, choose another --out, or replace it with --force"));
+        }
         None => return stored.check_seal(path),
     };
     let error = Error::input(format!("{} holds {obstacle}", path.display()));

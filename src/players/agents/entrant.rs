@@ -100,23 +100,24 @@ impl Searcher {
             .or_else(|| usable.min_by_key(|&(_, transfer)| transfer));
         if found.is_none() && !self.weights.is_empty() {
             let trained_for = listed(self.weights.iter().map(|weights| &weights.variant), "and");
-            let error = Error::input(format!("its weights were trained under other rules, those of {trained_for}"));
-            return Err(error.help("train weights for these rules too; `weights` takes a list of files"));
+            let error = Error::input(format!(
+                "its weights were trained under other rules, which were then called {trained_for}"
+            ));
+            return Err(error.help("train weights for these rules too, which is quick with `train --from`; `weights` takes a list of files"));
         }
         Ok(found)
     }
 
     /// What the user should know if its weights were learned under other rules than these.
     pub fn transfer_note(&self, rules: &Rules) -> Option<String> {
-        let (weights, transfer) = self.weights_for(rules).ok()??;
+        let (_, transfer) = self.weights_for(rules).ok()??;
         let changes = [
             (transfer.is_across_mirror, "on the mirror image of this board"),
             (transfer.has_other_draws, "under other draw rules"),
         ];
         let changes: Vec<&str> =
             changes.into_iter().filter(|(applies, _)| *applies).map(|(_, change)| change).collect();
-        (!changes.is_empty())
-            .then(|| format!("its weights were trained for {}, {}", weights.variant, listed(changes, "and")))
+        (!changes.is_empty()).then(|| format!("weights that were trained {}", listed(changes, "and")))
     }
 
     pub fn evaluator<W: Word>(&self, engine: &Engine<W>) -> Result<Evaluator<W>> {
