@@ -15,7 +15,7 @@ pub struct Schooling {
 
 impl Schooling {
     pub const CLUB: Self = Self { training_games: 6000, nodes: 1000 };
-    pub const MASTER: Self = Self { training_games: training::USUAL_GAMES, nodes: 40_000 };
+    pub const MASTER: Self = Self { training_games: 50_000, nodes: 48_000 };
 
     pub fn searcher(self, variant: &Variant, services: &Services, observer: &dyn Observer) -> Result<Searcher> {
         let weights = vec![training::cached(variant, self.training_games, services, observer)?];

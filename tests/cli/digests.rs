@@ -77,18 +77,15 @@ fn stored_weights_and_tables_give_the_pinned_games() {
     assert_pinned(&rows_of_games(&sandbox, ("small-killer", rules), &agents));
 }
 
-/// `master` differs from `club` only in its figures, which this board makes cheap.
 #[test]
 fn networks_give_the_pinned_games() {
     let sandbox = Sandbox::with("w.eval", include_bytes!("../frozen/format-2/small.eval"));
-    let stored = [("network", "kind = 'alphabeta'; nodes = 30000; weights = 'w.eval'")];
-    assert_pinned(&rows_of_games(&sandbox, ("small", "extends = 'brazilian', board.size = 6"), &stored));
-    let named = [("club", "kind = 'club'"), ("master", "kind = 'master'")];
-    assert_pinned(&rows_of_games(
-        &sandbox,
-        ("tiny", "extends = 'breakthrough', board = { size = 5, rows = 1 }"),
-        &named,
-    ));
+    let agents = [
+        ("network", "kind = 'alphabeta'; nodes = 30000; weights = 'w.eval'"),
+        ("club", "kind = 'club'"),
+        ("master", "kind = 'master'"),
+    ];
+    assert_pinned(&rows_of_games(&sandbox, ("small", "extends = 'brazilian', board.size = 6"), &agents));
 }
 
 /// The version is that of the training cache, which ends the names of its files.

@@ -17,7 +17,7 @@ use crate::support::text::{listed, shortened};
 
 fn wait_for(link: &mut Link, command: &str, mut overhear: impl FnMut(&Line)) -> Result<String, Fault> {
     /// A named player that is still training says so, and gets more time that many times at most.
-    const MAX_RENEWALS: u32 = 200;
+    const MAX_RENEWALS: u32 = 500;
     let (expected, mut renewals) = (format!("`{command}`"), 0);
     loop {
         let text = link.receive(&expected)?;

@@ -1,7 +1,7 @@
 //! A searcher whose budget differs from move to move.
 //!
-//! A fixed budget ends most searches at one depth, and whether that is odd or even moves the draw rate
-//! by several points. Over a range of budgets the two come equally often.
+//! A fixed budget ends most searches at one depth. At some depths a player finds combinations that its
+//! equal could not see coming, and draws drop. A range of budgets mixes the depths.
 
 use super::limits::Limits;
 use super::player::{Fault, Player};

@@ -25,6 +25,7 @@ use self_play::SelfPlay;
 
 /// Raised whenever a change makes training give other weights, so that the cache holds none of the old.
 const TRAINING_VERSION: u32 = 2;
+#[cfg(feature = "cli")]
 pub const USUAL_GAMES: u64 = 26_000;
 
 #[derive(Clone, Copy)]
