@@ -25,9 +25,18 @@ interface Binding {
   compare(): number;
 }
 
-function inWebAssembly(module: string, request: Request): Answer {
-  // It is given no imports, so it can have no clock, file or thread.
-  const instance = new WebAssembly.Instance(new WebAssembly.Module(readFileSync(module)), {});
+/** plotters links wasm-bindgen, which asks for a few imports. Each throws, so there is no clock, file or thread. */
+function refusingImports(module: WebAssembly.Module): WebAssembly.Imports {
+  const imports: WebAssembly.Imports = {};
+  for (const { module: source, name } of WebAssembly.Module.imports(module)) {
+    imports[source] = { ...imports[source], [name]: () => assert.fail(`the module called ${name}`) };
+  }
+  return imports;
+}
+
+function inWebAssembly(path: string, request: Request): Answer {
+  const module = new WebAssembly.Module(readFileSync(path));
+  const instance = new WebAssembly.Instance(module, refusingImports(module));
   const binding = instance.exports as unknown as Binding;
   const view = (length: number): Uint8Array => {
     const start = binding.buffer(length);
