@@ -37,6 +37,8 @@ impl<W: Word> History<W> {
         if span > SCANNED_PLIES {
             return self.has_recurred_in_long_span(times, since);
         }
+        // Where repetition does not draw, nothing before `since` counts.
+        let span = if times == 0 { span.min(plies.saturating_sub(since)) } else { span };
         let (position, mut seen) = (self.position(), 1);
         for back in (SHORTEST_CYCLE..=span).step_by(2) {
             if self.states[plies - back].position.repeats(position) {
