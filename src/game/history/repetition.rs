@@ -51,6 +51,15 @@ impl<W: Word> History<W> {
         false
     }
 
+    /// Whether some position so far may need only one more occurrence to have stood `times` times.
+    pub fn is_near_repetition(&self, times: u32) -> bool {
+        let recent = &self.states[self.plies() - self.span()..];
+        let has_recurred = |ply: usize| {
+            recent[..ply].iter().rev().skip(1).step_by(2).any(|state| state.position.repeats(&recent[ply].position))
+        };
+        times == 2 || (times > 2 && (recent.len() > SCANNED_PLIES || (0..recent.len()).any(has_recurred)))
+    }
+
     /// How many plies back the current position may have stood.
     #[inline(always)]
     fn span(&self) -> usize {

@@ -29,6 +29,8 @@ pub struct Search<'a, W> {
     engine: &'a Engine<W>,
     history: &'a mut History<W>,
     root_plies: usize,
+    /// The occurrences that draw, or 0 if no position before the root could make them up.
+    repetitions: u32,
     selectivity: Selectivity,
     nodes: u64,
     /// The node count at which to look at the limits again.
@@ -49,6 +51,9 @@ impl<'a, W: Word> Search<'a, W> {
             agent,
             engine,
             selectivity,
+            repetitions: Some(engine.rules().draw.repetitions)
+                .filter(|&times| history.is_near_repetition(times))
+                .unwrap_or(0),
             root_plies: history.plies(),
             history,
             nodes: 0,
@@ -202,7 +207,7 @@ impl<'a, W: Word> Search<'a, W> {
     /// be kept up until some rule draws it, even where repetition does not.
     #[inline(always)]
     fn is_drawn(&self, node: &Node<W>) -> bool {
-        let has_recurred = || self.history.has_recurred(self.engine.rules().draw.repetitions, self.root_plies);
+        let has_recurred = || self.history.has_recurred(self.repetitions, self.root_plies);
         node.is_recorded && (self.history.counters().plies_left() == 0 || has_recurred())
     }
 
