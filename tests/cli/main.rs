@@ -9,6 +9,7 @@ mod draw_rules;
 mod durability;
 mod endgames;
 mod hub_server;
+mod json_agents;
 mod laboratory;
 mod learning;
 mod mends;

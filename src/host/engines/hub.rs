@@ -1,9 +1,6 @@
 //! Drives an engine over the Hub protocol.
 
-use std::process::Stdio;
-
 use super::link::Link;
-use super::process::Process;
 use super::{Answer, PATIENCE};
 use crate::game::board::Word;
 use crate::game::engine::Engine;
@@ -50,11 +47,7 @@ pub fn start(
     names: &[String],
     cancel: &Cancel,
 ) -> Result<Link, Fault> {
-    let mut process = Process::spawn(outside, Stdio::piped())?;
-    let pipes = process.child.stdout.take().zip(process.child.stdin.take());
-    let (reader, writer) = pipes.ok_or_else(|| Error::failure("an engine has no pipes"))?;
-    let mut link = Link::new(reader, writer, b'\n', cancel)?;
-    link.process = Some(process);
+    let mut link = Link::to_process(outside, cancel)?;
     match initialise(&mut link, options, names) {
         Ok(()) => Ok(link),
         Err(fault) => Err(link.close_after(fault)),

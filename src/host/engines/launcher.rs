@@ -1,7 +1,9 @@
 //! Starts the outside engines of a run.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use super::json::{JsonPlayer, rules_line};
 use super::player::OutsidePlayer;
 use super::pool::{EnginePool, lock};
 use crate::game::config::Variant;
@@ -16,6 +18,8 @@ use crate::support::error::{Error, Result};
 /// each. A DXP engine has one for them all, since it may drop a connection when another arrives.
 pub struct EnginePools {
     cancel: Cancel,
+    /// By the agent's name and the variant's id, so that play which comes in steps starts each engine once.
+    launched: Mutex<HashMap<(String, String), Arc<Make>>>,
     dxp: Mutex<Vec<DxpAgent>>,
     connecting: Arc<Mutex<()>>,
 }
@@ -29,14 +33,29 @@ struct DxpAgent {
 
 impl Launcher for EnginePools {
     fn launch(&self, agent: &str, outside: &Outside, variant: &Variant) -> Result<Arc<Make>> {
-        let pool = self.open(agent, outside, &variant.rules, &variant.hub_names())?;
-        Ok(Arc::new(move |_, _| Box::new(OutsidePlayer::new(&pool))))
+        let key = (agent.to_owned(), variant.id.clone());
+        if let Some(known) = lock(&self.launched).get(&key) {
+            return Ok(known.clone());
+        }
+        let make = self.start(agent, outside, variant)?;
+        lock(&self.launched).insert(key, make.clone());
+        Ok(make)
     }
 }
 
 impl EnginePools {
     pub fn new(cancel: &Cancel) -> Self {
-        Self { cancel: cancel.clone(), dxp: Mutex::default(), connecting: Arc::default() }
+        Self { cancel: cancel.clone(), launched: Mutex::default(), dxp: Mutex::default(), connecting: Arc::default() }
+    }
+
+    fn start(&self, agent: &str, outside: &Outside, variant: &Variant) -> Result<Arc<Make>> {
+        if outside.protocol == Protocol::Json {
+            let pool = EnginePool::open(outside, &[], self.connecting.clone(), &self.cancel)?;
+            let rules: Arc<str> = rules_line(variant).into();
+            return Ok(Arc::new(move |_, seed| Box::new(JsonPlayer::new(&pool, rules.clone(), seed))));
+        }
+        let pool = self.open(agent, outside, &variant.rules, &variant.hub_names())?;
+        Ok(Arc::new(move |_, _| Box::new(OutsidePlayer::new(&pool))))
     }
 
     /// The pool of `agent` for `rules`, which the protocol may call by any of `names`.

@@ -4,12 +4,14 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream};
+use std::process::Stdio;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::process::Process;
 use crate::game::history::Termination;
 use crate::players::agents::Fault;
+use crate::players::agents::outside::Outside;
 use crate::support::cancel::Cancel;
 use crate::support::error::Error;
 use crate::support::text::{grouped, shortened};
@@ -87,6 +89,21 @@ impl Link {
             socket: None,
             process: None,
         })
+    }
+
+    /// A process with pipes to its standard input and output, over which lines are sent.
+    pub fn to_process(outside: &Outside, cancel: &Cancel) -> Result<Self, Fault> {
+        let mut process = Process::spawn(outside, Stdio::piped())?;
+        let pipes = process.child.stdout.take().zip(process.child.stdin.take());
+        let (reader, writer) = pipes.ok_or_else(|| Error::failure("an engine has no pipes"))?;
+        let mut link = Self::new(reader, writer, b'\n', cancel)?;
+        link.process = Some(process);
+        Ok(link)
+    }
+
+    /// Whether it has had no exchange yet.
+    pub fn is_new(&self) -> bool {
+        self.exchange.allowed.is_zero()
     }
 
     /// Starts a new exchange, which must be over within `time`.

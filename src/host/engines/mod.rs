@@ -2,6 +2,7 @@
 
 mod dxp;
 mod hub;
+mod json;
 mod launcher;
 mod link;
 mod player;

@@ -10,12 +10,21 @@ use crate::game::board::{Geometry, Word};
 use crate::game::engine::{Engine, Move};
 use crate::game::history::{History, Termination};
 use crate::game::notation::hub_text;
-use crate::players::agents::outside::Protocol;
+use crate::players::agents::outside::{Outside, Protocol};
 use crate::players::agents::{Fault, Player, Timer};
 use crate::support::error::Error;
 use crate::support::text::{listed, shortened};
 
 const DEFAULT_MARGIN: Duration = Duration::from_millis(500);
+
+/// The most that a move may take where there is no clock.
+pub(super) fn time_for_a_move(outside: &Outside) -> Duration {
+    let margin = outside.margin_ms.map(Duration::from_millis);
+    match outside.limits.move_ms {
+        Some(ms) => Duration::from_millis(ms) + margin.unwrap_or(DEFAULT_MARGIN),
+        None => margin.unwrap_or(PATIENCE),
+    }
+}
 
 pub struct OutsidePlayer {
     pool: Arc<EnginePool>,
@@ -46,8 +55,8 @@ impl OutsidePlayer {
         let begin = |mut link: Link| {
             link.allow(PATIENCE);
             let begun = match self.pool.outside.protocol {
-                Protocol::Hub(_) => hub::begin_game(&mut link),
                 Protocol::Dxp { .. } => dxp::begin_game(&mut link, engine.geometry(), history.position(), self.timer),
+                _ => hub::begin_game(&mut link),
             };
             match begun {
                 Ok(()) => Ok(link),
@@ -64,12 +73,8 @@ impl OutsidePlayer {
     /// The most that the next move may take. With a clock, one margin must last the whole game.
     fn time_limit(&self) -> Duration {
         let outside = &self.pool.outside;
-        let margin = outside.margin_ms.map(Duration::from_millis);
-        match (self.timer, outside.limits.move_ms) {
-            (Some(timer), _) => timer.allowance_with(margin.unwrap_or(DEFAULT_MARGIN)),
-            (None, Some(ms)) => Duration::from_millis(ms) + margin.unwrap_or(DEFAULT_MARGIN),
-            (None, None) => margin.unwrap_or(PATIENCE),
-        }
+        let margin = outside.margin_ms.map_or(DEFAULT_MARGIN, Duration::from_millis);
+        self.timer.map_or_else(|| time_for_a_move(outside), |timer| timer.allowance_with(margin))
     }
 
     fn ask<W: Word>(&self, link: &mut Link, engine: &Engine<W>, history: &History<W>) -> Result<Answer, Fault> {

@@ -64,6 +64,7 @@ impl EnginePool {
     pub(super) fn start(&self) -> std::result::Result<Link, Fault> {
         match &self.outside.protocol {
             Protocol::Hub(options) => hub::start(&self.outside, options, &self.names, &self.cancel),
+            Protocol::Json => Link::to_process(&self.outside, &self.cancel),
             Protocol::Dxp { host, port, listen } => {
                 let _alone = lock(&self.connecting);
                 dxp::start(&self.outside, (host, *port), *listen, &self.cancel)

@@ -40,6 +40,7 @@ pub fn keys(kind: Kind) -> &'static [&'static str] {
             &["command", "dir", "options", "nodes", "depth", "move_ms", "base_ms", "increment_ms", "moves", "margin_ms"]
         }
         Kind::Dxp => &["command", "dir", "host", "port", "listen", "base_ms", "moves", "margin_ms"],
+        Kind::Json => &["command", "dir", "move_ms", "margin_ms"],
     }
 }
 
@@ -67,7 +68,7 @@ pub fn read(table: &Table, folder: &FilePath, outer: &[&str]) -> Result<AgentSpe
         Kind::Mcts => Strategy::Mcts {
             playouts: table.read("playouts", |item| item.integer(1..=100_000_000))?.unwrap_or(DEFAULT_PLAYOUTS),
         },
-        Kind::Hub | Kind::Dxp => Strategy::Outside(read_outside(table, kind, folder)?),
+        Kind::Hub | Kind::Dxp | Kind::Json => Strategy::Outside(read_outside(table, kind, folder)?),
         Kind::Child => Strategy::Named(Rank::Child),
         Kind::Casual => Strategy::Named(Rank::Casual),
         Kind::Club => Strategy::Named(Rank::Club),
@@ -95,7 +96,7 @@ fn read_kind(table: &Table, outer: &[&str]) -> Result<Kind> {
     // Only a program can supply a custom agent.
     let offered = || Kind::ALL.iter().copied().filter(|&kind| kind != Kind::Custom);
     let fits = |kind: &Kind| {
-        let lacks_command = *kind == Kind::Hub && table.get("command").is_none();
+        let lacks_command = matches!(kind, Kind::Hub | Kind::Json) && table.get("command").is_none();
         table.entries().all(|(key, _)| takes(*kind, key)) && !lacks_command
     };
     let fitting: Vec<&str> = offered().filter(fits).map(Kind::name).collect();
@@ -200,6 +201,9 @@ fn read_outside(table: &Table, kind: Kind, folder: &FilePath) -> Result<Outside>
         let options =
             table.read("options", |item| inner_table(item, "{ book = false }")?.entries().map(option).collect())?;
         (Protocol::Hub(options.unwrap_or_default()), Limits { move_ms: Some(100), ..Limits::default() })
+    } else if kind == Kind::Json {
+        table.require("command", "command = [\"python3\", \"agent.py\"]")?;
+        (Protocol::Json, Limits::default())
     } else {
         let host = table.read("host", |item| text(item, DEFAULT_HOST))?.unwrap_or(DEFAULT_HOST).to_owned();
         let (port, listen) = (
@@ -281,6 +285,7 @@ pub fn write(agent: &AgentSpec) -> toml::Table {
                     "options",
                     table(options.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect()),
                 )),
+                Protocol::Json => {}
                 Protocol::Dxp { host, port, listen } => {
                     entries.extend([
                         ("host", Some(host.as_str().into())),

@@ -161,6 +161,7 @@ impl<W: Word> Arena for Compiled<W> {
             history.push(engine, mv);
         };
         for (player, agent) in players.iter_mut().zip(fixture.agents) {
+            player.finish(outcome);
             for warning in player.take_warnings() {
                 observer.warned(&format!("{}, in game {game}: {warning}", plan.agents[agent].name));
             }

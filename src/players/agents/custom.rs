@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::player::{Factory, Fault, Player};
 use crate::game::board::{Wide, Word};
 use crate::game::engine::{Engine, Move};
-use crate::game::history::History;
+use crate::game::history::{History, Outcome};
 use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
 
@@ -52,6 +52,10 @@ impl<W: Word> Player<W> for Widened {
         let widened = self.history.get_or_insert_with(|| History::new(&self.engine, history.position_at(0).cast()));
         widened.catch_up(&self.engine, history);
         self.player.choose(&self.engine, widened, &moves.iter().map(Move::cast).collect::<Vec<_>>())
+    }
+
+    fn finish(&mut self, outcome: Outcome) {
+        self.player.finish(outcome);
     }
 
     fn take_warnings(&mut self) -> Vec<String> {

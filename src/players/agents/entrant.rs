@@ -8,7 +8,7 @@ use super::evaluator::Evaluator;
 use super::human::{Habits, Human};
 use super::learned::{Layout, Learned, Transfer, Weights};
 use super::mcts::Mcts;
-use super::outside::Launcher;
+use super::outside::{Launcher, Protocol};
 use super::oversight::Oversight;
 use super::player::{Factory, Player};
 use super::simple::{Greedy, Random};
@@ -39,7 +39,7 @@ impl AgentSpec {
                 .and(requirements(rules, searcher.endgames, DEFAULT_MEMORY_MB, &Services::default()))
                 .map(drop),
             Strategy::AlphaBeta(searcher) => searcher.weights_for(rules).map(drop),
-            Strategy::Outside(_) => check_expressible(rules),
+            Strategy::Outside(outside) if outside.protocol != Protocol::Json => check_expressible(rules),
             _ => Ok(()),
         }
     }

@@ -14,6 +14,8 @@ pub enum Protocol {
     Hub(Vec<(String, String)>),
     /// Over a connection to this address, or one accepted there.
     Dxp { host: String, port: u16, listen: bool },
+    /// A line of JSON each way, with the legal moves, so that it can play any rules.
+    Json,
 }
 
 #[derive(Clone, Debug, PartialEq)]

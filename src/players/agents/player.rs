@@ -3,7 +3,7 @@
 use super::limits::Limits;
 use crate::game::board::{Position, Word};
 use crate::game::engine::{Engine, Move, MoveList};
-use crate::game::history::{History, Termination};
+use crate::game::history::{History, Outcome, Termination};
 use crate::support::error::Error;
 use crate::support::rng::Seed;
 
@@ -45,6 +45,9 @@ pub trait Player<W: Word>: Send {
 
     /// Replaces the limits of a player that has any.
     fn set_limits(&mut self, _limits: Limits) {}
+
+    /// Hears how its game ended.
+    fn finish(&mut self, _outcome: Outcome) {}
 
     /// Hands over what the user should hear of, although it cost the player nothing.
     fn take_warnings(&mut self) -> Vec<String> {

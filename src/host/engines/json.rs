@@ -1,0 +1,110 @@
+//! Drives an agent by lines of JSON. It is given the legal moves, so it can play any rules.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::PATIENCE;
+use super::link::Link;
+use super::player::time_for_a_move;
+use super::pool::EnginePool;
+use crate::game::board::Word;
+use crate::game::config::Variant;
+use crate::game::engine::{Engine, Move};
+use crate::game::history::{History, Outcome, Termination};
+use crate::game::notation::move_text;
+use crate::players::agents::{Fault, Player};
+use crate::support::rng::Seed;
+use crate::support::text::{listed, shortened};
+
+/// The first line that a new process reads.
+pub fn rules_line(variant: &Variant) -> String {
+    json!({ "type": "rules", "variant": variant.id, "rules": variant.to_table() }).to_string()
+}
+
+pub struct JsonPlayer {
+    pool: Arc<EnginePool>,
+    rules_line: Arc<str>,
+    seed: Seed,
+    /// `None` once it has misbehaved, so that the next game starts a new one.
+    link: Option<Link>,
+    is_playing: bool,
+}
+
+impl JsonPlayer {
+    pub fn new(pool: &Arc<EnginePool>, rules_line: Arc<str>, seed: Seed) -> Self {
+        Self { pool: pool.clone(), rules_line, seed, link: pool.acquire(), is_playing: false }
+    }
+
+    /// Sends `turn`, after whatever the process has yet to hear, and returns its answer.
+    fn ask(&self, link: &mut Link, turn: &Value) -> Result<String, Fault> {
+        // There is no handshake, so a process is still starting up when it gets its first turn.
+        let start_up = if link.is_new() { PATIENCE } else { Duration::ZERO };
+        if link.is_new() {
+            link.send(&*self.rules_line);
+        }
+        if !self.is_playing {
+            // Many readers of JSON keep only 53 bits of a number.
+            link.send(json!({ "type": "game", "seed": self.seed.0 >> 11, "side": turn["side"] }).to_string());
+        }
+        link.allow(time_for_a_move(&self.pool.outside) + start_up);
+        link.send(turn.to_string());
+        loop {
+            let line = link.receive("a line with a move")?;
+            if !line.trim().is_empty() {
+                return Ok(line);
+            }
+        }
+    }
+
+    fn answer(&mut self, turn: &Value) -> Result<(Link, String), Fault> {
+        let idle = self.link.take();
+        let asked = |mut link: Link| match self.ask(&mut link, turn) {
+            Ok(line) => Ok((link, line)),
+            Err(fault) => Err(link.close_after(fault)),
+        };
+        let has_played = idle.as_ref().is_some_and(|link| !link.is_new());
+        match idle.map(asked) {
+            // An agent that left between games has done nothing wrong in this one.
+            Some(Err(Fault::Forfeit(Termination::Crash, _))) if has_played && !self.is_playing => {
+                asked(self.pool.start()?)
+            }
+            None => asked(self.pool.start()?),
+            Some(answered) => answered,
+        }
+    }
+}
+
+impl<W: Word> Player<W> for JsonPlayer {
+    fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {
+        const MAX_LISTED: usize = 30;
+        let (position, geometry) = (history.position(), engine.geometry());
+        let texts: Vec<String> = moves.iter().map(|mv| move_text::text(engine, position, mv)).collect();
+        let after: Vec<String> = moves.iter().map(|mv| engine.play(position, mv).fen(geometry)).collect();
+        let turn = json!({
+            "type": "turn", "fen": position.fen(geometry), "moves": texts, "after": after, "side": position.turn,
+            "ply": history.plies() + 1, "move_ms": self.pool.outside.limits.move_ms,
+        });
+        let (link, line) = self.answer(&turn)?;
+        let answer: Value = serde_json::from_str(&line).unwrap_or_default();
+        let Some(index) = texts.iter().position(|text| Some(text.as_str()) == answer["move"].as_str()) else {
+            let (legal, sent) = (listed(texts.iter().take(MAX_LISTED), "or"), shortened(line.trim(), 80));
+            let reason = format!("expected {{\"move\": …}} with {legal}, but it sent `{sent}`");
+            return Err(link.close_after(Fault::Forfeit(Termination::IllegalMove, reason)));
+        };
+        (self.link, self.is_playing) = (Some(link), true);
+        Ok(index)
+    }
+
+    fn finish(&mut self, outcome: Outcome) {
+        let result = json!({ "type": "result", "winner": outcome.winner(), "termination": outcome.termination() });
+        self.link.iter().filter(|_| self.is_playing).for_each(|link| link.send(result.to_string()));
+    }
+}
+
+impl Drop for JsonPlayer {
+    fn drop(&mut self) {
+        self.pool.release(self.link.take());
+    }
+}
