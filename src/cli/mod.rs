@@ -6,6 +6,7 @@ mod bench;
 mod check;
 mod compare;
 mod diff;
+mod export;
 mod hub;
 mod merge;
 mod moves;
@@ -64,6 +65,7 @@ enum Command {
     Sweep(sweep::Args),
     Report(report::Args),
     Merge(merge::Args),
+    Export(export::Args),
     Variants(variants::Args),
     Show(show::Args),
     Diff(diff::Args),
@@ -116,6 +118,7 @@ impl Command {
             Self::Bench(args) => args.run(out, services),
             Self::Train(args) => args.run(out, services),
             Self::Merge(args) => args.run(out, services),
+            Self::Export(args) => args.run(out, services),
             Self::New(args) => args.run(out),
             Self::Solve(args) => args.run(out, services),
             Self::Hub(args) => args.run(out, services),

@@ -13,6 +13,8 @@ mod game_lists;
 pub mod learning;
 mod page;
 #[cfg(feature = "cli")]
+pub mod plies;
+#[cfg(feature = "cli")]
 pub mod recorded;
 #[cfg(feature = "cli")]
 pub mod review;

@@ -1,0 +1,52 @@
+//! `draughtslab export`
+
+use std::path::PathBuf;
+
+use super::options::Jobs;
+use super::{Output, Status};
+use crate::host::files::{self, Replacement};
+use crate::host::folder::Folder;
+use crate::lab::play::Store;
+use crate::report::plies::{PLIES_HEADER, PlyRows};
+use crate::support::error::{Error, Result};
+use crate::support::services::Services;
+use crate::support::text::{counted, grouped};
+
+/// Write the games of a run, comparison or sweep as CSV, one row a ply
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  draughtslab export reports/house-rules --out plies.csv")]
+pub struct Args {
+    /// A folder that a run wrote
+    dir: PathBuf,
+    /// The file to write. Only an earlier export is replaced
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
+impl Args {
+    pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
+        if self.out.as_os_str() == "-" {
+            return Err(Error::input("an export goes to a file, not to standard output").help("give --out plies.csv"));
+        }
+        self.jobs.start()?;
+        let folder = Folder::open(&self.dir, &services.cancel)?;
+        let is_export = |line: String| line.trim_end() == PLIES_HEADER;
+        if files::is_taken(&self.out) && !files::first_line(&self.out).is_some_and(is_export) {
+            return Err(Error::input(format!("{} exists, and is not an export", self.out.display()))
+                .help("choose another --out"));
+        }
+        files::create_folder_of(&self.out)?;
+        let (mut file, rows, mut plies) = (Replacement::create(&self.out)?, PlyRows::new(folder.experiment.plan()), 0);
+        file.append(format!("{PLIES_HEADER}\n").as_bytes())?;
+        folder.experiment.store().read(&mut |records| {
+            plies += records.iter().map(|record| u64::from(record.plies)).sum::<u64>();
+            rows.render(records)?.iter().try_for_each(|part| file.append(part))
+        })?;
+        file.commit()?;
+        let games = counted(folder.experiment.store().games(), "game");
+        out.wrapped("", &format!("Wrote {} plies of {games} to {}.", grouped(plies), self.out.display()));
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,69 @@
+//! The games of a run as a table with one row a ply. New columns go at the end.
+
+use rayon::prelude::*;
+
+use super::csv_file::{Rows, name_cell};
+use crate::game::board::{Word, with_word};
+use crate::game::config::Variant;
+use crate::game::engine::Engine;
+use crate::lab::analysis::replay;
+use crate::lab::plan::{Fixtures, Plan};
+use crate::lab::play::Record;
+use crate::support::error::Result;
+use crate::support::text::Named;
+
+pub const PLIES_HEADER: &str = "game,ply,side,agent,fen,move,legal_moves,variant,in_opening,captured,score,termination";
+const GAMES_PER_TASK: usize = 16;
+
+type Writer = Box<dyn Fn(&Record, &mut Rows) -> Result<()> + Send + Sync>;
+
+fn writer<W: Word>(variant: &Variant) -> Writer {
+    let engine = Engine::<W>::new(&variant.rules);
+    Box::new(move |record, rows| {
+        let mut texts = record.moves.split(' ');
+        let visited = replay(&engine, record, |history, legal, mv| {
+            let (ply, position) = (history.plies(), history.position());
+            rows.add([
+                &*record.game.to_string(),
+                &(ply + 1).to_string(),
+                position.turn.name(),
+                &name_cell(if ply % 2 == 0 { &record.first } else { &record.second }),
+                &position.fen(engine.geometry()),
+                texts.next().unwrap_or_default(),
+                &legal.len().to_string(),
+                &name_cell(&record.variant),
+                if ply < record.opening_plies as usize { "true" } else { "false" },
+                &mv.taken.count().to_string(),
+                ["0", "0.5", "1"][record.winner.half_points(ply % 2) as usize],
+                record.termination.name(),
+            ])
+        });
+        visited.map(drop)
+    })
+}
+
+pub struct PlyRows {
+    fixtures: Fixtures,
+    /// By variant.
+    writers: Vec<Writer>,
+}
+
+impl PlyRows {
+    pub fn new(plan: &Plan) -> Self {
+        let writers =
+            plan.variants.iter().map(|variant| with_word!(variant.rules.geometry(), W => writer::<W>(variant)));
+        Self { fixtures: plan.fixtures(), writers: writers.collect() }
+    }
+
+    /// The next parts of the file.
+    pub fn render(&self, records: &[Record]) -> Result<Vec<Vec<u8>>> {
+        let part = |records: &[Record]| {
+            let mut rows = Rows::new();
+            records
+                .iter()
+                .try_for_each(|record| self.writers[self.fixtures.variant_of(record.game)](record, &mut rows))?;
+            rows.into_bytes()
+        };
+        records.par_chunks(GAMES_PER_TASK).map(part).collect()
+    }
+}
