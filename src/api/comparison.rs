@@ -33,9 +33,9 @@ impl Comparison {
         Self(study::Comparison { levels: levels.into_iter().collect(), ..self.0 })
     }
 
-    /// The games for each variant and level, an even number: 500 unless set.
+    /// The games for each variant and level, an even number. Unless it is set, the strongest level gets the most.
     pub fn games(self, games: u64) -> Self {
-        Self(study::Comparison { games, ..self.0 })
+        Self(study::Comparison { games: Some(games), ..self.0 })
     }
 
     /// The seed of the openings and of every random choice: 1 unless set.
@@ -45,6 +45,6 @@ impl Comparison {
 
     /// Plays the games in memory, on the current rayon pool. It writes nothing.
     pub fn run(&self) -> Result<Findings> {
-        in_memory::play(self.0.plan(&in_memory::services(), &())?)
+        in_memory::play(self.0.plan()?)
     }
 }

@@ -110,22 +110,20 @@ impl Findings {
     /// A comparison's figure, such as `("english", "800", "draw_rate")`, if it has that one.
     pub fn metric(&self, variant: &str, level: &str, metric: &str) -> Option<Estimate> {
         let cells = &self.found.study.as_ref()?.cells;
-        cells.estimate(variant, level.parse().ok()?, Metric::from_name(metric)?).map(published)
+        cells.estimate(variant, level, Metric::from_name(metric)?).map(published)
     }
 
     /// How that figure differs from the baseline's.
     pub fn difference(&self, variant: &str, level: &str, metric: &str) -> Option<Difference> {
         let subject = self.found.study.as_ref()?.subjects.iter().find(|subject| subject.id() == variant)?;
-        let levels = subject.across_levels(Metric::from_name(metric)?);
-        let found = levels.into_iter().find(|difference| difference.level.to_string() == level)?;
-        let (estimate, [low, high]) = (published(found.estimate), found.judgement.joint);
+        let found = subject.difference(level, Metric::from_name(metric)?)?;
         let verdict = match found.judgement.verdict {
             verdict::Verdict::Higher => Verdict::Higher,
             verdict::Verdict::Lower => Verdict::Lower,
             verdict::Verdict::Same => Verdict::Same,
             verdict::Verdict::Unclear => Verdict::Unclear,
         };
-        Some(Difference { estimate, joint: Estimate { low, high, ..estimate }, verdict })
+        Some(Difference { estimate: published(found.estimate), joint: published(found.judgement.joint), verdict })
     }
 
     /// The report's tables, charts and page, each by its path in a run's folder. The lists of games are not among them.

@@ -38,6 +38,7 @@ pub fn services() -> Services {
 pub fn play(plan: Plan) -> Result<Findings> {
     let (plan, services, warnings) = (Arc::new(plan), services(), Warnings::default());
     let mut experiment = Experiment::new(plan.clone(), None, MemoryStore::default());
-    host::play(&mut experiment, &Arenas::prepare(&plan, &services, &host::launcher(&services), &warnings)?)?;
+    let arenas = Arenas::prepare(&plan, &experiment.open_matchups(), &services, &host::launcher(&services), &warnings)?;
+    host::play(&mut experiment, &arenas)?;
     Ok(warnings.attach(experiment.findings(&services)?))
 }

@@ -1,20 +1,20 @@
 //! `draughtslab compare`
 
-use super::options::{Levels, Overrides};
-use super::session::{Progress, Session};
+use super::options::{Overrides, Players};
+use super::session::Session;
 use super::{Output, Status};
 use crate::game::config::Variant;
-use crate::host::cache::former_weights;
 use crate::lab::plan::Plan;
 use crate::lab::study::Comparison;
 use crate::players::endgame::MAX_PIECES;
 use crate::players::training::USUAL_GAMES;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::services::Services;
 
 /// Measure what a set of rules does to the game, against a baseline
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  draughtslab compare nigerian --players casual --time 1m
   draughtslab compare nigerian --attribute
   draughtslab compare english --against english --set kings.flying=true")]
 pub struct Args {
@@ -27,7 +27,7 @@ pub struct Args {
     /// Also play the rule sets in between, and split each difference among the switches
     #[arg(long)]
     attribute: bool,
-    /// First give every rule set the same self-play training, which is cached
+    /// Give the numbered levels an evaluation that is trained for each rule set, and cached
     #[arg(long)]
     train: bool,
     /// The games of that training
@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_PIECES)))]
     endgames: Option<u32>,
     #[command(flatten)]
-    levels: Levels,
+    players: Players,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
@@ -50,20 +50,22 @@ impl Args {
         let subjects = self.variants.iter().map(|reference| self.overrides.load(reference)).collect::<Result<_>>()?;
         let usual = Comparison::new(baseline, subjects);
         let comparison = Comparison {
-            levels: self.levels.or(&usual.levels).to_vec(),
-            games: self.session.games.unwrap_or(usual.games),
+            levels: self.players.levels(&usual.levels).to_vec(),
+            players: self.players.load()?,
+            games: self.session.games,
             seed: self.session.seed.unwrap_or(usual.seed),
             attribute: self.attribute,
             training_games: self.train.then_some(self.train_games),
+            replicates: self.players.replicates,
+            pace: self.players.pace(),
             endgames: self.endgames.unwrap_or(0),
             ..usual
         };
-        self.session.begin(services)?;
-        let earlier = comparison.plan_with(former_weights);
-        let plan = match earlier {
-            Ok(plan) if self.session.holds(&self.id(&plan), &plan) => plan,
-            _ => comparison.plan(services, &Progress::new(out, "games"))?,
-        };
+        if self.train && comparison.levels.is_empty() {
+            return Err(Error::input("--train is for --levels, and there are none")
+                .help("drop it: club and master train by themselves"));
+        }
+        let plan = comparison.plan()?;
         self.session.play(out, services, &self.id(&plan), plan)
     }
 

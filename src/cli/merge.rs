@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::options::Jobs;
-use super::session::complete;
+use super::output::Style;
+use super::session::{Progress, conclude};
 use super::signals::catch_interrupts;
 use super::{Output, Status};
 use crate::host::folder::merge;
@@ -23,6 +24,9 @@ pub struct Args {
     /// Delete the run that the folder holds first
     #[arg(long)]
     force: bool,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     jobs: Jobs,
 }
@@ -30,8 +34,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         self.jobs.start()?;
-        let folder = merge(&self.shares, &self.out, self.force, &services.cancel)?;
+        let mut folder = merge(&self.shares, &self.out, self.force, &services.cancel)?;
         catch_interrupts(&services.cancel);
-        complete(out, services, folder)
+        let completed = folder.complete(services, &Progress::new(out, "games"))?;
+        Ok(conclude(out, services, &folder, completed, Style { is_json: self.json, command: None }))
     }
 }

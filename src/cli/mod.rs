@@ -8,6 +8,7 @@ mod compare;
 mod diff;
 mod export;
 mod hub;
+mod likely_cost;
 mod merge;
 mod moves;
 mod new;
@@ -51,7 +52,7 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
-  draughtslab compare nigerian --attribute
+  draughtslab compare nigerian --players casual --time 1m
   draughtslab run house-rules
   draughtslab show nigerian
   draughtslab moves english --set kings.flying=true

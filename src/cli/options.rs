@@ -3,7 +3,8 @@
 use crate::api::Game;
 use crate::game::config::Variant;
 use crate::host::disk;
-use crate::lab::study::design::Study;
+use crate::lab::plan::level_file;
+use crate::lab::study::design::{Level, Pace, Study};
 use crate::support::error::{Error, Result};
 use crate::support::text::{Named, suggestion};
 
@@ -12,16 +13,57 @@ pub fn named<T: Named>(text: &str) -> std::result::Result<T, String> {
     T::from_name(text).ok_or_else(|| suggestion(text, &T::names()))
 }
 
-#[derive(clap::Args)]
-pub struct Levels {
-    /// The strengths to play at, as budgets of nodes a move
-    #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = clap::value_parser!(u64).range(Study::LEVEL_RANGE))]
-    levels: Vec<u64>,
+/// A number of `unit`s, which have so many `seconds`, or a time with a unit of its own.
+fn amount_of(unit: &'static str, seconds: f64) -> impl Fn(&str) -> std::result::Result<f64, String> + Clone {
+    move |text| {
+        let amount = text.parse().ok().or_else(|| Some(humantime::parse_duration(text).ok()?.as_secs_f64() / seconds));
+        let range = Pace::RANGE;
+        amount
+            .filter(|amount| range.contains(amount))
+            .ok_or_else(|| format!("give from {} to {} {unit}", range.start(), range.end()))
+    }
 }
 
-impl Levels {
-    pub fn or<'a>(&'a self, usual: &'a [u64]) -> &'a [u64] {
-        if self.levels.is_empty() { usual } else { &self.levels }
+/// Who plays a comparison, and at what pace people would.
+#[derive(clap::Args)]
+pub struct Players {
+    /// Who plays: child, casual, club, master, or a TOML file with one agent's keys
+    #[arg(long, value_name = "PLAYER,...", value_delimiter = ',')]
+    players: Vec<String>,
+    /// Or strengths to play at, as budgets of nodes a move
+    #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = clap::value_parser!(u64).range(Level::NODES))]
+    levels: Vec<u64>,
+    /// How many independent trainings share the games of a player that trains; --time chooses its own
+    #[arg(long, value_name = "N", default_value_t = Study::REPLICATES, value_parser = replicates())]
+    pub replicates: u32,
+    /// The seconds that people take for a ply, which give `minutes`
+    #[arg(long, value_name = "SECONDS", default_value_t = Pace::default().seconds_a_ply, value_parser = amount_of("seconds", 1.0))]
+    pace: f64,
+    /// `finish_rate` is the share of games that end within this many minutes
+    #[arg(long, value_name = "MINUTES", default_value_t = Pace::default().within_minutes, value_parser = amount_of("minutes", 60.0))]
+    within: f64,
+}
+
+fn replicates() -> clap::builder::RangedI64ValueParser<u32> {
+    let range = Study::REPLICATE_RANGE;
+    clap::value_parser!(u32).range(i64::from(*range.start())..=i64::from(*range.end()))
+}
+
+impl Players {
+    /// The budgets of nodes, which are the `usual` ones if nobody is named.
+    pub fn levels<'a>(&'a self, usual: &'a [u64]) -> &'a [u64] {
+        if self.levels.is_empty() && self.players.is_empty() { usual } else { &self.levels }
+    }
+
+    pub fn load(&self) -> Result<Vec<Level>> {
+        let load = |reference: &String| {
+            level_file::load(reference.trim(), &disk::here()).map_err(|error| error.context("--players"))
+        };
+        self.players.iter().map(load).collect()
+    }
+
+    pub fn pace(&self) -> Pace {
+        Pace { seconds_a_ply: self.pace, within_minutes: self.within }
     }
 }
 

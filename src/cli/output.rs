@@ -11,9 +11,17 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use crate::lab::findings::Findings;
 use crate::report::{self, Block};
 use crate::support::error::{Error, Result};
-use crate::support::text::printable;
+use crate::support::text::{inline_json, printable};
 
 const WIDTH: usize = 100;
+
+/// How findings are printed.
+#[derive(Clone, Copy)]
+pub struct Style<'a> {
+    pub is_json: bool,
+    /// The command that made them, less its size, if the same would add to them.
+    pub command: Option<&'a str>,
+}
 
 pub struct Output {
     quiet: bool,
@@ -51,14 +59,21 @@ impl Output {
     }
 
     /// Prints what was found, and where its report is.
-    pub fn findings(&self, findings: &Findings, folder: &Path) {
-        for block in &report::digest(findings) {
+    pub fn findings(&self, findings: &Findings, folder: &Path, Style { is_json, command }: Style) {
+        let page = folder.join("report.html").to_string_lossy().into_owned();
+        if is_json {
+            findings.warnings().for_each(|warning| self.warn(warning));
+            return self.line(inline_json(&report::json(findings, &page, command)));
+        }
+        for block in &report::digest(findings, command) {
             match block {
                 Block::Heading(text) => self.line(printable(text)),
                 Block::Paragraph(text) => {
                     self.wrapped("", text);
                     self.line("");
                 }
+                Block::Line(text) => self.line(format_args!("{}\n", printable(text))),
+                Block::List(items) if items.is_empty() => {}
                 Block::List(items) => {
                     items.iter().for_each(|item| self.wrapped("- ", item));
                     self.line("");
@@ -67,7 +82,7 @@ impl Output {
             }
         }
         findings.warnings().for_each(|warning| self.warn(warning));
-        self.line(format_args!("Report: {}", printable(&folder.join("report.html").to_string_lossy())));
+        self.line(format_args!("Report: {}", printable(&page)));
     }
 
     pub fn note(&self, text: &str) {

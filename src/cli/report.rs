@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::options::Jobs;
+use super::output::Style;
 use super::{Output, Status};
 use crate::host::folder::Folder;
 use crate::support::error::Result;
@@ -14,6 +15,9 @@ use crate::support::services::Services;
 pub struct Args {
     /// A folder that a run wrote
     dir: PathBuf,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     jobs: Jobs,
 }
@@ -21,7 +25,11 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         self.jobs.start()?;
-        out.findings(&Folder::open(&self.dir, &services.cancel)?.report(services)?, &self.dir);
+        out.findings(
+            &Folder::open(&self.dir, &services.cancel)?.report(services)?,
+            &self.dir,
+            Style { is_json: self.json, command: None },
+        );
         Ok(Status::Done)
     }
 }

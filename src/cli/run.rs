@@ -43,7 +43,6 @@ impl Args {
                 "--games replaces best_of = {best_of}, so this run plays pairs of games and no series. To keep the series, use --series."
             ));
         }
-        self.session.begin(services)?;
         self.session.play(out, services, &(id + &self.overrides.suffix()), plan)
     }
 }

@@ -7,7 +7,7 @@ use crate::game::config::builtin::VARIANTS;
 use crate::game::rules::{Domain, Material, Switches};
 use crate::game::rules::{SWITCHES, Switch};
 use crate::lab::plan::{Schedule, agent_file};
-use crate::players::agents::{Kind, Term};
+use crate::players::agents::{Kind, Rank, Term};
 use crate::support::error::Result;
 use crate::support::stats::sprt::Model;
 use crate::support::text::Named;
@@ -131,6 +131,11 @@ fn tournament() -> Value {
     let mut in_place = variant();
     in_place["properties"]["id"] = typed("string");
     let sprt = json!({ "elo0": typed("number"), "elo1": typed("number"), "alpha": typed("number"), "beta": typed("number"), "model": choice::<Model>() });
+    let player = json!({ "anyOf": [choice::<Rank>(), typed("string"), agent()] });
+    let compare = json!({
+        "levels": list(whole(2)), "players": list(player), "attribute": typed("boolean"), "endgames": whole(2),
+        "replicates": whole(2), "pace": typed("number"), "within": typed("number"),
+    });
     let keys = json!({
         "format": whole(1), "name": typed("string"), "description": typed("string"), "seed": whole(0),
         "variants": list(json!({ "anyOf": [variant_name(), in_place] })),
@@ -139,7 +144,7 @@ fn tournament() -> Value {
         "best_of": whole(1), "series": whole(1), "opening_plies": whole(0), "openings": typed("string"), "max_plies": whole(1),
         "agents": list(agent()),
         "sprt": table(sprt, &["elo0", "elo1"]),
-        "compare": table(json!({ "levels": list(whole(2)), "attribute": typed("boolean"), "endgames": whole(2) }), &[]),
+        "compare": table(compare, &[]),
     });
     table(keys, &["variants"])
 }

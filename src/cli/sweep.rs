@@ -1,11 +1,11 @@
 //! `draughtslab sweep`
 
-use super::options::{Levels, VariantArg, named};
+use super::options::{Players, VariantArg, named};
 use super::session::Session;
 use super::{Output, Status};
 use crate::game::config::Variant;
 use crate::lab::plan::{Length, Plan};
-use crate::lab::study::design::{Best, Metric, Sweep, Unit};
+use crate::lab::study::design::{Best, Metric, Study, Sweep, Unit};
 use crate::support::error::{Error, Result};
 use crate::support::services::Services;
 
@@ -16,7 +16,7 @@ const PAIRS: u64 = 300;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   draughtslab sweep english --vary board.size=6,8,10 --vary kings.flying=true,false
-  draughtslab sweep nigerian --vary draw.king_moves=10,25,50 --metric plies")]
+  draughtslab sweep nigerian --vary draw.king_moves=10,25,50 --metric minutes --players casual --time 1m")]
 pub struct Args {
     #[command(flatten)]
     variant: VariantArg,
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "VARIANT")]
     against: Option<String>,
     #[command(flatten)]
-    levels: Levels,
+    players: Players,
     #[command(flatten)]
     session: Session,
 }
@@ -48,12 +48,17 @@ impl Args {
         let baseline = self.against.as_deref().map_or(Ok(base.clone()), Variant::load)?;
         let mut sweep = Sweep::new(&self.vary, self.metric, self.best.unwrap_or(Best::usual_for(self.metric)))?;
         let keys: Vec<&str> = sweep.axes.iter().map(|(key, _)| key.as_str()).collect();
-        let id = format!("{}-sweep-{}", base.id, keys.join("-"));
-        let (points, skipped) = sweep.lay_out(&base)?;
-        skipped.iter().for_each(|reason| out.warn(reason));
-        let (name, variants) = (format!("A sweep of {}", base.id), [vec![baseline], points].concat());
-        let plan = Plan::comparison(name, variants, self.levels.or(&LEVELS), Length::Pairs(PAIRS))?.swept(sweep);
-        self.session.begin(services)?;
+        // A sweep ranks at its strongest level, so other players get a folder of their own.
+        let players = self.players.load()?;
+        let whose: String = players.iter().map(|player| format!("-{}", player.name)).collect();
+        let id = format!("{}-sweep-{}{whose}", base.id, keys.join("-"));
+        let (name, points) = (format!("A sweep of {}", base.id), sweep.lay_out(&base)?);
+        let mut study = Study::new(self.players.levels(&LEVELS), players, points.len())?;
+        study.levels.iter_mut().for_each(|level| level.strides = sweep.strides());
+        let study =
+            Study { sweep: Some(sweep), replicates: self.players.replicates, pace: self.players.pace(), ..study };
+        let plan = Plan::comparison(name, [vec![baseline], points].concat(), study, Length::Pairs(PAIRS), 1);
+        plan.check_players()?;
         self.session.play(out, services, &id, self.session.amend(plan)?)
     }
 }

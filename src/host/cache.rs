@@ -3,12 +3,14 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::game::config::Variant;
+use crate::host::disk;
 use crate::host::files::{self, Replacement};
+use crate::players::agents::learned::Weights;
+use crate::players::training::USUAL_GAMES;
 use crate::support::error::Result;
 use crate::support::rng::Seed;
 use crate::support::services::Cache;
-#[cfg(feature = "cli")]
-use crate::{game::config::Variant, host::disk, players::agents::learned::Weights, players::training::USUAL_GAMES};
 
 pub struct CacheFolder(PathBuf);
 
@@ -19,17 +21,13 @@ impl CacheFolder {
 }
 
 /// The weights that the first release cached for the same request. A run that used them needs them to go on.
-#[cfg(feature = "cli")]
-pub fn former_weights(variant: &Variant, games: u64) -> Result<Weights> {
+pub fn former_weights(variant: &Variant, games: u64) -> Option<Weights> {
     const USUAL_THEN: u64 = 20_000;
-    let counts = [games, if games == USUAL_GAMES { USUAL_THEN } else { games }];
-    let rules = variant.rules.former.as_deref().unwrap_or(&variant.rules);
     let load = |games: u64| {
-        Weights::load(&disk::at(
-            CacheFolder::usual().0.join(format!("{:016x}-{games}-v2.eval", rules.written_fingerprint())),
-        ))
+        let name = format!("{:016x}-{games}-v2.eval", variant.rules.written_fingerprint());
+        Weights::load(&disk::at(CacheFolder::usual().0.join(name))).ok()
     };
-    load(counts[0]).or_else(|_| load(counts[1]))
+    load(games).or_else(|| (games == USUAL_GAMES).then(|| load(USUAL_THEN)).flatten())
 }
 
 fn checksum(key: &str, content: &[u8]) -> [u8; 8] {

@@ -1,5 +1,7 @@
 //! The host: folders, the cache, outside engines and threads.
 
+#[cfg(feature = "cli")]
+mod alarm;
 pub mod cache;
 pub mod disk;
 pub mod engines;

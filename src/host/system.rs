@@ -17,6 +17,12 @@ pub fn services() -> Services {
     }
 }
 
+/// How many games really run at once.
+#[cfg(feature = "cli")]
+pub fn cores() -> usize {
+    rayon::current_num_threads().min(std::thread::available_parallelism().map_or(1, usize::from))
+}
+
 fn free_megabytes() -> Option<u64> {
     let info = fs::read_to_string("/proc/meminfo").ok()?;
     let kilobytes: u64 =

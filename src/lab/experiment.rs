@@ -1,7 +1,7 @@
 //! An experiment is a value. It says which games it wants, takes their records, and gives its findings
 //! at any moment. Threads, shards, a resumed journal and a browser all drive this one thing.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::findings::{Analyst, Findings};
@@ -95,6 +95,10 @@ impl<S: Store> Experiment<S> {
 
     /// The games that `unit` may still need, in order. A series stops once its lead cannot be caught.
     fn wanted(&self, unit: Unit) -> Vec<u64> {
+        let role = self.fixtures.matchups[unit.matchup].role.zip(self.plan.study.as_ref());
+        if role.is_some_and(|(role, study)| !study.levels[role.level].is_asked) {
+            return Vec::new();
+        }
         let games = self.fixtures.games(unit);
         let unplayed: Vec<u64> = games.clone().filter(|&game| self.store.get(game).is_none()).collect();
         let (Length::Series { .. }, Some(&next)) = (self.plan.length, unplayed.first()) else { return unplayed };
@@ -132,6 +136,30 @@ impl<S: Store> Experiment<S> {
         Progress { done: total - left, total }
     }
 
+    /// By matchup, the games that it may still need.
+    pub fn games_left(&self) -> BTreeMap<usize, u64> {
+        let mut left = BTreeMap::new();
+        for unit in self.fixtures.share(self.shard).filter(|_| !self.has_verdict()) {
+            if let games @ 1.. = self.wanted(unit).len() as u64 {
+                *left.entry(unit.matchup).or_default() += games;
+            }
+        }
+        left
+    }
+
+    /// The matchups whose agents must be made ready.
+    pub fn open_matchups(&self) -> BTreeSet<usize> {
+        self.games_left().into_keys().collect()
+    }
+
+    /// Goes on under `plan`, which has the same games as before and more after them.
+    #[cfg(feature = "cli")]
+    pub fn extend(&mut self, plan: Arc<Plan>) {
+        self.fixtures = plan.fixtures();
+        (self.deal, self.dealt, self.plan) = (Deal::new(&self.fixtures, self.shard), 0, plan);
+        self.ready.clear();
+    }
+
     /// What the games so far show.
     pub fn findings(&self, services: &Services) -> Result<Findings> {
         self.findings_with(services, |_| Ok(()))
@@ -151,7 +179,8 @@ impl<S: Store> Experiment<S> {
         })?;
         let left = self.progress().left();
         let share = self.shard.map(|shard| format!("This is only share {shard} of the run."));
-        let rest = (left > 0)
+        // An adaptive run has no size to fall short of.
+        let rest = (left > 0 && !self.plan.study.as_ref().is_some_and(|study| study.is_adaptive))
             .then(|| format!("This run is incomplete: {} of its games are still to be played.", grouped(left)));
         analyst.finish(self.test.as_ref(), share.into_iter().chain(rest).collect(), services)
     }
@@ -169,8 +198,8 @@ mod tests {
     /// Plays with up to `ahead` games out at once, which come back in a random order. Returns the tables.
     fn tables(plan: &Arc<Plan>, ahead: usize) -> Vec<report::File> {
         let (services, mut rng) = (Services::default(), Seed(3).rng());
-        let arenas = Arenas::prepare(plan, &services, &(), &()).unwrap();
         let (mut experiment, mut out) = (Experiment::new(plan.clone(), None, MemoryStore::default()), Vec::new());
+        let arenas = Arenas::prepare(plan, &experiment.open_matchups(), &services, &(), &()).unwrap();
         assert!(experiment.findings(&services).unwrap().shortfalls[0].contains("incomplete"));
         loop {
             out.extend(std::iter::from_fn(|| experiment.next_game()).take(ahead - out.len()).collect::<Vec<_>>());

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::analysis::{League, Outcomes, Pairing, PairingSummary, Summariser, league};
 use super::plan::Plan;
 use super::play::{Record, Sequential};
+use super::study::design::{Method, Metric};
 use super::study::findings::{Collector, StudyFindings};
 use crate::game::config::Variant;
 use crate::support::error::Result;
@@ -52,19 +53,20 @@ impl Findings {
         self.shortfalls.iter().chain(&self.cautions)
     }
 
-    /// The fresh games that would check the winner of a sweep.
+    /// The fresh games that would check the winner of a sweep, and the metric that they would be judged by.
     #[cfg_attr(target_family = "wasm", expect(dead_code))]
-    pub fn follow_up(&self) -> Option<&Plan> {
-        Some(&self.study.as_ref()?.ranking.as_ref()?.leaders.as_ref()?.follow_up)
+    pub fn follow_up(&self) -> Option<(&Plan, Metric)> {
+        let ranking = self.study.as_ref()?.ranking.as_ref()?;
+        Some((&ranking.leaders.as_ref()?.follow_up, ranking.sweep.criterion().0))
     }
 
     /// Takes in the findings of [`Self::follow_up`].
     #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn confirm(&mut self, fresh: &Self) {
-        if let (Some(ranking), Some(fresh)) =
+        if let (Some(ranking), Some(study)) =
             (self.study.as_mut().and_then(|study| study.ranking.as_mut()), &fresh.study)
         {
-            ranking.confirm(fresh);
+            ranking.confirm(&fresh.plan, study);
         }
     }
 }
@@ -73,12 +75,12 @@ impl Findings {
 pub struct Analyst<'a> {
     plan: &'a Arc<Plan>,
     summariser: Summariser<'a>,
-    collector: Option<Collector<'a>>,
+    collector: Option<Collector>,
 }
 
 impl<'a> Analyst<'a> {
     pub fn new(plan: &'a Arc<Plan>) -> Self {
-        let collector = plan.study.as_ref().map(|study| Collector::new(plan, study));
+        let collector = Collector::new(plan, true);
         Self { plan, summariser: Summariser::new(plan), collector }
     }
 
@@ -107,14 +109,20 @@ impl<'a> Analyst<'a> {
             bounds: test.sprt.bounds(),
             accepted: test.verdict(),
         });
+        let has_one_training =
+            plan.study.as_ref().is_some_and(|study| study.method == Method::EvenOpenings && !study.weights.is_empty());
+        let luck = has_one_training.then(|| {
+            "Each rule set was trained only once, and these intervals leave out the luck of that, so do not trust their verdicts. \
+             The same command with a new --out counts it.".to_owned()
+        });
         Ok(Findings {
             plan: plan.clone(),
             games: summary.games(),
             shortfalls,
-            cautions: summary.warnings(plan),
+            cautions: luck.into_iter().chain(summary.warnings(plan)).collect(),
             variants: plan.variants.iter().enumerate().map(variant).collect(),
             test,
-            study: self.collector.map(|collector| collector.finish(&summary, services)).transpose()?,
+            study: self.collector.map(|collector| collector.finish(services)).transpose()?,
         })
     }
 }

@@ -1,46 +1,68 @@
 //! Makes an agent ready for a variant. `club` and `master` train for it on first use.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use super::agents::learned::Weights;
 use super::agents::{AgentSpec, Limits, Rank, Searcher, Strategy};
-use super::training;
+use super::training::Training;
 use crate::game::config::Variant;
 use crate::support::error::Result;
 use crate::support::observer::Observer;
 use crate::support::services::Services;
 
-#[derive(Clone, Copy)]
-pub struct Schooling {
-    training_games: u64,
-    nodes: u64,
+/// How `agent` searches, if it does, with the training that it may still need.
+pub fn searcher(agent: &AgentSpec) -> Option<Searcher> {
+    let (training_games, nodes) = match &agent.strategy {
+        Strategy::Named(Rank::Club) => (6000, 1000),
+        Strategy::Named(Rank::Master) => (50_000, 48_000),
+        Strategy::AlphaBeta(searcher) => return Some(searcher.clone()),
+        _ => return None,
+    };
+    let limits = Limits::nodes(nodes / agent.handicap);
+    Some(Searcher { limits, training_games: Some(training_games), varies_budget: true, ..Searcher::default() })
 }
 
-impl Schooling {
-    pub const CLUB: Self = Self { training_games: 6000, nodes: 1000 };
-    pub const MASTER: Self = Self { training_games: 50_000, nodes: 48_000 };
-
-    pub fn searcher(self, variant: &Variant, services: &Services, observer: &dyn Observer) -> Result<Searcher> {
-        let weights = vec![training::cached(variant, self.training_games, services, observer)?];
-        Ok(Searcher { limits: Limits::nodes(self.nodes), weights, varies_budget: true, ..Searcher::default() })
-    }
+/// The training that `agent` needs for `variant`, if any.
+pub fn training<'a>(agent: &AgentSpec, variant: &'a Variant) -> Option<Training<'a>> {
+    Some(Training { variant, games: searcher(agent)?.training_games?, seed: agent.training_seed, from: None })
 }
 
 /// `agent` as it plays `variant`.
+#[cfg(feature = "cli")]
 pub fn prepared(
     agent: &AgentSpec,
     variant: &Variant,
     services: &Services,
     observer: &dyn Observer,
 ) -> Result<AgentSpec> {
-    let schooling = match &agent.strategy {
-        Strategy::Named(Rank::Club) => Schooling::CLUB,
-        Strategy::Named(Rank::Master) => Schooling::MASTER,
-        strategy => {
-            if let Strategy::AlphaBeta(searcher) = strategy
-                && let Some(note) = searcher.transfer_note(&variant.rules)
-            {
-                observer.warned(&format!("{} plays {} with {note}", agent.name, variant.id));
-            }
-            return Ok(agent.clone());
+    Trainer::new(services, observer).prepared(agent, variant)
+}
+
+/// Prepares many agents, and does each training once even where there is no cache.
+pub struct Trainer<'a> {
+    services: &'a Services,
+    observer: &'a dyn Observer,
+    trained: HashMap<String, Weights>,
+}
+
+impl<'a> Trainer<'a> {
+    pub fn new(services: &'a Services, observer: &'a dyn Observer) -> Self {
+        Self { services, observer, trained: HashMap::new() }
+    }
+
+    pub fn prepared(&mut self, agent: &AgentSpec, variant: &Variant) -> Result<AgentSpec> {
+        let Some(mut searcher) = searcher(agent) else { return Ok(agent.clone()) };
+        if let Some(training) = training(agent, variant) {
+            let weights = match self.trained.entry(training.cache_key()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => place.insert(training.cached(self.services, self.observer)?),
+            };
+            searcher.weights = vec![weights.clone()];
         }
-    };
-    Ok(AgentSpec { strategy: Strategy::AlphaBeta(schooling.searcher(variant, services, observer)?), ..agent.clone() })
+        if let Some(note) = searcher.transfer_note(&variant.rules) {
+            self.observer.warned(&format!("{} plays {} with {note}", agent.name, variant.id));
+        }
+        Ok(AgentSpec { strategy: Strategy::AlphaBeta(searcher), ..agent.clone() })
+    }
 }

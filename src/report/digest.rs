@@ -9,12 +9,15 @@ use crate::lab::findings::Findings;
 pub enum Block {
     Heading(String),
     Paragraph(String),
+    /// Text that must stay on one line, to be copied.
+    Line(String),
     List(Vec<String>),
     Table(Table),
 }
 
-pub fn digest(findings: &Findings) -> Vec<Block> {
-    StudyReport::new(findings).map_or_else(|| of_run(&RunReport::new(findings)), |study| of_study(&study))
+/// `command` is the one that was run, less its size, where that is known.
+pub fn digest(findings: &Findings, command: Option<&str>) -> Vec<Block> {
+    StudyReport::new(findings).map_or_else(|| of_run(&RunReport::new(findings)), |study| of_study(&study, command))
 }
 
 fn of_run(run: &RunReport) -> Vec<Block> {
@@ -33,18 +36,30 @@ fn of_run(run: &RunReport) -> Vec<Block> {
     blocks
 }
 
-fn of_study(report: &StudyReport) -> Vec<Block> {
+fn of_study(report: &StudyReport, command: Option<&str>) -> Vec<Block> {
     let mut blocks = Vec::new();
     if let Some(ranking) = &report.study.ranking {
         blocks.push(Block::Paragraph(report.ranking_sentences(ranking).join(" ")));
         blocks.push(Block::Table(report.ranking_table(ranking)));
+        blocks.push(Block::List(report.left_out(ranking)));
     } else {
+        for (heading, table) in report.candidates_tables() {
+            blocks.extend([Block::Heading(heading), Block::Table(table)]);
+        }
         for subject in &report.study.subjects {
-            let answers = report.answers(subject).into_iter().map(|(question, answer)| format!("{question} {answer}"));
-            blocks.extend([Block::Heading(report.title(subject)), Block::List(answers.collect())]);
-            blocks.push(Block::Table(report.differences_table(subject, true)));
+            blocks.extend([Block::Heading(report.title(subject)), Block::Paragraph(report.changes(subject))]);
+            for level in report.study.headlines() {
+                let answers =
+                    report.answers(subject, level).into_iter().map(|(question, answer)| format!("{question} {answer}"));
+                blocks.extend(report.level_heading(level).map(Block::Heading));
+                blocks.push(Block::List(answers.collect()));
+            }
+            blocks.extend(
+                (!subject.differences.is_empty()).then(|| Block::Table(report.differences_table(subject, true))),
+            );
             blocks.extend(report.attribution_notes(subject).into_iter().map(Block::Paragraph));
         }
+        blocks.push(Block::List([report.take_care(), report.omissions()].concat()));
     }
     if let Some(endings) = &report.study.endings {
         for (sentence, table) in report.changed_endings(endings) {
@@ -53,5 +68,6 @@ fn of_study(report: &StudyReport) -> Vec<Block> {
         blocks.push(Block::Paragraph(CAVEAT.into()));
     }
     blocks.push(Block::Paragraph(report.caveat()));
+    blocks.extend(report.how_to_settle(command).map(Block::Line));
     blocks
 }

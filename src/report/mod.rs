@@ -10,6 +10,8 @@ mod format;
 #[cfg(not(target_family = "wasm"))]
 mod game_lists;
 #[cfg(feature = "cli")]
+mod json;
+#[cfg(feature = "cli")]
 pub mod learning;
 mod page;
 #[cfg(feature = "cli")]
@@ -28,6 +30,8 @@ pub use digest::{Block, digest};
 pub use file::File;
 #[cfg(not(target_family = "wasm"))]
 pub use game_lists::{GameLists, games_header};
+#[cfg(feature = "cli")]
+pub use json::json;
 pub use table::Table;
 
 use crate::lab::findings::Findings;

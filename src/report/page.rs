@@ -61,7 +61,9 @@ impl Page {
 
     pub fn list(&mut self, items: impl IntoIterator<Item = String>) {
         let items: String = items.into_iter().map(|item| format!("<li>{}</li>", escaped(&item))).collect();
-        self.markup(format!("<ul>{items}</ul>"));
+        if !items.is_empty() {
+            self.markup(format!("<ul>{items}</ul>"));
+        }
     }
 
     /// Questions in bold, each followed by its answer.

@@ -19,6 +19,7 @@ pub struct Error(Box<Details>);
 #[derive(Clone, Debug)]
 struct Details {
     bad_input: bool,
+    is_interruption: bool,
     message: String,
     location: Option<Location>,
     help: Option<String>,
@@ -60,7 +61,14 @@ impl Error {
     }
 
     pub(crate) fn interrupted() -> Self {
-        Self::failure("interrupted")
+        let mut error = Self::failure("interrupted");
+        error.0.is_interruption = true;
+        error
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_interruption(&self) -> bool {
+        self.0.is_interruption
     }
 
     /// A file operation that failed. `action` completes "cannot …".
@@ -70,7 +78,7 @@ impl Error {
     }
 
     fn new(bad_input: bool, message: String) -> Self {
-        Self(Box::new(Details { bad_input, message, location: None, help: None, mend: None }))
+        Self(Box::new(Details { bad_input, is_interruption: false, message, location: None, help: None, mend: None }))
     }
 
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {

@@ -133,6 +133,23 @@ pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// A forecast of `seconds` as a round number of one unit, which is named in the singular.
+pub fn round_time(seconds: f64) -> (u64, &'static str) {
+    let (amount, unit) = match seconds {
+        ..55.0 => (seconds, "second"),
+        ..7200.0 => (seconds / 60.0, "minute"),
+        _ => (seconds / 3600.0, "hour"),
+    };
+    let step = if amount > 20.0 { 5 } else { 1 };
+    (((amount / step as f64).round() as u64).max(1).saturating_mul(step), unit)
+}
+
+/// "25 seconds", "1 minute".
+pub fn rough_time(seconds: f64) -> String {
+    let (amount, unit) = round_time(seconds);
+    counted(amount, unit)
+}
+
 /// A number with `decimals` places, and never "-0".
 pub fn fixed(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$}");
@@ -145,7 +162,7 @@ pub fn fixed(value: f64, decimals: usize) -> String {
 /// `text` as a shell must be given it.
 #[cfg(feature = "cli")]
 pub fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "._-/=,".contains(c)) && !text.is_empty();
     if is_plain { text.into() } else { format!("'{}'", text.replace('\'', "'\\''")) }
 }
 

@@ -28,6 +28,11 @@ fn a_json_agent_plays_any_rules_and_hears_the_rules_the_seed_and_the_result() {
 
     sandbox.ok("run t.toml --out again --jobs 3");
     sandbox.assert_same_files("out", "again");
+    sandbox.write("mine.toml", AGENT.1.replace("; ", "\n"));
+    contains_all(
+        &sandbox.ok("compare giant-huffing --against giant --players mine.toml --games 4"),
+        &["for the agent mine"],
+    );
 }
 
 #[test]
@@ -45,6 +50,12 @@ fn a_json_agent_that_misbehaves_loses_that_game_and_is_told_why() {
         sandbox.write("t.toml", tournament("variants = ['english']; games = 2", &[AGENT, RANDOM]));
         contains_all(&sandbox.exits(0, "run t.toml --out out").1, &[reason]);
         assert!(sandbox.rows("out/games.csv").iter().all(|game| game["termination"] == termination));
+        sandbox.write("mine.toml", AGENT.1.replace("; ", "\n"));
+        contains_all(
+            &sandbox.exits(0, "compare russian --players mine.toml --games 2 --out out --force").1,
+            &["leaves them out"],
+        );
+        assert!(sandbox.rows("out/metrics.csv").is_empty());
     }
     let sandbox = Sandbox::with("t.toml", tournament("variants = ['english']", &[("mine", "kind = 'json'"), RANDOM]));
     sandbox.refuses("run t.toml", &["`command` is missing"]);

@@ -2,14 +2,14 @@
 
 use crate::sandbox::{GREEDY, RANDOM, Row, SEARCHER, Sandbox, contains_all, number, tournament};
 
-fn compared(arguments: &str) -> (Sandbox, String) {
+pub fn compared(arguments: &str) -> (Sandbox, String) {
     let sandbox = Sandbox::new();
     let text = sandbox.ok(&format!("{arguments} --out out"));
     sandbox.assert_no_nan("out");
     (sandbox, text)
 }
 
-fn find<'a>(rows: &'a [Row], wanted: &[(&str, &str)]) -> &'a Row {
+pub fn find<'a>(rows: &'a [Row], wanted: &[(&str, &str)]) -> &'a Row {
     rows.iter()
         .find(|row| wanted.iter().all(|(column, value)| row[*column] == *value))
         .unwrap_or_else(|| panic!("no {wanted:?}"))
@@ -58,13 +58,17 @@ fn a_planted_effect_is_found_and_pinned_on_its_switch() {
 fn ten_games_settle_nothing() {
     let (sandbox, text) = compared("compare nigerian --levels 50,100 --games 10 --attribute");
     let differences = sandbox.rows("out/differences.csv");
-    for metric in ["draw_rate", "first_score", "skill", "king_value"] {
+    for metric in ["draw_rate", "first_score", "skill"] {
         let row = find(&differences, &[("metric", metric)]);
         assert!(row["verdict"] == "unclear" && number(row, "games_needed") > 0.0, "{row:?}");
     }
     let draws = find(&differences, &[("metric", "draw_rate")]);
     assert!(number(draws, "high") - number(draws, "low") > 0.5);
-    contains_all(&text, &["kings.landing", "draw.repetitions", "draw.endgames"]);
+    assert!(differences.iter().all(|row| row["metric"] != "king_value"), "a failed fit is no result");
+    contains_all(
+        &text,
+        &["kings.landing", "draw.repetitions", "draw.endgames", "a king's worth", "too few or too one-sided"],
+    );
     assert_effects_add_up(&sandbox);
     let before = sandbox.files("out");
     sandbox.ok("report out");
@@ -104,7 +108,8 @@ fn a_sweep_ranks_its_grid_and_confirms_the_winner() {
     assert_eq!(ranking.len(), 3, "three rows do not fit on 6×6");
     assert!(ranking.is_sorted_by_key(|row| number(row, "estimate")) && ranking[0]["board.size"] == "6");
     assert_ne!(number(&ranking[0], "fresh"), number(&ranking[0], "estimate"));
-    contains_all(&text, &["confirms the winner"]);
+    contains_all(&text, &["confirms the winner", "board.size=6 board.rows=3 is left out"]);
+    contains_all(&sandbox.read("out/report.html"), &["board.size=6 board.rows=3 is left out"]);
     assert!(sandbox.path("out/charts/sweep.png").exists());
     sandbox.refuses("sweep english --vary kings.flying=true,maybe", &["true or false"]);
 }

@@ -54,10 +54,10 @@ fn every_shape_of_board_can_be_learned() {
 }
 
 #[test]
-fn a_comparison_trains_each_rule_set_once() {
+fn a_comparison_does_each_training_once() {
     let sandbox = Sandbox::with("small.toml", SMALL);
     let compare = |out: &str| {
-        sandbox.ok(&format!("compare small.toml --against small.toml --set kings.flying=false --train --train-games 60 --levels 40 --games 8 --out {out}"))
+        sandbox.ok(&format!("compare small.toml --against small.toml --set kings.flying=false --train --train-games 60 --replicates 2 --levels 40 --games 8 --out {out}"))
     };
     compare("first");
     let cached = sandbox.files("reports/cache");
@@ -69,7 +69,7 @@ fn a_comparison_trains_each_rule_set_once() {
     };
     let before = stamp();
     compare("second");
-    assert!(cached.len() == 2 && stamp() == before);
+    assert!(cached.len() == 4 && stamp() == before);
     sandbox.assert_same_files("first", "second");
     contains_all(&sandbox.read("first/report.html"), &["same amount of self-play"]);
 }

@@ -3,11 +3,13 @@
 #![cfg(feature = "cli")]
 
 mod analysis;
+mod answers;
 mod bad_input;
 mod digests;
 mod draw_rules;
 mod durability;
 mod endgames;
+mod growing;
 mod hub_server;
 mod json_agents;
 mod laboratory;

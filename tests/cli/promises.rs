@@ -47,7 +47,8 @@ fn format_1_variants_tournaments_and_weights_still_play() {
     assert_eq!(sandbox.rows("fresh/games.csv").len(), sandbox.rows("run/games.csv").len());
 }
 
-/// `commands.txt` has the commands that wrote these folders. Each finds its run finished, and leaves its tables as they were.
+/// `commands.txt` has the commands that wrote these folders. Each finds its run finished, and keeps every figure of its
+/// tables. Only failed fits are gone, and verdicts now allow for any number of looks.
 #[test]
 fn every_kind_of_format_1_run_is_taken_up_and_gives_the_same_figures() {
     let sandbox = thawed("format-1-runs");
@@ -64,8 +65,19 @@ fn every_kind_of_format_1_run_is_taken_up_and_gives_the_same_figures() {
         let now = sandbox.files(folder);
         for (name, bytes) in stored {
             let (then, now) = (String::from_utf8(bytes).unwrap(), String::from_utf8_lossy(&now[&name]));
-            let is_kept = then.lines().count() == now.lines().count()
-                && now.lines().zip(then.lines()).all(|(now, then)| now.starts_with(then));
+            let is_kept = match name.file_name().unwrap().to_str().unwrap() {
+                table @ ("metrics.csv" | "differences.csv") => {
+                    let figures = then.lines().filter(|line| !line.contains(",king_value,"));
+                    let columns = if table == "metrics.csv" { 7 } else { 5 };
+                    figures
+                        .map(|line| line.split(',').take(columns).collect::<Vec<_>>().join(","))
+                        .all(|then| now.contains(&then))
+                }
+                _ => {
+                    then.lines().count() == now.lines().count()
+                        && now.lines().zip(then.lines()).all(|(now, then)| now.starts_with(then))
+                }
+            };
             assert!(is_kept, "{folder}/{}", name.display());
         }
     }
@@ -81,6 +93,20 @@ fn format_1_shards_merge_and_runs_extend_as_if_new() {
         sandbox.ok(&format!("run series.toml --series 5 --out {out}"));
     }
     sandbox.assert_same_files("series", "fresh");
+}
+
+#[test]
+fn a_format_1_sweep_gains_games_and_players_by_its_own_method() {
+    let sandbox = thawed("format-1-runs");
+    let (command, stored) = (
+        "sweep english --set board.size=6 --vary kings.flying=true,false --out sweep",
+        sandbox.read("sweep/games.jsonl"),
+    );
+    sandbox.ok(&format!("{command} --levels 20 --games 8"));
+    sandbox.ok(&format!("{command} --players child --games 4"));
+    let journal = sandbox.read("sweep/games.jsonl");
+    assert!(journal.starts_with(&stored) && journal.lines().count() == 3 * stored.lines().count());
+    assert!(!journal.contains("opening_choices"));
 }
 
 #[test]

@@ -36,10 +36,20 @@ named_enum! {
         Time = "time",
         /// An outside engine wrote far more than any game needs.
         Flood = "flood",
+        /// A comparison stopped the game once its result seemed plain.
+        Adjudicated = "adjudicated",
     }
 }
 
 impl Termination {
+    /// Whether it always leaves the game without a winner.
+    pub(crate) fn is_draw(self) -> bool {
+        matches!(
+            self,
+            Self::Repetition | Self::Endgame | Self::KingMoves | Self::NoCapture | Self::PlyCap | Self::Agreed
+        )
+    }
+
     /// Whether the loser broke down, rather than being outplayed.
     pub(crate) fn is_forfeit(self) -> bool {
         matches!(self, Self::IllegalMove | Self::Crash | Self::Time | Self::Flood)

@@ -25,3 +25,8 @@ pub fn differences(a: &Rules, b: &Rules) -> Vec<Difference> {
     };
     SWITCHES.iter().filter(differs).map(|switch| Difference { switch, inert: switch.inert_across([a, b]) }).collect()
 }
+
+/// Whether the two give the same game, perhaps in a mirror or with the colours swapped.
+pub fn play_alike(a: &Rules, b: &Rules) -> bool {
+    differences(a, b).iter().all(|difference| difference.inert.is_some())
+}

@@ -13,7 +13,7 @@ mod value;
 pub use checked::Rules;
 pub use choices::{Goal, Landing, MidChain, Preference, Removal};
 pub use declaration::Role;
-pub use difference::{Difference, differences};
+pub use difference::{Difference, differences, play_alike};
 pub use endgame::{EndgameRule, MAX_ENDGAME_RULES, Material};
 pub use start::Contradiction;
 pub use switch::{Switch, spelt_out};

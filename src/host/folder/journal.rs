@@ -161,9 +161,9 @@ impl Journal {
         Ok(())
     }
 
-    /// Hands over the lines in game order, many at a time.
-    fn read_batches(&self, mut each: impl FnMut(&[&[u8]]) -> Result<()>) -> Result<()> {
-        let mut slots = self.slots.values().peekable();
+    /// Hands over the lines after that of `game` in order, many at a time.
+    fn read_batches(&self, game: u64, mut each: impl FnMut(&[&[u8]]) -> Result<()>) -> Result<()> {
+        let mut slots = self.slots.range(game as u32 + 1..).map(|(_, slot)| slot).peekable();
         if slots.peek().is_none() {
             return Ok(());
         }
@@ -200,7 +200,7 @@ impl Journal {
         }
         self.check_in_place()?;
         let mut sorted = Replacement::create(&self.path)?;
-        self.read_batches(|lines| lines.iter().try_for_each(|line| sorted.append(line)))?;
+        self.read_batches(0, |lines| lines.iter().try_for_each(|line| sorted.append(line)))?;
         (self.writer, self.identity) = (None, None);
         sorted.commit_durably()?;
         self.identity = Handle::from_path(&self.path).ok();
@@ -254,8 +254,8 @@ impl Store for Journal {
         self.slots.split_off(&(last_game as u32 + 1));
     }
 
-    fn read(&self, each: &mut dyn FnMut(&[Record]) -> Result<()>) -> Result<()> {
-        self.read_batches(|lines| each(&lines.par_iter().map(|line| parse(line)).collect::<Result<Vec<_>>>()?))
+    fn read_after(&self, game: u64, each: &mut dyn FnMut(&[Record]) -> Result<()>) -> Result<()> {
+        self.read_batches(game, |lines| each(&lines.par_iter().map(|line| parse(line)).collect::<Result<Vec<_>>>()?))
     }
 }
 

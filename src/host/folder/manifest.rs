@@ -14,8 +14,10 @@ use crate::support::rng::Seed;
 
 pub const MANIFEST: &str = "run.toml";
 pub const FIRST_LINE: &str = "# The plan of this run, written by draughtslab.";
-/// The keys that are not part of the plan.
-const OWN_KEYS: [&str; 5] = ["format", "agents_version", "fingerprint", "shard", "programs"];
+/// The keys that are not part of the plan as it began.
+const OWN_KEYS: [&str; 7] =
+    ["format", "agents_version", "fingerprint", "amendments_seal", "shard", "programs", AMENDMENTS];
+const AMENDMENTS: &str = "amendments";
 /// A plan may hold a book of openings, so it can be larger than a file that people write.
 const MAX_BYTES: u64 = 1 << 28;
 
@@ -30,6 +32,21 @@ pub struct Manifest {
     written: toml::Table,
     /// By agent, a digest of an outside engine's program when the run began.
     programs: BTreeMap<String, u64>,
+    /// Whether what the plan has gained since it began is as the run wrote it.
+    are_amendments_intact: bool,
+}
+
+fn programs_of(plan: &Plan) -> BTreeMap<String, u64> {
+    let programs = plan.agents.iter().filter_map(|agent| match &agent.strategy {
+        Strategy::Outside(outside) => Some((agent.name.clone(), program_digest(outside)?)),
+        _ => None,
+    });
+    programs.collect()
+}
+
+/// Amendments say which game has which number, so they are sealed too. Nothing if there are none.
+fn seal_of_amendments(fingerprint: u64, amendments: &toml::Table) -> Option<u64> {
+    (!amendments.is_empty()).then(|| Seed(fingerprint).named(&amendments.to_string()).0 >> 1)
 }
 
 fn with_length(mut plan: toml::Table, length: Length) -> toml::Table {
@@ -43,15 +60,12 @@ fn with_length(mut plan: toml::Table, length: Length) -> toml::Table {
 
 impl Manifest {
     pub(super) fn new(plan: Plan, shard: Option<Shard>) -> Self {
-        let programs = plan.agents.iter().filter_map(|agent| match &agent.strategy {
-            Strategy::Outside(outside) => Some((agent.name.clone(), program_digest(outside)?)),
-            _ => None,
-        });
         let mut manifest = Self {
             agents_version: agents_version(plan.variants.iter().map(|variant| &*variant.rules)),
             fingerprint: 0,
             written: plan.to_table(),
-            programs: programs.collect(),
+            programs: programs_of(&plan),
+            are_amendments_intact: true,
             plan,
             shard,
         };
@@ -78,14 +92,20 @@ impl Manifest {
         let programs =
             |item: &Item| item.table()?.entries().map(|(name, item)| Ok((name.into(), number(item)?))).collect();
         let mut written: toml::Table = source.content().parse().map_err(|_| table.error("this is not valid TOML"))?;
+        let amendments = written.get(AMENDMENTS).and_then(toml::Value::as_table).cloned().unwrap_or_default();
         written.retain(|key, _| !OWN_KEYS.contains(&key));
+        let (fingerprint, folder) = (required("fingerprint")?, &disk::at(folder));
+        let plan =
+            Plan::read(&table, Setting { id: "run", folder, overrides: &[], guests: &[], also_known: &OWN_KEYS })?;
         Ok(Self {
             agents_version: required("agents_version")? as u32,
-            fingerprint: required("fingerprint")?,
-            plan: Plan::read(
-                &table,
-                Setting { id: "run", folder: &disk::at(folder), overrides: &[], guests: &[], also_known: &OWN_KEYS },
-            )?,
+            fingerprint,
+            plan: match table.get(AMENDMENTS) {
+                Some(item) => plan.read_amendments(&item.table()?, folder)?,
+                None => plan,
+            },
+            are_amendments_intact: table.read("amendments_seal", number)?
+                == seal_of_amendments(fingerprint, &amendments),
             shard: table.read("shard", |item| item.text()?.parse().map_err(|message: String| item.error(message)))?,
             programs: table.read("programs", programs)?.unwrap_or_default(),
             written,
@@ -94,7 +114,7 @@ impl Manifest {
 
     /// Refuses a plan that is no longer the one under which the games were played.
     pub(super) fn check_seal(&self, folder: &Path) -> Result<()> {
-        if self.seal() == self.fingerprint {
+        if self.seal() == self.fingerprint && self.are_amendments_intact {
             return Ok(());
         }
         let message =
@@ -108,9 +128,17 @@ impl Manifest {
             self.programs.iter().map(|(name, &digest)| (name.clone(), (digest as i64).into())).collect();
         let programs = if programs.is_empty() { String::new() } else { format!("\n[programs]\n{programs}") };
         let Self { agents_version, fingerprint, .. } = self;
+        let amendments = self.plan.amendments();
+        let (seal, amendments) = match seal_of_amendments(*fingerprint, &amendments) {
+            Some(seal) => (
+                format!("amendments_seal = {seal}\n"),
+                format!("\n{}", toml::Table::from_iter([(AMENDMENTS.into(), amendments.into())])),
+            ),
+            None => Default::default(),
+        };
         format!(
             "{FIRST_LINE} The reports are made from it and games.jsonl.\n\
-             format = {FORMAT}\nagents_version = {agents_version}\nfingerprint = {fingerprint}\n{shard}{}{programs}",
+             format = {FORMAT}\nagents_version = {agents_version}\nfingerprint = {fingerprint}\n{seal}{shard}{}{amendments}{programs}",
             with_length(self.written.clone(), self.plan.length)
         )
     }
@@ -133,8 +161,20 @@ impl Manifest {
             }
             *ours = theirs;
         }
-        (self.fingerprint, self.written, self.programs) = (stored.fingerprint, stored.written, stored.programs);
+        (self.fingerprint, self.written) = (stored.fingerprint, stored.written);
+        self.programs.extend(stored.programs);
         warnings
+    }
+
+    /// Takes on `plan`, which has the same games as before and more after them.
+    #[cfg(feature = "cli")]
+    pub(super) fn extend(&mut self, plan: Plan) {
+        if plan.agents.len() > self.plan.agents.len() {
+            for (name, digest) in programs_of(&plan) {
+                self.programs.entry(name).or_insert(digest);
+            }
+        }
+        self.plan = plan;
     }
 
     /// The agents whose program is not the same in both.
@@ -147,13 +187,14 @@ impl Manifest {
     /// Why `other` is not a share of the same run, if it is not.
     #[cfg(feature = "cli")]
     pub(super) fn mismatch_as_share(&self, other: &Self) -> Option<String> {
-        let length = (self.plan.length != other.plan.length).then(|| "it has another number of games".into());
+        let is_as_long = self.plan.length == other.plan.length && self.plan.amendments() == other.plan.amendments();
+        let length = (!is_as_long).then(|| "it has another number of games, other players or another pace".into());
         self.mismatch(other)
             .or(length)
             .or((self.fingerprint != other.fingerprint).then(|| "it was begun by another release".into()))
     }
 
-    /// How the `wanted` run differs from this stored one in more than its length and shard, if it does.
+    /// How the `wanted` run differs from this stored one in more than its length, amendments and shard, if it does.
     pub(super) fn mismatch(&self, wanted: &Self) -> Option<String> {
         if self.agents_version != wanted.agents_version {
             return Some("its games were played by another version of the agents".into());
@@ -168,7 +209,8 @@ impl Manifest {
         let [ours, theirs] = [self, wanted].map(|run| {
             run.plan.study.iter().flat_map(|study| &study.weights).map(|weights| weights.digest).collect::<Vec<_>>()
         });
-        if ours != theirs && ours.len() == theirs.len() {
+        let trains = wanted.plan.study.as_ref().is_some_and(|study| study.training_games.is_some());
+        if ours != theirs && (ours.len() == theirs.len() || trains) {
             return Some(
                 "its players had another training, or one that is no longer in the cache; `report` still reads it"
                     .into(),

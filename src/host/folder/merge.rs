@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::Folder;
 use super::manifest::Manifest;
 use super::outputs::CONFIRMATION;
+use super::{Folder, Growth};
 use crate::lab::plan::Shard;
 use crate::lab::play::Store;
 use crate::support::cancel::Cancel;
@@ -26,7 +26,7 @@ pub fn merge(sources: &[PathBuf], out: &Path, overwrite: bool, cancel: &Cancel) 
     }
     let (mut manifest, warnings) = survey(sources, cancel)?;
     manifest.shard = None;
-    let mut merged = Folder::prepare_for(out, manifest, overwrite, cancel)?;
+    let mut merged = Folder::prepare_for(out, manifest, overwrite, Growth::Refused, cancel)?;
     merged.warnings = warnings;
     merged.begin()?;
     for source in sources {

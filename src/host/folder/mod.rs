@@ -6,13 +6,16 @@ mod manifest;
 mod merge;
 mod outputs;
 mod session;
+#[cfg(feature = "cli")]
+mod timed;
 
 #[cfg(feature = "cli")]
-pub use merge::merge;
+pub use {merge::merge, timed::TimeLimit};
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::cache::former_weights;
 use super::files;
 use super::lock::{self, Lock};
 use crate::lab::experiment::Experiment;
@@ -33,14 +36,28 @@ pub struct Folder {
     pending: Option<Names>,
 }
 
+/// Whether a stored comparison may gain what a plan asks for, or must number its games as that plan does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Growth {
+    Allowed,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    Refused,
+}
+
 impl Folder {
     /// Opens `path` for playing `plan`: a new folder, or one that holds an earlier part of the same
     /// run. With `overwrite`, it may hold any run. Nothing there changes before [`Self::begin`].
     pub fn prepare(path: &Path, plan: Plan, shard: Option<Shard>, overwrite: bool, cancel: &Cancel) -> Result<Self> {
-        Self::prepare_for(path, Manifest::new(plan, shard), overwrite, cancel)
+        Self::prepare_for(path, Manifest::new(plan, shard), overwrite, Growth::Allowed, cancel)
     }
 
-    fn prepare_for(path: &Path, mut manifest: Manifest, overwrite: bool, cancel: &Cancel) -> Result<Self> {
+    fn prepare_for(
+        path: &Path,
+        mut manifest: Manifest,
+        overwrite: bool,
+        growth: Growth,
+        cancel: &Cancel,
+    ) -> Result<Self> {
         manifest.plan.check_size()?;
         if manifest.shard.is_some() && manifest.plan.sprt.is_some() {
             return Err(Error::input("a run with [sprt] cannot be shared out, since it stops by its results in order")
@@ -67,6 +84,13 @@ impl Folder {
             (Journal::empty(&path.join(JOURNAL), manifest.fingerprint, lock), Vec::new(), owned)
         } else {
             let stored = Manifest::read(path)?;
+            if growth == Growth::Allowed {
+                manifest = grown(manifest, &stored)
+                    .map_err(|mismatch| occupied(path, &format!("a different run: {mismatch}")))?;
+                manifest.plan.check_size()?;
+            } else if manifest.plan.amendments() != stored.plan.amendments() {
+                return Err(occupied(path, "a run with other games"));
+            }
             check_continuation(path, &stored, &manifest)?;
             let warnings = manifest.continue_from(stored);
             (open_journal(path, &manifest, lock, cancel)?, warnings, Names::new())
@@ -85,12 +109,6 @@ impl Folder {
         self.check_in_place()?;
         outputs::remove(&self.path, &replaced)?;
         files::replace_durably(&self.path.join(MANIFEST), self.manifest.text())
-    }
-
-    /// Whether `path` holds a run of `plan`, of any length.
-    #[cfg(feature = "cli")]
-    pub fn holds(path: &Path, plan: &Plan) -> bool {
-        Manifest::read(path).is_ok_and(|stored| stored.mismatch(&Manifest::new(plan.clone(), None)).is_none())
     }
 
     #[cfg(feature = "cli")]
@@ -136,6 +154,22 @@ fn check_continuation(path: &Path, stored: &Manifest, wanted: &Manifest) -> Resu
         }
         None => return stored.check_seal(path),
     };
+    Err(occupied(path, &obstacle))
+}
+
+fn occupied(path: &Path, obstacle: &str) -> Error {
     let error = Error::input(format!("{} holds {obstacle}", path.display()));
-    Err(error.help("choose another folder with --out, or replace that run with --force"))
+    error.help("choose another folder with --out, or replace that run with --force")
+}
+
+/// `wanted` as a continuation of `stored`, or how their players differ.
+fn grown(wanted: Manifest, stored: &Manifest) -> std::result::Result<Manifest, String> {
+    let mut plan = wanted.plan;
+    let was_trained_once = stored.plan.study.as_ref().is_some_and(|study| !study.weights.is_empty());
+    if let Some(games) = plan.study.as_ref().and_then(|study| study.training_games).filter(|_| was_trained_once)
+        && let Some(weights) = stored.plan.variants.iter().map(|variant| former_weights(variant, games)).collect()
+    {
+        plan = plan.amended(|study| (study.weights, study.training_games) = (weights, None));
+    }
+    Ok(Manifest::new(plan.continuing(&stored.plan)?, wanted.shard))
 }

@@ -50,7 +50,7 @@ impl Parts {
             (self.ratings, &[], &["ratings", "head-to-head"]),
             (self.series, &["series"], &[]),
             (self.comparison || self.sweep, &["metrics", "differences"], &[]),
-            (self.comparison, &["switches"], &["metrics"]),
+            (self.comparison, &["switches"], &["metrics", "strength"]),
             (self.sweep, &["sweep"], &["sweep", "ranking"]),
             (self.endings, &["endings"], &[]),
             (self.attributions > 0, &["attribution", "interactions"], &["attribution"]),

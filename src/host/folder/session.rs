@@ -1,5 +1,7 @@
 //! Plays what a folder lacks, and writes its report.
 
+use std::time::Duration;
+
 use super::Folder;
 use super::manifest::Manifest;
 use super::outputs::CONFIRMATION;
@@ -8,27 +10,53 @@ use crate::host::files::{self, Replacement};
 use crate::host::runner;
 use crate::lab::findings::Findings;
 use crate::lab::plan::Plan;
-use crate::lab::play::Arenas;
+use crate::lab::play::{Arenas, Store};
+use crate::lab::study::design::Metric;
 use crate::report::{self, GameLists};
 use crate::support::error::Result;
 use crate::support::observer::Observer;
 use crate::support::services::Services;
 
+/// Which games a folder is played for.
+#[derive(Clone, Copy)]
+pub enum Stage {
+    Main,
+    /// The fresh games that check a sweep's winner by this metric.
+    Confirmation(#[cfg_attr(not(feature = "cli"), expect(dead_code))] Metric),
+}
+
 impl Folder {
     /// Plays every game, a sweep's confirmation too, and writes the report. Returns nothing if it was cancelled in play.
     pub fn complete(&mut self, services: &Services, observer: &dyn Observer) -> Result<Option<Findings>> {
+        self.complete_by(services, observer, |folder, _| {
+            folder.play(services, &EnginePools::new(&services.cancel), observer).map(drop)
+        })
+    }
+
+    /// The same, where `play` says how much is played.
+    pub(super) fn complete_by(
+        &mut self,
+        services: &Services,
+        observer: &dyn Observer,
+        play: impl Fn(&mut Self, Stage) -> Result<()>,
+    ) -> Result<Option<Findings>> {
+        let play_and_sort = |folder: &mut Self, stage| {
+            play(folder, stage)?;
+            // A folder whose time ran out before any work began is as it was.
+            let is_played = !services.cancel.is_requested() && folder.pending.is_none();
+            is_played.then(|| folder.experiment.store_mut().sort()).transpose().map(|sorted| sorted.is_some())
+        };
         self.warnings.iter().for_each(|warning| observer.warned(warning));
-        self.play(services, observer)?;
-        if services.cancel.is_requested() {
+        if !play_and_sort(self, Stage::Main)? {
             return Ok(None);
         }
         let findings = self.list_games(services)?;
-        if let Some(plan) = findings.follow_up().filter(|_| self.manifest.shard.is_none()) {
+        if let Some((plan, metric)) = findings.follow_up().filter(|_| self.manifest.shard.is_none()) {
             let mut fresh = self.prepare_confirmation(plan, services)?;
-            if fresh.experiment.progress().left() > 0 {
+            if fresh.experiment.store().games() == 0 {
                 observer.noted("Checking the winner on fresh games.");
             }
-            fresh.play(services, observer)?;
+            play_and_sort(&mut fresh, Stage::Confirmation(metric))?;
         }
         if services.cancel.is_requested() { Ok(None) } else { self.write_findings(findings, services).map(Some) }
     }
@@ -39,24 +67,30 @@ impl Folder {
         self.write_findings(self.list_games(services)?, services)
     }
 
-    fn play(&mut self, services: &Services, observer: &dyn Observer) -> Result<()> {
-        let (plan, pools) = (self.experiment.plan().clone(), EnginePools::new(&services.cancel));
-        let lacks_games = self.experiment.progress().left() > 0;
-        let arenas = lacks_games.then(|| Arenas::prepare(&plan, services, &pools, observer)).transpose()?;
-        if services.cancel.is_requested() {
-            return Ok(());
+    /// Plays the games that the plan has and the journal lacks. Returns how long that took once the agents were ready.
+    pub(super) fn play(
+        &mut self,
+        services: &Services,
+        pools: &EnginePools,
+        observer: &dyn Observer,
+    ) -> Result<Duration> {
+        let (plan, open) = (self.experiment.plan().clone(), self.experiment.open_matchups());
+        let arenas =
+            (!open.is_empty()).then(|| Arenas::prepare(&plan, &open, services, pools, observer)).transpose()?;
+        let ready = services.now();
+        if !services.cancel.is_requested() {
+            self.begin()?;
+            arenas.iter().try_for_each(|arenas| runner::play(&mut self.experiment, arenas))?;
         }
-        self.begin()?;
-        arenas.iter().try_for_each(|arenas| runner::play(&mut self.experiment, arenas))?;
-        if services.cancel.is_requested() { Ok(()) } else { self.experiment.store_mut().sort() }
+        Ok(services.now() - ready)
     }
 
     /// Opens the folder for a sweep's fresh games. Those of a former winner are replaced.
     fn prepare_confirmation(&self, plan: &Plan, services: &Services) -> Result<Self> {
         self.check_in_place()?;
-        let (path, manifest) = (self.path.join(CONFIRMATION), Manifest::new(plan.clone(), None));
-        let outdated = Manifest::read(&path).is_ok_and(|stored| stored.mismatch(&manifest).is_some());
-        Self::prepare_for(&path, manifest, outdated, &services.cancel)
+        let path = self.path.join(CONFIRMATION);
+        let outdated = Manifest::read(&path).is_ok_and(|stored| !confirms(&stored, plan));
+        Self::prepare(&path, plan.clone(), None, outdated, &services.cancel)
     }
 
     /// Writes `games.csv` and `games.pdn`, and analyses the games in the same pass.
@@ -77,10 +111,11 @@ impl Folder {
     }
 
     fn write_findings(&self, mut findings: Findings, services: &Services) -> Result<Findings> {
-        if let Some(plan) = findings.follow_up()
+        if let Some((plan, _)) = findings.follow_up()
             && let Ok(fresh) = Self::open(&self.path.join(CONFIRMATION), &services.cancel)
-            && fresh.experiment.progress().left() == 0
-            && fresh.manifest.plan.to_table() == plan.to_table()
+            && confirms(&fresh.manifest, plan)
+            && (fresh.experiment.progress().left() == 0
+                || fresh.manifest.plan.study.as_ref().is_some_and(|study| study.is_adaptive))
         {
             findings.confirm(&fresh.experiment.findings(services)?);
         }
@@ -90,4 +125,9 @@ impl Folder {
         }
         Ok(findings)
     }
+}
+
+/// Whether `stored` has fresh games for the same two rule sets as `plan`, and no more than it asks for.
+fn confirms(stored: &Manifest, plan: &Plan) -> bool {
+    stored.mismatch(&Manifest::new(plan.clone(), None)).is_none() && stored.plan.length.rounds() <= plan.length.rounds()
 }

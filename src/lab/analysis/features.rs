@@ -1,30 +1,68 @@
 //! What one game contributes to each metric.
 
 use super::replay::replay;
-use crate::game::board::{Position, Word};
+use crate::game::board::{Position, Wide, Word};
 use crate::game::engine::{Engine, GENERAL};
 use crate::game::history::{History, Termination};
 use crate::game::rules::Goal;
-use crate::lab::play::{Record, Winner};
-use crate::lab::study::design::Metric;
+use crate::lab::play::{Record, Winner, adjudicate};
+use crate::lab::study::design::{Metric, Pace};
 use crate::support::error::Result;
 use crate::support::stats::exchange_rate::Observation;
 
+/// A metric that is a ratio of totals, and one game's part of both.
+pub type Ratio = (Metric, f64, f64);
+
+#[derive(Default)]
 pub struct Features {
-    /// For each metric that is a ratio of totals, this game's part of both.
-    pub ratios: Vec<(Metric, f64, f64)>,
+    pub ratios: Vec<Ratio>,
+    /// The result and the length, had the game been adjudicated.
+    pub called: Vec<Ratio>,
     /// The first player's lead in men and kings, each time that the material settled with a king about.
     pub balances: Vec<Observation>,
+    /// If a rule that counts moves drew the game, the position from which it counted. Later play knew
+    /// that the draw was coming, and so shows nothing.
+    pub counted_out: Option<Position<Wide>>,
+}
+
+fn per_game(metric: Metric, value: f64) -> Ratio {
+    (metric, value, 1.0)
+}
+
+fn share(metric: Metric, happened: bool) -> Ratio {
+    per_game(metric, f64::from(u8::from(happened)))
+}
+
+fn ending(winner: Winner, plies: usize) -> Vec<Ratio> {
+    vec![
+        share(Metric::DecisiveRate, winner != Winner::Draw),
+        per_game(Metric::FirstScore, winner.half_points(0) as f64 / 2.0),
+        per_game(Metric::Plies, plies as f64),
+    ]
 }
 
 impl Features {
-    pub fn of<W: Word>(engine: &Engine<W>, record: &Record) -> Result<Self> {
+    /// Of a game that was open to adjudication.
+    pub fn of_adjudicated(record: &Record) -> Self {
+        Self { called: ending(record.winner, record.plies as usize), ..Self::default() }
+    }
+
+    pub fn of<W: Word>(engine: &Engine<W>, record: &Record, pace: Pace) -> Result<Self> {
+        let (mut called, mut count_began, mut plies_left) = (None, 0, 0);
         let (mut choices, mut forced, mut turns) = (0.0, 0.0, 0.0);
         let history = replay(engine, record, |history, legal, _| {
+            if history.counters().plies_left() + 1 != plies_left {
+                count_began = history.plies();
+            }
+            plies_left = history.counters().plies_left();
             if history.plies() >= record.opening_plies as usize {
                 choices += legal.len() as f64;
                 forced += f64::from(u8::from(legal.len() == 1));
                 turns += 1.0;
+                if let Some(call) = adjudicate(engine.rules(), history).filter(|_| called.is_none()) {
+                    called =
+                        Some(ending(Winner::by_colour(call.winner(), history.position_at(0).turn), history.plies()));
+                }
             }
             Ok(())
         })?;
@@ -41,13 +79,12 @@ impl Features {
         let came_back =
             record.winner != Winner::Draw && leaders.contains(&if record.winner == Winner::First { -1 } else { 1 });
 
-        let per_game = |metric, value: f64| (metric, value, 1.0);
-        let share = |metric, happened: bool| per_game(metric, f64::from(u8::from(happened)));
+        let minutes = plies as f64 * pace.seconds_a_ply / 60.0;
         let pieces_at = |ply| f64::from(history.position_at(ply).occupied().count());
         let mut ratios = vec![
             share(Metric::DrawRate, record.is_rule_draw()),
-            per_game(Metric::FirstScore, score),
-            per_game(Metric::Plies, plies as f64),
+            per_game(if record.winner == Winner::Draw { Metric::DrawnPlies } else { Metric::WonPlies }, plies as f64),
+            share(Metric::FinishRate, record.termination != Termination::PlyCap && minutes <= pace.within_minutes),
             (Metric::Branching, choices, turns),
             (Metric::ForcedShare, forced, turns),
             per_game(Metric::LeadChanges, leaders.len().saturating_sub(1) as f64),
@@ -60,6 +97,9 @@ impl Features {
             share(Metric::DrawNoCapture, record.termination == Termination::NoCapture),
             share(Metric::PlyCapRate, record.termination == Termination::PlyCap),
         ];
+        ratios.extend(ending(record.winner, plies));
+        let opening_turns = f64::from(record.opening_plies);
+        ratios.extend(record.opening_choices.map(|choices| (Metric::OpeningVariety, choices.into(), opening_turns)));
         if let Some(first_king) = (0..=plies).find(|&ply| history.position_at(ply).kings.any()) {
             ratios.extend([
                 per_game(Metric::FirstKingPly, first_king as f64),
@@ -68,8 +108,13 @@ impl Features {
         }
         let with_kings = material.iter().filter(|[.., kings_about]| *kings_about > 0);
         let small = |lead: i32| lead.clamp(-100, 100) as i8;
+        let counters = [Termination::Endgame, Termination::KingMoves, Termination::NoCapture];
         Ok(Self {
             ratios,
+            called: called.unwrap_or_else(|| ending(record.winner, plies)),
+            counted_out: counters
+                .contains(&record.termination)
+                .then(|| history.position_at(if plies_left == 1 { count_began } else { plies }).cast()),
             balances: with_kings.map(|&[men, kings, _]| ([small(men), small(kings)], score as f32)).collect(),
         })
     }

@@ -2,6 +2,7 @@
 
 mod endings;
 mod features;
+mod forced_wins;
 mod highlights;
 mod material;
 mod measures;
@@ -15,9 +16,11 @@ mod summary;
 
 pub use endings::{Ending, endings};
 pub use features::Features;
-pub use measures::{Measures, Metrics};
-pub use outcomes::Outcomes;
+pub use forced_wins::are_cut_short;
+pub use material::Material;
+pub use measures::Measures;
+pub use outcomes::{Outcomes, VariantSummary};
 pub use pairing::{Pairing, PairingSummary, Tally};
 pub use replay::replay;
 pub use standings::{League, league};
-pub use summary::{Summariser, Summary};
+pub use summary::Summariser;

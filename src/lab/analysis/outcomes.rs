@@ -30,6 +30,18 @@ impl Outcomes {
     pub fn ended_by(&self, termination: Termination) -> u64 {
         self.terminations.get(&termination).copied().unwrap_or(0)
     }
+
+    /// With its counts in the proportions of a better estimate of the won games and of the first player's score.
+    pub fn reweighted(mut self, decisive_rate: f64, first_score: f64) -> Self {
+        let (games, won) = (self.games as f64, (self.first_wins + self.second_wins) as f64);
+        let factors = [decisive_rate * games / won.max(1.0), (1.0 - decisive_rate) * games / (games - won).max(1.0)];
+        let scaled = |count: u64, is_draw: bool| (count as f64 * factors[usize::from(is_draw)]).round() as u64;
+        self.terminations.iter_mut().for_each(|(how, count)| *count = scaled(*count, how.is_draw()));
+        self.rule_draws = scaled(self.rule_draws, true);
+        [self.first_wins, self.second_wins] = [first_score, 1.0 - first_score]
+            .map(|score| ((score - (1.0 - decisive_rate) / 2.0) * games).round() as u64);
+        self
+    }
 }
 
 /// In plies. Each pair is a low end and a high one.

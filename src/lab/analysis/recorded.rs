@@ -1,10 +1,10 @@
 //! The laboratory's figures for games that people played.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::features::Features;
 use super::material::Material;
-use super::measures::{Measures, Metrics};
+use super::measures::Measures;
 use super::outcomes::{Outcomes, VariantSummary};
 use crate::game::archive::{Entry, Reading, Recorded};
 use crate::game::board::{Side, Wide};
@@ -13,8 +13,11 @@ use crate::game::engine::MoveList;
 use crate::game::history::{History, Termination};
 use crate::game::notation::move_text;
 use crate::lab::play::{Record, Winner};
+use crate::lab::study::design::{Metric, Pace};
 use crate::support::error::Result;
 use crate::support::rng::Seed;
+use crate::support::stats::{Block, Estimate};
+use crate::support::text::Named;
 
 /// The finished games of one variant. Each is taken as independent of the others.
 pub struct Collection {
@@ -28,12 +31,15 @@ pub struct RecordedFindings {
     pub variant: Variant,
     pub outcomes: Outcomes,
     /// Without the ways of ending that never occurred.
-    pub metrics: Metrics,
+    pub metrics: BTreeMap<Metric, Estimate>,
 }
 
 impl Collection {
     pub fn findings(&self) -> RecordedFindings {
-        let mut metrics = self.measures.metrics();
+        let figure = |&metric: &Metric| Some((metric, self.measures.figure(metric)?.estimate));
+        // People's games were not played at any one pace.
+        let timeless = Metric::ALL.iter().filter(|&&metric| metric != Metric::FinishRate);
+        let mut metrics: BTreeMap<Metric, Estimate> = timeless.filter_map(figure).collect();
         metrics.retain(|metric, estimate| !metric.is_cause() || estimate.value > 0.0);
         RecordedFindings { variant: self.variant.clone(), outcomes: self.summary.outcomes(), metrics }
     }
@@ -61,7 +67,11 @@ pub fn collect(collections: &mut Vec<Collection>, entry: &Entry) -> Result<Optio
     let is_copy = !collection.seen.insert(record.line_of_play());
     collection.summary.add(&record, &Material::of(&reading.engine, &record)?, reading.variant.rules.win.goal);
     collection.summary.end_cluster(is_copy);
-    collection.measures.add_cluster(&[&Features::of(&reading.engine, &record)?], is_copy);
+    let (features, block) = (Features::of(&reading.engine, &record, Pace::default())?, Block::new(0, 0, 0));
+    collection.measures.add_cluster(block, features.ratios.iter(), is_copy);
+    if !is_copy {
+        collection.measures.add_balances(block, features.balances);
+    }
     Ok(Some((record, game.start.turn)))
 }
 
@@ -96,6 +106,7 @@ fn record(entry: &Entry, reading: &Reading, game: &Recorded) -> Result<Option<Re
         plies: moves.len() as u32,
         opening: entry.number,
         opening_plies: 0,
+        opening_choices: None,
         fen: (game.start != usual).then(|| game.start.fen(engine.geometry())),
         moves: moves.join(" ").into(),
         check: 0,

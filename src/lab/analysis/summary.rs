@@ -13,6 +13,7 @@ use crate::game::engine::Engine;
 use crate::game::history::Termination;
 use crate::lab::plan::{Fixtures, Length, Plan, Unit};
 use crate::lab::play::Record;
+use crate::lab::study::design::Method;
 use crate::support::error::Result;
 use crate::support::rng::Seed;
 use crate::support::text::{counted, grouped};
@@ -23,11 +24,13 @@ pub struct Summary {
     pub variants: Vec<VariantSummary>,
     /// In the order of the plan's matchups.
     pub pairings: Vec<PairingSummary>,
+    /// Games that were open to adjudication. They are in neither of those, since they may not be whole.
+    adjudicated: u64,
 }
 
 impl Summary {
     pub fn games(&self) -> u64 {
-        self.variants.iter().map(|variant| variant.games).sum()
+        self.variants.iter().map(|variant| variant.games).sum::<u64>() + self.adjudicated
     }
 
     /// What a reader should know before trusting the figures.
@@ -35,7 +38,14 @@ impl Summary {
         let mut warnings = Vec::new();
         let of_all = |games: u64| format!("{} of {}", grouped(games), counted(self.games(), "game"));
         let copies: u64 = self.pairings.iter().map(|pairing| pairing.copies).sum();
-        if copies > 0 {
+        if plan.study.as_ref().is_some_and(|study| study.method == Method::RealStart) {
+            // Each game draws its own opening, so one that comes up twice is that much likelier.
+            let few_lines = format!(
+                "{} repeat an earlier game move for move, so the figures rest on few lines of play.",
+                of_all(copies)
+            );
+            warnings.extend((10 * copies > self.games()).then_some(few_lines));
+        } else if copies > 0 {
             warnings.push(format!(
                 "{} repeat an earlier game move for move. Copies are not evidence, so repeated pairs do not narrow the intervals; \
                  longer openings give more variety.",
@@ -58,7 +68,12 @@ impl Summary {
             .filter(|(how, _)| how.is_forfeit() || **how == Termination::Resigned);
         let forfeits: u64 = forfeits.map(|(_, games)| games).sum();
         if forfeits > 0 {
-            warnings.push(format!("{} were forfeited or given up by an outside agent. They count as losses; games.csv says how each ended.", of_all(forfeits)));
+            let treatment =
+                if plan.study.is_some() { "The comparison leaves them out" } else { "They count as losses" };
+            warnings.push(format!(
+                "{} were forfeited or given up by an outside agent. {treatment}; games.csv says how each ended.",
+                of_all(forfeits)
+            ));
         }
         warnings
     }
@@ -93,6 +108,7 @@ impl<'a> Summariser<'a> {
         let summary = Summary {
             variants: vec![VariantSummary::default(); plan.variants.len()],
             pairings: fixtures.matchups.iter().copied().map(PairingSummary::new).collect(),
+            adjudicated: 0,
         };
         Self {
             readers: plan.variants.iter().map(material_reader).collect(),
@@ -115,6 +131,10 @@ impl<'a> Summariser<'a> {
 
     fn add_game(&mut self, record: &Record, material: &Material) {
         let (unit, fixture) = (self.fixtures.unit_of(record.game), self.fixtures.game(self.plan, record.game));
+        if fixture.is_adjudicated {
+            self.summary.adjudicated += 1;
+            return;
+        }
         if self.unit.is_some_and(|(open, ..)| open != unit) {
             self.close_unit();
         }

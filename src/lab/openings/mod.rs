@@ -1,6 +1,9 @@
 //! Generates openings: random lines that are distinct and not already lost.
 
 pub mod book;
+mod sensible;
+
+pub use sensible::Opener;
 
 use std::collections::HashSet;
 

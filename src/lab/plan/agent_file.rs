@@ -76,7 +76,7 @@ pub fn read(table: &Table, folder: &FilePath, outer: &[&str]) -> Result<AgentSpe
         Kind::Custom => Strategy::Custom(Custom::default()),
     };
     let oversight = table.read("oversight", |item| item.number(0.0..=1.0))?.unwrap_or(0.0);
-    Ok(AgentSpec { name: name.to_owned(), strategy, oversight })
+    Ok(AgentSpec { oversight, ..AgentSpec::new(name, strategy) })
 }
 
 /// Any kind that this suggests takes the entry's other keys, if one does.
@@ -152,7 +152,7 @@ fn read_searcher(table: &Table, folder: &FilePath) -> Result<Searcher> {
         terms: table.read("eval", read_terms)?.unwrap_or_default(),
         weights: table.read("weights", |item| read_weights(item, folder))?.unwrap_or_default(),
         endgames: table.read("endgames", |item| item.integer(0..=MAX_PIECES))?.unwrap_or(0),
-        varies_budget: false,
+        ..Searcher::default()
     })
 }
 

@@ -85,6 +85,7 @@ impl Plan {
     /// Reads a plan, and checks that its agents can play it.
     fn read_playable(table: &Table, setting: Setting) -> Result<Self> {
         let plan = Self::read(table, setting)?;
+        plan.check_players()?;
         for (agent, item) in plan.agents.iter().zip(table.read("agents", Item::list)?.unwrap_or_default()) {
             for variant in &plan.variants {
                 agent.check(&variant.rules).map_err(|error| {

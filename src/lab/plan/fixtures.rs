@@ -2,7 +2,7 @@
 //!
 //! Games come in units, a pair or a series, and units in rounds, in which every matchup plays
 //! one. More rounds only add numbers at the end, so a run can be extended, and a run that is cut
-//! short has played every matchup equally.
+//! short has played every matchup equally. A comparison may go on with batches, each of one matchup.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,15 +11,34 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use super::{Length, Plan};
+use crate::lab::study::design::{Match, Method, Purpose};
 use crate::support::rng::Seed;
+use crate::support::text::Named;
 
 /// Two agents in one variant, as indices into the plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Matchup {
     pub variant: usize,
     pub agents: [usize; 2],
-    /// It plays in one round out of this many, which is a power of two.
+    /// It plays in the rounds that leave `phase` when divided by this. With 0, only in batches.
     pub stride: u64,
+    pub phase: u64,
+    /// Its place in a comparison.
+    pub role: Option<Match>,
+}
+
+impl Matchup {
+    pub fn new(variant: usize, agents: [usize; 2]) -> Self {
+        Self { variant, agents, stride: 1, phase: 0, role: None }
+    }
+
+    pub fn is_adjudicated(&self) -> bool {
+        self.role.is_some_and(|role| role.purpose == Purpose::Adjudicated)
+    }
+
+    fn turns_in(&self, rounds: u64) -> u64 {
+        if self.stride == 0 { 0 } else { rounds.saturating_sub(self.phase).div_ceil(self.stride) }
+    }
 }
 
 /// One pair or series.
@@ -28,6 +47,8 @@ pub struct Unit {
     pub index: u64,
     pub matchup: usize,
     pub round: u64,
+    /// How many its matchup has before it.
+    pub turn: u64,
 }
 
 pub struct Fixtures {
@@ -37,26 +58,49 @@ pub struct Fixtures {
     period: u64,
     /// The round within the period and the matchup of each unit.
     pattern: Vec<(u64, usize)>,
+    /// The units of all the rounds.
+    in_rounds: u64,
+    /// The first unit of each batch.
+    batches: Vec<Unit>,
+    /// By matchup, all its units.
+    turns: Vec<u64>,
+    units: u64,
+}
+
+fn least_common_multiple(a: u64, b: u64) -> u64 {
+    (1..=b).map(|times| a * times).find(|multiple| multiple % b == 0).unwrap_or(a)
 }
 
 impl Fixtures {
-    pub(super) fn new(matchups: Vec<Matchup>, length: Length) -> Self {
-        let period = matchups.iter().map(|matchup| matchup.stride).max().unwrap_or(1);
-        let slots = (0..period).flat_map(|round| (0..matchups.len()).map(move |matchup| (round, matchup)));
-        let pattern = slots.filter(|&(round, matchup)| round % matchups[matchup].stride == 0).collect();
-        Self { matchups, length, period, pattern }
-    }
-
-    pub fn units(&self) -> u64 {
-        let rounds = self.length.rounds();
-        let rest = self.pattern.partition_point(|&(round, _)| round < rounds % self.period);
-        rounds / self.period * self.pattern.len() as u64 + rest as u64
+    /// `batches` has a matchup's index and a number of units for each.
+    pub(super) fn new(matchups: Vec<Matchup>, length: Length, batches: &[(usize, u64)]) -> Self {
+        let period = matchups.iter().map(|matchup| matchup.stride).fold(1, least_common_multiple);
+        let slots = |(index, matchup): (usize, &Matchup)| {
+            let Matchup { stride, phase, .. } = *matchup;
+            (0..matchup.turns_in(period)).map(move |turn| (turn * stride + phase, index))
+        };
+        let mut pattern: Vec<(u64, usize)> = matchups.iter().enumerate().flat_map(slots).collect();
+        pattern.sort_unstable();
+        let mut turns: Vec<u64> = matchups.iter().map(|matchup| matchup.turns_in(length.rounds())).collect();
+        let in_rounds = turns.iter().copied().fold(0, u64::saturating_add);
+        let (mut units, mut firsts) = (in_rounds, Vec::new());
+        for &(matchup, size) in batches {
+            let round = length.rounds() + (units - in_rounds);
+            firsts.push(Unit { index: units, matchup, round, turn: turns[matchup] });
+            (units, turns[matchup]) = (units.saturating_add(size), turns[matchup].saturating_add(size));
+        }
+        Self { matchups, length, period, pattern, in_rounds, batches: firsts, turns, units }
     }
 
     pub fn unit(&self, index: u64) -> Unit {
+        if let Some(first) = self.batches[..self.batches.partition_point(|first| first.index <= index)].last() {
+            let further = index - first.index;
+            return Unit { index, matchup: first.matchup, round: first.round + further, turn: first.turn + further };
+        }
         let per_period = self.pattern.len() as u64;
         let (round, matchup) = self.pattern[(index % per_period) as usize];
-        Unit { index, matchup, round: index / per_period * self.period + round }
+        let round = index / per_period * self.period + round;
+        Unit { index, matchup, round, turn: round / self.matchups[matchup].stride }
     }
 
     /// The units of `shard`, or all of them, in order.
@@ -65,7 +109,7 @@ impl Fixtures {
         std::iter::from_fn(move || deal.next(self))
     }
 
-    /// The unit of game number `game`, which is at least 1.
+    /// The unit of game number `game`, which is from 1 to the last.
     pub fn unit_of(&self, game: u64) -> Unit {
         self.unit((game - 1) / self.length.unit_games())
     }
@@ -82,79 +126,92 @@ impl Fixtures {
     }
 
     /// The highest game number.
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn last_game(&self) -> u64 {
-        self.units() * self.length.unit_games()
+        self.units.saturating_mul(self.length.unit_games())
+    }
+
+    /// Each match of a comparison, with all its pairs.
+    pub fn matches(&self) -> impl Iterator<Item = (Match, u64)> {
+        self.matchups.iter().zip(&self.turns).filter_map(|(matchup, &pairs)| Some((matchup.role?, pairs)))
     }
 
     /// Where and by whom game number `game` is played.
     pub fn game(&self, plan: &Plan, game: u64) -> Fixture {
         let unit = self.unit_of(game);
-        let Matchup { variant, agents, stride } = self.matchups[unit.matchup];
-        let (leg, count) = (game - self.games(unit).start, unit.round / stride);
+        let matchup @ Matchup { variant, agents, role, .. } = self.matchups[unit.matchup];
+        let (leg, pairs) = (game - self.games(unit).start, self.length.unit_games().div_ceil(2));
+        let (pair, is_adjudicated) = (unit.index * pairs + leg / 2 + 1, matchup.is_adjudicated());
+        if let Some((study, role)) = plan.study.as_ref().filter(|study| study.method == Method::RealStart).zip(role) {
+            // Neither the rules nor any name is in the seed.
+            let level = &study.levels[role.level];
+            let player = Seed(plan.seed).named(level.agent.kind().name()).with(level.nodes.unwrap_or(0));
+            let seed = player.named(role.purpose.name()).with(role.replicate.into()).with(unit.turn);
+            // A player has nothing to learn by swapping seats with itself.
+            let opening = if role.purpose == Purpose::Skill { unit.turn } else { 2 * unit.turn + leg };
+            let (first, opening_seed) = (leg as usize, Some(seed.named("opening").with(opening)));
+            return Fixture {
+                variant,
+                agents,
+                first,
+                pair,
+                opening,
+                opening_seed,
+                seed: seed.with(leg),
+                is_adjudicated,
+            };
+        }
         // Sorted names make a pairing's games the same wherever its agents stand in the file.
         let mut names = agents.map(|agent| plan.agents[agent].name.as_str());
         let swapped = names[0] > names[1];
         names.sort_unstable();
-        let seed = Seed(plan.seed).named(&plan.variants[variant].id).named(names[0]).named(names[1]).with(count);
+        let seed = Seed(plan.seed).named(&plan.variants[variant].id).named(names[0]).named(names[1]).with(unit.turn);
         let lot = match self.length {
             Length::Pairs(_) => 0,
             Length::Series { .. } => seed.named("lot").0 % 2,
         };
-        let pairs = self.length.unit_games().div_ceil(2);
-        Fixture {
-            variant,
-            first: ((leg + lot + u64::from(swapped)) % 2) as usize,
-            agents,
-            pair: unit.index * pairs + leg / 2 + 1,
-            opening: count * pairs + leg / 2,
-            seed: seed.with(leg),
-        }
+        let (first, opening) = (((leg + lot + u64::from(swapped)) % 2) as usize, unit.turn * pairs + leg / 2);
+        Fixture { variant, agents, first, pair, opening, opening_seed: None, seed: seed.with(leg), is_adjudicated }
     }
 
-    /// How many openings a matchup plays at most.
-    pub fn openings(&self, matchup: &Matchup) -> u64 {
-        self.length.rounds().div_ceil(matchup.stride) * self.length.unit_games().div_ceil(2)
+    /// How many openings the matchups of `variant` play at most.
+    pub fn openings(&self, variant: usize) -> u64 {
+        let turns = self.matchups.iter().zip(&self.turns).filter(|(matchup, _)| matchup.variant == variant);
+        turns.map(|(_, &turns)| turns).max().unwrap_or(0).max(1) * self.length.unit_games().div_ceil(2)
     }
 }
 
 /// Deals the units of a share in order, so that every share gets its part of every matchup, fast or slow.
-pub enum Deal {
-    Whole {
-        next: u64,
-    },
-    /// With the next round of each matchup.
-    Share {
-        count: u64,
-        due: BinaryHeap<Reverse<(u64, usize)>>,
-    },
+pub struct Deal {
+    shares: u64,
+    /// The next round of each matchup, while a share has rounds to play.
+    due: BinaryHeap<Reverse<(u64, usize)>>,
+    /// After those, the next unit.
+    next: u64,
 }
 
 impl Deal {
     pub fn new(fixtures: &Fixtures, shard: Option<Shard>) -> Self {
-        let Some(Shard { index, count }) = shard else { return Self::Whole { next: 0 } };
-        let first = |(matchup, Matchup { stride, .. }): (usize, &Matchup)| {
+        let Some(Shard { index, count }) = shard else { return Self { shares: 1, due: BinaryHeap::new(), next: 0 } };
+        let first = |(matchup, Matchup { stride, phase, .. }): (usize, &Matchup)| {
             let turn = (index - 1 + count - matchup as u64 % count) % count;
-            Reverse((turn * stride, matchup))
+            (*stride > 0).then_some(Reverse((turn * stride + phase, matchup)))
         };
-        Self::Share { count, due: fixtures.matchups.iter().enumerate().map(first).collect() }
+        let due = fixtures.matchups.iter().enumerate().filter_map(first).collect();
+        Self { shares: count, due, next: fixtures.in_rounds + index - 1 }
     }
 
     pub fn next(&mut self, fixtures: &Fixtures) -> Option<Unit> {
-        let Fixtures { matchups, length, period, pattern } = fixtures;
-        match self {
-            Self::Whole { next } => {
-                let unit = Some(fixtures.unit(*next)).filter(|unit| unit.round < length.rounds())?;
-                *next += 1;
-                Some(unit)
-            }
-            Self::Share { count, due } => {
-                let Reverse((round, matchup)) = due.pop().filter(|Reverse((round, _))| *round < length.rounds())?;
-                due.push(Reverse((round + *count * matchups[matchup].stride, matchup)));
-                let place = pattern.partition_point(|&slot| slot < (round % period, matchup));
-                Some(Unit { index: round / period * pattern.len() as u64 + place as u64, matchup, round })
-            }
+        let Fixtures { matchups, length, period, pattern, units, .. } = fixtures;
+        if let Some(&Reverse((round, matchup))) = self.due.peek().filter(|Reverse((round, _))| *round < length.rounds())
+        {
+            self.due.pop();
+            self.due.push(Reverse((round + self.shares * matchups[matchup].stride, matchup)));
+            let place = pattern.partition_point(|&slot| slot < (round % period, matchup));
+            return Some(fixtures.unit(round / period * pattern.len() as u64 + place as u64));
         }
+        let unit = (self.next < *units).then(|| fixtures.unit(self.next))?;
+        self.next += self.shares;
+        Some(unit)
     }
 }
 
@@ -168,7 +225,10 @@ pub struct Fixture {
     pub first: usize,
     pub pair: u64,
     pub opening: u64,
+    /// Set where the game draws its own opening from the real start.
+    pub opening_seed: Option<Seed>,
     pub seed: Seed,
+    pub is_adjudicated: bool,
 }
 
 impl Fixture {
@@ -218,12 +278,25 @@ mod tests {
     /// Shards that are stored must stay the same shares.
     #[test]
     fn a_shard_has_every_nth_turn_of_each_matchup() {
-        let matchups = [1, 4, 1, 2].map(|stride| Matchup { variant: 0, agents: [0, 0], stride });
-        let fixtures = Fixtures::new(matchups.into(), Length::Pairs(23));
+        let matchups = [1, 4, 1, 2].map(|stride| Matchup { stride, ..Matchup::new(0, [0, 0]) });
+        let fixtures = Fixtures::new(matchups.into(), Length::Pairs(23), &[]);
         for (index, count) in [(1, 1), (1, 3), (3, 3), (2, 7), (30, 40)] {
             let is_dealt =
                 |unit: &Unit| (unit.round / matchups[unit.matchup].stride + unit.matchup as u64) % count + 1 == index;
             assert!(fixtures.share(Some(Shard { index, count })).eq(fixtures.share(None).filter(is_dealt)));
+        }
+    }
+
+    #[test]
+    fn every_turn_of_rounds_and_batches_is_dealt_once() {
+        let matchup = |(stride, phase)| Matchup { stride, phase, ..Matchup::new(0, [0, 0]) };
+        let matchups = [(3, 0), (3, 2), (10, 4), (0, 0)].map(matchup);
+        let fixtures = Fixtures::new(matchups.into(), Length::Pairs(35), &[(3, 4), (1, 2), (3, 1)]);
+        let mut dealt: Vec<Unit> = (1..=3).flat_map(|index| fixtures.share(Some(Shard { index, count: 3 }))).collect();
+        dealt.sort_by_key(|unit| unit.index);
+        assert!(fixtures.share(None).eq(dealt.iter().copied()));
+        for (matchup, turns) in [12, 13, 4, 5].into_iter().enumerate() {
+            assert!(dealt.iter().filter(|unit| unit.matchup == matchup).map(|unit| unit.turn).eq(0..turns));
         }
     }
 }

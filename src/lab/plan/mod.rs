@@ -1,8 +1,14 @@
 //! Everything that decides which games are played, and how.
 
 pub mod agent_file;
+#[cfg(not(target_family = "wasm"))]
+mod amendments;
+pub mod cost;
 mod file;
 mod fixtures;
+#[cfg(not(target_family = "wasm"))]
+mod growth;
+pub mod level_file;
 mod sprt_file;
 mod studies;
 mod study_file;
@@ -13,9 +19,11 @@ pub use file::Setting;
 pub use file::TOURNAMENTS;
 pub use fixtures::{Deal, Fixture, Fixtures, Matchup, Shard, Unit};
 
+use std::collections::BTreeMap;
+
 use crate::game::config::Variant;
 use crate::lab::openings::book::Book;
-use crate::lab::study::design::Study;
+use crate::lab::study::design::{Match, Study};
 use crate::players::agents::AgentSpec;
 use crate::support::error::{Error, Result};
 use crate::support::stats::sprt::Sprt;
@@ -128,18 +136,20 @@ impl Plan {
             Schedule::SelfPlay => (0..agents).map(|a| [a, a]).collect(),
         };
         (0..self.variants.len())
-            .flat_map(|variant| pairings.iter().map(move |&agents| Matchup { variant, agents, stride: 1 }))
+            .flat_map(|variant| pairings.iter().map(move |&agents| Matchup::new(variant, agents)))
             .collect()
     }
 
     pub fn fixtures(&self) -> Fixtures {
-        Fixtures::new(self.matchups(), self.length)
+        let matchups = self.matchups();
+        let index: BTreeMap<Option<Match>, usize> = matchups.iter().map(|matchup| matchup.role).zip(0..).collect();
+        let batches = self.study.iter().flat_map(|study| &study.batches).map(|&(of, pairs)| (index[&Some(of)], pairs));
+        Fixtures::new(matchups, self.length, &batches.collect::<Vec<_>>())
     }
 
     /// Refuses a plan with more games than a journal can index.
     pub fn check_size(&self) -> Result<()> {
-        let games =
-            self.length.rounds().saturating_mul(self.length.unit_games()).saturating_mul(self.matchups().len() as u64);
+        let games = self.fixtures().last_game();
         if games > MAX_GAMES {
             let message = format!("this would play {} games, and the limit is {}", grouped(games), grouped(MAX_GAMES));
             return Err(Error::input(message).help("play fewer games, agents or variants"));

@@ -1,19 +1,22 @@
 //! Plays one game: a pure function of the plan and the game's number.
 
 use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use super::adjudication::adjudicate;
 use super::record::{Record, Winner};
 use crate::game::board::{Word, with_word};
 use crate::game::engine::{Engine, MoveList};
 use crate::game::history::{History, Outcome, Termination};
 use crate::game::notation::move_text;
-use crate::lab::openings::{self, Opening, book};
-use crate::lab::plan::{Fixture, Fixtures, Plan};
+use crate::lab::openings::{self, Opener, Opening, book};
+use crate::lab::plan::{Fixture, Fixtures, Matchup, Plan};
+use crate::lab::study::design::Method;
 use crate::players::agents::outside::Launcher;
 use crate::players::agents::{AgentSpec, Entrant, Fault};
-use crate::players::named;
+use crate::players::named::Trainer;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::observer::Observer;
@@ -32,21 +35,26 @@ pub struct Arenas<'a> {
 }
 
 impl<'a> Arenas<'a> {
+    /// For the matchups that are `open`, by their indices.
     pub fn prepare(
         plan: &'a Plan,
+        open: &BTreeSet<usize>,
         services: &'a Services,
         launcher: &dyn Launcher,
         observer: &'a dyn Observer,
     ) -> Result<Self> {
         let fixtures = plan.fixtures();
+        let seats = |matchup: Matchup| matchup.agents.map(|agent| (agent, matchup.variant));
+        let needed: BTreeSet<(usize, usize)> = open.iter().flat_map(|&index| seats(fixtures.matchups[index])).collect();
+        let mut agents: Vec<BTreeMap<usize, AgentSpec>> = vec![BTreeMap::new(); plan.variants.len()];
         // One training at a time has every thread, and the progress bar to itself.
-        let ready =
-            |variant| plan.agents.iter().map(|agent| named::prepared(agent, variant, services, observer)).collect();
-        let agents: Vec<Vec<AgentSpec>> = plan.variants.iter().map(ready).collect::<Result<_>>()?;
+        let mut trainer = Trainer::new(services, observer);
+        for (agent, variant) in needed {
+            let ready = trainer.prepared(&plan.agents[agent], &plan.variants[variant])?;
+            agents[variant].insert(agent, ready);
+        }
         let prepare = |index: usize| {
-            let (variant, matchups) = (&plan.variants[index], fixtures.matchups.iter());
-            let wanted = matchups.filter(|matchup| matchup.variant == index).map(|matchup| fixtures.openings(matchup));
-            let wanted = wanted.max().unwrap_or(1);
+            let (variant, wanted) = (&plan.variants[index], fixtures.openings(index));
             with_word!(variant.rules.geometry(), W => compile::<W>(plan, index, &agents[index], wanted, services, launcher))
                 .map_err(|error| error.context(&variant.id))
         };
@@ -75,23 +83,30 @@ trait Arena: Send + Sync {
 struct Compiled<W> {
     engine: Engine<W>,
     openings: Vec<Opening<W>>,
-    /// In the order of the plan's agents.
-    entrants: Vec<Entrant<W>>,
+    /// By the agent's index in the plan, for those that have games to play here.
+    entrants: BTreeMap<usize, Entrant<W>>,
+    /// The same, where games draw their own openings.
+    openers: BTreeMap<usize, Opener<W>>,
 }
 
 /// Prepares `variant` with up to `wanted` openings. Returns a warning too, if they fall short.
 fn compile<W: Word>(
     plan: &Plan,
     index: usize,
-    agents: &[AgentSpec],
+    agents: &BTreeMap<usize, AgentSpec>,
     wanted: u64,
     services: &Services,
     launcher: &dyn Launcher,
 ) -> Result<(Box<dyn Arena>, Option<String>)> {
     let (variant, book) = (&plan.variants[index], plan.books.get(index));
     let engine = Engine::<W>::new(&variant.rules);
-    let entrants =
-        agents.iter().map(|agent| agent.enter(variant, &engine, services, launcher)).collect::<Result<_>>()?;
+    let enter = |(&index, agent): (&usize, &AgentSpec)| Ok((index, agent.enter(variant, &engine, services, launcher)?));
+    let entrants = agents.iter().map(enter).collect::<Result<_>>()?;
+    if plan.study.as_ref().is_some_and(|study| study.method == Method::RealStart) {
+        let opener = |(&index, agent): (&usize, &AgentSpec)| Ok((index, Opener::new(agent, &engine)?));
+        let openers = agents.iter().map(opener).collect::<Result<_>>()?;
+        return Ok((Box::new(Compiled { engine, openings: Vec::new(), entrants, openers }), None));
+    }
     let openings = match book {
         Some(book) => {
             book.iter().take(wanted as usize).map(|line| book::parse(&engine, line)).collect::<Result<_>>()?
@@ -114,7 +129,7 @@ fn compile<W: Word>(
         Some(_) => Some(format!("has {found} for {}, so they repeat", counted(wanted, "pair"))),
     };
     Ok((
-        Box::new(Compiled { engine, openings, entrants }),
+        Box::new(Compiled { engine, openings, entrants, openers: BTreeMap::new() }),
         shortfall.map(|shortfall| format!("{} {shortfall}", variant.id)),
     ))
 }
@@ -122,12 +137,20 @@ fn compile<W: Word>(
 impl<W: Word> Arena for Compiled<W> {
     fn play<'a>(&self, arenas: &Arenas<'a>, game: u64, fixture: &Fixture) -> Result<Option<Record<'a>>> {
         let (engine, &Arenas { plan, cancel, observer, .. }) = (&self.engine, arenas);
-        let number = fixture.opening % self.openings.len() as u64;
-        let opening = &self.openings[number as usize];
+        let (number, opening, opening_choices) = match fixture.opening_seed {
+            Some(seed) => {
+                let (opening, choices) = self.openers[&fixture.agents[0]].open(engine, plan.opening_plies, seed)?;
+                (fixture.opening, Cow::Owned(opening), Some(choices))
+            }
+            None => {
+                let number = fixture.opening % self.openings.len() as u64;
+                (number, Cow::Borrowed(&self.openings[number as usize]), None)
+            }
+        };
         let agents = fixture.seats().map(|agent| &plan.agents[agent]);
         // Agents take their seats in the plan's order, so that two games never wait for each other's engine.
         let mut players = [0, 1].map(|place| {
-            self.entrants[fixture.agents[place]].player(engine, fixture.seed.with((place ^ fixture.first) as u64))
+            self.entrants[&fixture.agents[place]].player(engine, fixture.seed.with((place ^ fixture.first) as u64))
         });
         let (mut history, mut legal) = (History::new(engine, opening.start), MoveList::default());
         let mut text = String::with_capacity(1024);
@@ -141,6 +164,11 @@ impl<W: Word> Arena for Compiled<W> {
                 None => match history.outcome(engine, &mut legal)? {
                     Some(outcome) => break outcome,
                     None if ply >= plan.max_plies as usize => break Outcome::drawn(Termination::PlyCap),
+                    None if fixture.is_adjudicated
+                        && let Some(call) = adjudicate(engine.rules(), &history) =>
+                    {
+                        break call;
+                    }
                     None => match player.choose(engine, &mut history, &legal) {
                         Ok(index) => &legal[index],
                         Err(_) if cancel.is_requested() => return Ok(None),
@@ -178,6 +206,7 @@ impl<W: Word> Arena for Compiled<W> {
             plies: history.plies() as u32,
             opening: number + 1,
             opening_plies: opening.moves.len() as u32,
+            opening_choices,
             fen: (opening.start != engine.rules().start()).then(|| opening.start.fen(engine.geometry())),
             moves: text.into(),
             check: 0,

@@ -53,6 +53,9 @@ pub struct Record<'a> {
     pub opening: u64,
     /// How many of the plies the opening dictated.
     pub opening_plies: u32,
+    /// For an opening from the real start, an estimate of the sensible moves in all its turns together.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opening_choices: Option<u32>,
     /// The start position, where it is not the variant's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fen: Option<String>,
@@ -89,6 +92,7 @@ impl Record<'_> {
     pub fn checksum(&self, fingerprint: u64) -> u32 {
         let texts = [&*self.variant, &self.first, &self.second, self.winner.name(), self.termination.name()];
         let numbers = [fingerprint, self.game, self.pair, self.plies.into(), self.opening, self.opening_plies.into()];
-        numbers.into_iter().fold(texts.into_iter().fold(self.line_of_play(), Seed::named), Seed::with).0 as u32
+        let numbers = numbers.into_iter().chain(self.opening_choices.map(u64::from));
+        numbers.fold(texts.into_iter().fold(self.line_of_play(), Seed::named), Seed::with).0 as u32
     }
 }

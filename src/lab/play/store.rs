@@ -28,7 +28,11 @@ pub trait Store: Send + Sync {
     /// Leaves out every game after number `last_game`.
     fn forget_after(&mut self, last_game: u64);
     /// Hands over the records in the order of their numbers, many at a time.
-    fn read(&self, each: &mut dyn FnMut(&[Record]) -> Result<()>) -> Result<()>;
+    fn read(&self, each: &mut dyn FnMut(&[Record]) -> Result<()>) -> Result<()> {
+        self.read_after(0, each)
+    }
+    /// The same for the games after number `game`.
+    fn read_after(&self, game: u64, each: &mut dyn FnMut(&[Record]) -> Result<()>) -> Result<()>;
 }
 
 #[derive(Debug, Default)]
@@ -56,9 +60,9 @@ impl Store for MemoryStore {
         self.0.split_off(&(last_game + 1));
     }
 
-    fn read(&self, each: &mut dyn FnMut(&[Record]) -> Result<()>) -> Result<()> {
+    fn read_after(&self, game: u64, each: &mut dyn FnMut(&[Record]) -> Result<()>) -> Result<()> {
         const BATCH: usize = 4096;
-        let mut records = self.0.values().peekable();
+        let mut records = self.0.range(game + 1..).map(|(_, record)| record).peekable();
         while records.peek().is_some() {
             each(&records.by_ref().take(BATCH).cloned().collect::<Vec<_>>())?;
         }

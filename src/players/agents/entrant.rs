@@ -52,6 +52,10 @@ impl AgentSpec {
         services: &Services,
         launcher: &dyn Launcher,
     ) -> Result<Entrant<W>> {
+        let human = |habits: Habits| -> Factory<W> {
+            let habits = habits.slipping(self.handicap);
+            Box::new(move |engine, seed| Box::new(Human::new(engine, habits, seed.rng())))
+        };
         let factory = || -> Result<Factory<W>> {
             Ok(match &self.strategy {
                 Strategy::Random => Box::new(|_, seed| Box::new(Random(seed.rng()))),
@@ -61,12 +65,8 @@ impl AgentSpec {
                     Box::new(move |_, seed| Box::new(Mcts::new(playouts, seed.rng(), cancel.clone())))
                 }
                 Strategy::AlphaBeta(searcher) => searcher.factory(engine, services.clone())?,
-                Strategy::Named(Rank::Child) => {
-                    Box::new(|engine, seed| Box::new(Human::new(engine, Habits::CHILD, seed.rng())))
-                }
-                Strategy::Named(Rank::Casual) => {
-                    Box::new(|engine, seed| Box::new(Human::new(engine, Habits::CASUAL, seed.rng())))
-                }
+                Strategy::Named(Rank::Child) => human(Habits::CHILD),
+                Strategy::Named(Rank::Casual) => human(Habits::CASUAL),
                 Strategy::Named(Rank::Club | Rank::Master) => return Err(Error::failure("it has not been trained")),
                 Strategy::Outside(outside) => widened(launcher.launch(&self.name, outside, variant)?, engine),
                 Strategy::Custom(custom) => widened(custom.maker()?, engine),

@@ -30,6 +30,13 @@ impl Habits {
         Self { horizon: 1, hasty: 200, misses_plain: 100, misses_backward: 400, misses_distant: 450, noise: 30 };
     pub const CASUAL: Self =
         Self { horizon: 3, hasty: 30, misses_plain: 20, misses_backward: 100, misses_distant: 150, noise: 8 };
+
+    /// With every kind of slip `factor` times as likely.
+    pub fn slipping(self, factor: u64) -> Self {
+        let [hasty, misses_plain, misses_backward, misses_distant] =
+            [self.hasty, self.misses_plain, self.misses_backward, self.misses_distant].map(|chance| chance * factor);
+        Self { hasty, misses_plain, misses_backward, misses_distant, ..self }
+    }
 }
 
 const WON: i32 = 30_000;

@@ -21,6 +21,19 @@ impl Limits {
         Self { nodes: Some(nodes), ..Self::default() }
     }
 
+    /// A `factor` times smaller budget. A depth has no such share.
+    pub fn divided(self, factor: u64) -> Option<Self> {
+        let share = |amount: u64| (amount / factor).max(1);
+        let clock =
+            |clock: Clock| Clock { base_ms: share(clock.base_ms), increment_ms: clock.increment_ms / factor, ..clock };
+        self.depth.is_none().then(|| Self {
+            nodes: self.nodes.map(share),
+            depth: None,
+            move_ms: self.move_ms.map(share),
+            clock: self.clock.map(clock),
+        })
+    }
+
     pub fn is_timed(&self) -> bool {
         self.move_ms.is_some() || self.clock.is_some()
     }

@@ -34,15 +34,18 @@ pub struct Searcher {
     pub endgames: u32,
     /// Each move's budget is drawn from half to twice its nodes.
     pub varies_budget: bool,
+    /// It first learns its weights for each variant, from this many games.
+    pub training_games: Option<u64>,
 }
 
-/// The players that need no set-up, weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rank {
-    Child,
-    Casual,
-    Club,
-    Master,
+named_enum! {
+    /// The players that need no set-up, weakest first.
+    pub enum Rank {
+        Child = "child",
+        Casual = "casual",
+        Club = "club",
+        Master = "master",
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -65,11 +68,15 @@ pub struct AgentSpec {
     pub strategy: Strategy,
     /// The chance of overlooking a capture, where the rules let it be missed.
     pub oversight: f64,
+    /// Which training it gets, if it trains.
+    pub training_seed: u64,
+    /// A named player thinks this many times less than usual, or slips this many times as often.
+    pub handicap: u64,
 }
 
 impl AgentSpec {
     pub fn new(name: impl Into<String>, strategy: Strategy) -> Self {
-        Self { name: name.into(), strategy, oversight: 0.0 }
+        Self { name: name.into(), strategy, oversight: 0.0, training_seed: 1, handicap: 1 }
     }
 
     /// The usual searcher, with a budget of `nodes` a move.
@@ -82,6 +89,22 @@ impl AgentSpec {
                 ..Searcher::default()
             }),
         )
+    }
+
+    /// The same player with `factor` times less thought, if it has a budget or a rate of slips to change.
+    pub fn weakened(&self, factor: u64) -> Option<Self> {
+        let strategy = match &self.strategy {
+            Strategy::Named(_) => return Some(Self { handicap: factor, ..self.clone() }),
+            Strategy::AlphaBeta(searcher) => {
+                Strategy::AlphaBeta(Searcher { limits: searcher.limits.divided(factor)?, ..searcher.clone() })
+            }
+            &Strategy::Mcts { playouts } => Strategy::Mcts { playouts: (playouts / factor as u32).max(1) },
+            Strategy::Outside(outside @ Outside { protocol: Protocol::Hub(_), .. }) => {
+                Strategy::Outside(Outside { limits: outside.limits.divided(factor)?, ..outside.clone() })
+            }
+            Strategy::Random | Strategy::Greedy | Strategy::Outside(_) | Strategy::Custom(_) => return None,
+        };
+        Some(Self { strategy, ..self.clone() })
     }
 
     pub fn kind(&self) -> Kind {

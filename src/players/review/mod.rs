@@ -8,8 +8,8 @@ pub use advice::{Reason, advise};
 use rayon::prelude::*;
 
 use super::agents::learned::{SCORE_PER_LOGIT, expected_score};
-use super::agents::{AlphaBeta, Evaluator, Limits};
-use super::named::Schooling;
+use super::agents::{AgentSpec, AlphaBeta, Evaluator, Limits, Rank, Strategy};
+use super::named;
 use crate::game::board::{Position, Side, Wide, Word, with_word};
 use crate::game::config::Variant;
 use crate::game::engine::{Engine, Move, MoveList};
@@ -54,7 +54,8 @@ pub fn review(
     services: &Services,
     observer: &dyn Observer,
 ) -> Result<Review> {
-    let searcher = Schooling::CLUB.searcher(variant, services, observer)?;
+    let club = named::prepared(&AgentSpec::new("club", Strategy::Named(Rank::Club)), variant, services, observer)?;
+    let searcher = named::searcher(&club).unwrap_or_default();
     observer.started(0, moves.len() as u64);
     with_word!(variant.rules.geometry(), W => {
         let engine = &Engine::<W>::new(&variant.rules);

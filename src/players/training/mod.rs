@@ -25,7 +25,7 @@ use self_play::SelfPlay;
 
 /// Raised whenever a change makes training give other weights, so that the cache holds none of the old.
 const TRAINING_VERSION: u32 = 2;
-#[cfg(feature = "cli")]
+#[cfg(not(target_family = "wasm"))]
 pub const USUAL_GAMES: u64 = 26_000;
 
 #[derive(Clone, Copy)]
@@ -50,18 +50,30 @@ pub struct Checkpoint {
     pub kept: bool,
 }
 
-/// The weights that `games` games of training give, from the cache if they are there.
-pub fn cached(variant: &Variant, games: u64, services: &Services, observer: &dyn Observer) -> Result<Weights> {
-    let key = format!("{:016x}-{games}-v{TRAINING_VERSION}.training", variant.rules.fingerprint);
-    let decode = |bytes: &[u8]| Weights::from_bytes(bytes, &key).ok();
-    services.cached(&key, decode, Weights::to_bytes, || {
-        observer.noted(&format!("Training for {}, which is done only once.", variant.id));
-        let (weights, _) = Training { variant, games, seed: 1, from: None }.run(services, observer)?;
-        services.cancel.check().map(|()| weights)
-    })
-}
-
 impl Training<'_> {
+    pub fn cache_key(self) -> String {
+        let seed = if self.seed == 1 { String::new() } else { format!("-{:x}", self.seed) };
+        format!("{:016x}-{}{seed}-v{TRAINING_VERSION}.training", self.variant.rules.fingerprint, self.games)
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn is_cached(self, services: &Services) -> bool {
+        services.cache.as_ref().is_some_and(|cache| cache.load(&self.cache_key()).is_some())
+    }
+
+    /// The weights of a training from nothing, out of the cache if they are there.
+    pub fn cached(self, services: &Services, observer: &dyn Observer) -> Result<Weights> {
+        let key = self.cache_key();
+        let decode = |bytes: &[u8]| Weights::from_bytes(bytes, &key).ok();
+        services.cached(&key, decode, Weights::to_bytes, || {
+            services.cancel.check()?;
+            let which = if self.seed == 1 { "" } else { " again, independently" };
+            observer.noted(&format!("Training for {}{which}. The weights are kept for later.", self.variant.id));
+            let (weights, _) = self.run(services, observer)?;
+            services.cancel.check().map(|()| weights)
+        })
+    }
+
     /// If it is cancelled, it returns what it had at the last checkpoint.
     pub fn run(self, services: &Services, observer: &dyn Observer) -> Result<(Weights, Vec<Checkpoint>)> {
         with_word!(self.variant.rules.geometry(), W => self.run_in::<W>(services, observer))

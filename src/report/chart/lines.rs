@@ -23,7 +23,7 @@ pub struct Lines {
 }
 
 /// Lines differ in the shape of their markers as well as in colour.
-fn marker(canvas: &mut Canvas, line: usize, (x, y): Point) {
+pub(super) fn marker(canvas: &mut Canvas, line: usize, (x, y): Point) {
     let colour = SERIES[line % SERIES.len()];
     match line % 4 {
         0 | 2 => canvas.shapes.push(Shape::Dot((x, y), 4, colour)),
@@ -34,6 +34,17 @@ fn marker(canvas: &mut Canvas, line: usize, (x, y): Point) {
         3 => canvas.rectangle((x - 2, y - 2), (x + 2, y + 2), palette::WHITE),
         _ => {}
     }
+}
+
+/// Names `lines`, which are the first of so many in `all`.
+pub(super) fn legend(canvas: &mut Canvas, lines: &[Line], all: usize) {
+    if lines.len() < all {
+        canvas.paragraph(&format!("The first {} of {all} lines.", lines.len()), Text::NOTE);
+    }
+    canvas.legend(&lines.iter().map(|line| line.name.as_str()).collect::<Vec<_>>(), 24, |canvas, line, (x, y)| {
+        canvas.line((x, y), (x + 24, y), SERIES[line % SERIES.len()], 2);
+        marker(canvas, line, (x + 12, y));
+    });
 }
 
 impl Lines {
@@ -81,13 +92,7 @@ impl Plot for Marked {
 impl Plot for Lines {
     fn draw(&self, canvas: &mut Canvas) {
         let lines = &self.lines[..self.lines.len().min(MAX_LINES)];
-        if lines.len() < self.lines.len() {
-            canvas.paragraph(&format!("The first {MAX_LINES} of {} lines.", self.lines.len()), Text::NOTE);
-        }
-        canvas.legend(&lines.iter().map(|line| line.name.as_str()).collect::<Vec<_>>(), 24, |canvas, line, (x, y)| {
-            canvas.line((x, y), (x + 24, y), SERIES[line % SERIES.len()], 2);
-            marker(canvas, line, (x + 12, y));
-        });
+        legend(canvas, lines, self.lines.len());
         let (horizontal, vertical) = self.draw_axes(canvas, lines);
         for (index, line) in lines.iter().enumerate() {
             let colour = SERIES[index % SERIES.len()];

@@ -6,6 +6,7 @@ mod canvas;
 mod font;
 mod heat;
 mod intervals;
+mod ladder;
 mod lines;
 mod paint;
 pub mod palette;
@@ -14,6 +15,7 @@ pub use axis::Axis;
 pub use bars::Bars;
 pub use heat::{Cell, Heat, Panel};
 pub use intervals::{Group, Interval, Intervals};
+pub use ladder::{Ladder, Mark};
 #[cfg(feature = "cli")]
 pub use lines::Marked;
 pub use lines::{Line, Lines};

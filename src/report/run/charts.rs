@@ -98,7 +98,7 @@ pub fn outcomes(rows: &[Labelled]) -> Chart {
     Chart::new("outcomes", "Outcomes by variant", "Who won, by seat.", plot)
 }
 
-fn terminations(rows: &[Labelled]) -> Chart {
+pub fn terminations(rows: &[Labelled]) -> Chart {
     let category = |termination: &Termination| {
         let (name, colour) = match termination {
             Termination::Captured => ("Won: no pieces left", palette::BLUE),
@@ -114,6 +114,7 @@ fn terminations(rows: &[Labelled]) -> Chart {
             Termination::Crash => ("Forfeit: crash", palette::ORANGE),
             Termination::Time => ("Forfeit: time", palette::MUTED),
             Termination::Flood => ("Forfeit: flood", palette::GRID),
+            Termination::Adjudicated => ("Adjudicated", palette::GRID),
             Termination::PlyCap => ("Hit the ply cap", palette::INK),
         };
         (name.to_owned(), colour)
@@ -151,7 +152,7 @@ fn lengths(rows: &[Labelled]) -> Chart {
     )
 }
 
-fn pieces(rows: &[Labelled]) -> Chart {
+pub fn pieces(rows: &[Labelled]) -> Chart {
     let line = |(name, games): &Labelled| Line {
         name: name.clone(),
         points: (0..).map(f64::from).zip(games.pieces_over_time.iter().copied()).collect(),

@@ -87,8 +87,9 @@ impl RunReport<'_> {
 }
 
 pub fn variants_csv(variants: &[Labelled]) -> Result<File> {
-    let terminations: Vec<String> =
-        Termination::ALL.iter().map(|termination| termination.name().replace('-', "_")).collect();
+    // Adjudicated games are not among these.
+    let counted = || Termination::ALL.iter().filter(|&&termination| termination != Termination::Adjudicated);
+    let terminations: Vec<String> = counted().map(|termination| termination.name().replace('-', "_")).collect();
     let mut rows = Rows::headed(&format!(
         "variant,games,first_wins,second_wins,rule_draws,draw_rate,draw_rate_low,draw_rate_high,first_score,first_score_low,\
              first_score_high,plies,plies_low,plies_high,plies_min,plies_median,plies_max,{}",
@@ -104,7 +105,7 @@ pub fn variants_csv(variants: &[Labelled]) -> Result<File> {
                 .chain(
                     [games.lengths.all[0], games.lengths.median, games.lengths.all[1]].map(|plies| plies.to_string()),
                 )
-                .chain(Termination::ALL.iter().map(|&termination| games.ended_by(termination).to_string())),
+                .chain(counted().map(|&termination| games.ended_by(termination).to_string())),
         )?;
     }
     rows.named("variants.csv")

@@ -2,6 +2,7 @@
 
 use super::StudyReport;
 use super::endings::endings_csv;
+use super::sentences::CORES;
 use super::sweep::sweep_csv;
 use crate::lab::study::design::Metric;
 use crate::lab::study::findings::Split;
@@ -15,8 +16,8 @@ use crate::support::text::fixed;
 const DECIMALS: usize = 8;
 
 /// The first cells of a row.
-fn place(names: &[&str], level: u64, metric: Metric) -> impl Iterator<Item = String> {
-    names.iter().map(|name| name_cell(name).into_owned()).chain([level.to_string(), metric.to_string()])
+fn place(names: &[&str], level: &str, metric: Metric) -> impl Iterator<Item = String> {
+    names.iter().map(|name| name_cell(name).into_owned()).chain([name_cell(level).into_owned(), metric.to_string()])
 }
 
 impl StudyReport<'_> {
@@ -35,13 +36,11 @@ impl StudyReport<'_> {
     }
 
     fn metrics_csv(&self) -> Result<File> {
-        let mut rows = Rows::headed("variant,level,metric,estimate,low,high,games")?;
-        for variant in self.study.compared() {
-            for (level, cell) in self.study.cells.of(&variant.id) {
-                for (&metric, &estimate) in &cell.metrics {
-                    let games = cell.games_behind(metric).to_string();
-                    rows.add(place(&[&variant.id], level, metric).chain(columns(estimate, DECIMALS)).chain([games]))?;
-                }
+        let mut rows = Rows::headed("variant,level,metric,estimate,low,high,games,trainings")?;
+        for (variant, level, cell) in self.study.compared_cells() {
+            for (&metric, figure) in &cell.figures {
+                let counts = [cell.games_behind(metric).to_string(), cell.trainings.to_string()];
+                rows.add(place(&[variant], level, metric).chain(columns(figure.estimate, DECIMALS)).chain(counts))?;
             }
         }
         rows.named("metrics.csv")
@@ -49,22 +48,25 @@ impl StudyReport<'_> {
 
     fn differences_csv(&self) -> Result<File> {
         let mut rows = Rows::headed(
-            "variant,baseline,level,metric,difference,low,high,verdict,margin,games_needed,joint_low,joint_high,reverses",
+            "variant,baseline,level,metric,difference,low,high,verdict,margin,games_needed,joint_low,joint_high,reverses,total_games_needed,trainings_needed,minutes_needed",
         )?;
         for subject in &self.study.subjects {
             for difference in &subject.differences {
                 let (judgement, metric) = (difference.judgement, difference.metric);
+                let (games, trainings, minutes) = difference
+                    .need
+                    .map_or((0, 0, 0.0), |need| (need.more_games, need.more_trainings, need.seconds / CORES / 60.0));
                 let reverses = subject.reversals.iter().any(|reversal| reversal.weak.metric == metric);
                 rows.add(
-                    place(&[subject.id(), self.baseline()], difference.level, metric)
+                    place(&[subject.id(), self.baseline()], &difference.level, metric)
                         .chain(columns(difference.estimate, DECIMALS))
                         .chain([
                             judgement.verdict.to_string(),
                             fixed(difference.margin, 3),
-                            difference.games_needed.to_string(),
+                            difference.games_needed().to_string(),
                         ])
-                        .chain(judgement.joint.map(|end| fixed(end, DECIMALS)))
-                        .chain([reverses.to_string()]),
+                        .chain([judgement.joint.low, judgement.joint.high].map(|end| fixed(end, DECIMALS)))
+                        .chain([reverses.to_string(), games.to_string(), trainings.to_string(), fixed(minutes, 1)]),
                 )?;
             }
         }
@@ -80,18 +82,19 @@ impl StudyReport<'_> {
                 [&activity.variant, &activity.against, activity.switch].map(|name| name_cell(name).into_owned());
             let shares = [activity.games_changed, activity.plies_changed, activity.endings_changed];
             let figures = shares.into_iter().flat_map(|share| columns(share, 6));
-            rows.add(names.into_iter().chain([activity.level.to_string()]).chain(figures))?;
+            rows.add(names.into_iter().chain([name_cell(&activity.level).into_owned()]).chain(figures))?;
         }
         rows.named("switches.csv")
     }
 
     fn attribution_csv(&self) -> Result<File> {
-        let mut rows = Rows::headed("variant,switch,level,metric,effect,low,high")?;
+        let mut rows = Rows::headed("variant,switch,level,metric,effect,low,high,clear")?;
         for (subject, split) in self.splits() {
             for effect in &split.effects {
                 rows.add(
-                    place(&[subject, &effect.cause], effect.level, effect.metric)
-                        .chain(columns(effect.estimate, DECIMALS)),
+                    place(&[subject, &effect.cause], &effect.level, effect.metric)
+                        .chain(columns(effect.estimate, DECIMALS))
+                        .chain([effect.is_clear.to_string()]),
                 )?;
             }
         }
@@ -103,7 +106,7 @@ impl StudyReport<'_> {
         for (subject, split) in self.splits() {
             for pair in &split.interactions {
                 rows.add(
-                    place(&[subject, &pair.causes[0], &pair.causes[1]], pair.level, pair.metric)
+                    place(&[subject, &pair.causes[0], &pair.causes[1]], &pair.level, pair.metric)
                         .chain(columns(pair.estimate, DECIMALS))
                         .chain([pair.is_notable.to_string()]),
                 )?;

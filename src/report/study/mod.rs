@@ -3,6 +3,9 @@
 mod charts;
 mod csv_tables;
 mod endings;
+#[cfg(feature = "cli")]
+mod json;
+mod notes;
 mod sentences;
 mod sweep;
 mod tables;
@@ -12,9 +15,9 @@ use super::page::Page;
 use super::run::charts as game_charts;
 use super::viewer;
 use crate::lab::findings::Findings;
-use crate::lab::study::findings::{StudyFindings, Subject};
+use crate::lab::study::findings::{Strength, StudyFindings, Subject};
 use crate::support::error::Result;
-use crate::support::text::{counted, grouped, listed};
+use crate::support::text::counted;
 
 pub struct StudyReport<'a> {
     findings: &'a Findings,
@@ -34,77 +37,110 @@ impl<'a> StudyReport<'a> {
         format!("{} against {}", subject.id(), self.baseline())
     }
 
+    /// Only where there are answers for several levels.
+    pub fn level_heading(&self, level: &Strength) -> Option<String> {
+        (self.study.headlines().count() > 1).then(|| wording::capitalised(&wording::whom(level)))
+    }
+
+    /// Whom the level of this name describes.
+    fn whom(&self, level: &str) -> String {
+        self.study.levels.iter().find(|known| known.name == level).map(wording::whom).unwrap_or_default()
+    }
+
     pub fn fill(&self, page: &mut Page) -> Result<()> {
+        page.warnings(&self.findings.cautions);
         match &self.study.ranking {
             Some(ranking) => self.fill_sweep(ranking, page),
             None => self.fill_comparison(page),
         }
         self.study.endings.iter().for_each(|endings| self.fill_endings(endings, page));
-        page.heading("The games");
-        page.note("These charts pool all the games of each rule set, at every strength.");
-        let compared = || self.findings.variants.iter().take(self.study.compared().count());
-        let pooled: Vec<game_charts::Labelled> =
-            compared().map(|found| (found.variant.id.clone(), &found.outcomes)).collect();
-        game_charts::ALL.iter().for_each(|chart| page.figure(chart(&pooled)));
-        viewer::add(page, compared().map(|found| (&found.variant, &found.outcomes)))?;
+        self.fill_games(page)?;
         page.heading("How to read this");
+        let differences = self.study.subjects.iter().map(|subject| subject.differences.len() as u64).sum();
         page.list([
-            "A range in brackets is a 95% interval: the true figure for these players very likely lies within it.".to_owned(),
+            "The range of a single figure is its 95% interval: the true figure for these players very likely lies within it.".to_owned(),
             format!(
-                "Among {}, some would look real by luck alone. So a verdict needs more than its own interval: the chance that any \
-                 verdict on this page is wrong is held to about 1 in 20.",
-                counted(self.study.subjects.iter().map(|subject| subject.differences.len() as u64).sum(), "comparison")
+                "Among {}, some would look real by luck alone. So the range of a difference is wider: the chance that any \
+                 verdict on this page is wrong is held to about 1 in 20, however often the run is stopped or extended.",
+                counted(differences, "difference")
             ),
             "“Same” means surely within the stated margin. “Unclear” means that these games cannot tell.".into(),
-            match self.study.is_trained {
-                false => "Every rule set gets the same thinking budget, and one evaluation that reads its weights from the rules.".into(),
-                true => "Every rule set gets the same thinking budget, and an evaluation from the same amount of self-play.".into(),
-            },
+            self.pace_note(),
         ]);
+        page.list(self.omissions());
         page.folded("What each measure means", |page| page.table(&self.definitions_table()));
-        page.warnings(&self.findings.cautions);
         Ok(())
     }
 
-    pub fn caveat(&self) -> String {
-        format!(
-            "These results describe computer players that look at {} positions a move, over {}. They say nothing certain about perfect play.",
-            listed(self.study.levels.iter().map(|&level| grouped(level)), "or"),
-            counted(self.findings.games, "game")
-        )
+    fn fill_games(&self, page: &mut Page) -> Result<()> {
+        page.heading("The games");
+        page.note("These are the games behind the answers: those of each player against itself.");
+        if self.study.cells.all().any(|cell| cell.adjudicated_games > 0) {
+            page.note(
+                "Some games were stopped once their result seemed plain. The results are corrected by the games that were \
+                 played out, and everything else rests on those alone.",
+            );
+        }
+        let games = self.headline_games();
+        [
+            game_charts::outcomes(&games),
+            game_charts::terminations(&games),
+            self.lengths_chart(),
+            game_charts::pieces(&games),
+        ]
+        .into_iter()
+        .for_each(|chart| page.figure(chart));
+        let Some(strongest) = self.study.headlines().next_back() else { return Ok(()) };
+        let outcomes = |id| self.study.cells.get(id, &strongest.name)?.outcomes.as_ref();
+        viewer::add(page, self.study.compared().filter_map(|variant| Some((variant, outcomes(&variant.id)?))))
     }
 
     fn fill_comparison(&self, page: &mut Page) {
+        for (heading, table) in self.candidates_tables() {
+            page.heading(&heading);
+            page.table(&table);
+        }
         for subject in &self.study.subjects {
             if self.study.subjects.len() > 1 {
                 page.heading(&self.title(subject));
             }
-            page.answers(&self.answers(subject));
+            page.paragraph(&self.changes(subject));
+            for level in self.study.headlines() {
+                self.level_heading(level).iter().for_each(|heading| page.subheading(heading));
+                page.answers(&self.answers(subject, level));
+            }
         }
+        self.how_to_settle(None).iter().for_each(|advice| page.paragraph(advice));
+        page.warnings(&self.take_care());
         page.note(&self.caveat());
         page.heading("The main measures");
+        page.figure(self.strength_chart());
         page.figure(self.metrics_chart());
-        for (number, subject) in (1..).zip(&self.study.subjects) {
-            page.heading(&format!("{} in detail", subject.id()));
-            page.subheading(&format!("Where its rules differ from {}", self.baseline()));
-            let rules = &subject.variant.rules;
-            page.list(subject.changes.iter().map(|change| {
-                let inert = change.inert.map(|reason| format!(" This cannot matter: {reason}.")).unwrap_or_default();
-                format!("{} ({}).{inert}", wording::capitalised(&change.switch.words(rules)), change.switch.key)
-            }));
-            if let Some(table) = self.activity_table(subject) {
-                page.subheading("How often each rule comes into play");
-                page.note("The strongest players' games, replayed with that one rule set the other way. The figures are shares of games.");
+        (1..).zip(&self.study.subjects).for_each(|(number, subject)| self.fill_subject(number, subject, page));
+    }
+
+    fn fill_subject(&self, number: usize, subject: &Subject, page: &mut Page) {
+        page.heading(&format!("{} in detail", subject.id()));
+        page.subheading(&format!("Where its rules differ from {}", self.baseline()));
+        let rules = &subject.variant.rules;
+        page.list(subject.changes.iter().map(|change| {
+            let inert = change.inert.map(|reason| format!(" This cannot matter: {reason}.")).unwrap_or_default();
+            format!("{} ({}).{inert}", wording::capitalised(&change.switch.words(rules)), change.switch.key)
+        }));
+        for level in self.study.headlines() {
+            if let Some(table) = self.activity_table(subject, level) {
+                page.subheading(&format!("How often each rule comes into play {}", wording::whom(level)));
+                page.note("The games, replayed with that one rule set the other way. The figures are shares of games.");
                 page.table(&table);
             }
-            if let Some(chart) = self.attribution_chart(number, subject) {
-                page.subheading("Which rule does it");
-                page.figure(chart);
-            }
-            self.attribution_notes(subject).iter().for_each(|note| page.paragraph(note));
-            page.subheading("The figures");
-            page.table(&self.differences_table(subject, true));
-            page.folded("The other measures", |page| page.table(&self.differences_table(subject, false)));
         }
+        if let Some(chart) = self.attribution_chart(number, subject) {
+            page.subheading("Which rule does it");
+            page.figure(chart);
+        }
+        self.attribution_notes(subject).iter().for_each(|note| page.paragraph(note));
+        page.subheading("The figures");
+        page.table(&self.differences_table(subject, true));
+        page.folded("The other measures", |page| page.table(&self.differences_table(subject, false)));
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::StudyReport;
 use super::charts::interval;
 use super::wording::{Shown, terms, titled};
-use crate::lab::study::design::Best;
+use crate::lab::study::design::{Best, Metric};
 use crate::lab::study::findings::{Confirmation, Point, Ranking};
 use crate::report::chart::{Axis, Cell, Chart, Group, Heat, Intervals, Panel, palette};
 use crate::report::csv_file::{Rows, name_cell};
@@ -13,12 +13,13 @@ use crate::report::format::columns;
 use crate::report::page::Page;
 use crate::report::{File, Table};
 use crate::support::error::Result;
-use crate::support::text::{counted, grouped};
+use crate::support::text::{counted, fixed, grouped};
 
 impl StudyReport<'_> {
     pub(super) fn fill_sweep(&self, ranking: &Ranking, page: &mut Page) {
         self.ranking_sentences(ranking).iter().for_each(|sentence| page.paragraph(sentence));
         page.note(&self.caveat());
+        page.warnings(&self.left_out(ranking));
         page.figure(heat_map(ranking));
         page.heading("Ranking");
         page.figure(ranking_chart(ranking));
@@ -29,8 +30,10 @@ impl StudyReport<'_> {
         }
     }
 
-    pub fn ranking_sentences(&self, Ranking { sweep, points, leaders, .. }: &Ranking) -> Vec<String> {
-        let Some((winner, leaders)) = points.first().zip(leaders.as_ref()) else { return Vec::new() };
+    pub fn ranking_sentences(&self, Ranking { sweep, level, points, leaders, .. }: &Ranking) -> Vec<String> {
+        let Some((winner, leaders)) = points.first().zip(leaders.as_ref()) else {
+            return vec![format!("No point of the grid has a figure for {}, so none is ranked.", sweep.metric)];
+        };
         let (shown, title) = (Shown::of(sweep.metric), terms(sweep.metric).0.to_lowercase());
         let best = if sweep.best == Best::Even { "most even".into() } else { sweep.best.to_string() };
         let (among, figure) = (counted(points.len() as u64, "rule set"), shown.value_with_interval(winner.estimate));
@@ -51,26 +54,52 @@ impl StudyReport<'_> {
                 }
             ),
         };
-        vec![format!("Of {among}, {} has the {best} figure for {title}: {figure}.", winner.variant), check]
+        let (name, whom) = (&winner.variant, self.whom(level));
+        let lead = match points.iter().any(|point| point.capped > 0.0) && sweep.criterion().0 != sweep.metric {
+            true => format!(
+                "Of {among}, {name} has the fewest undecided games {whom}, counting those that never end. Its {title}: {figure}."
+            ),
+            false => format!("Of {among}, {name} has the {best} figure for {title} {whom}: {figure}."),
+        };
+        let pace = matches!(sweep.metric, Metric::Minutes | Metric::FinishRate).then(|| self.pace_note());
+        let rules =
+            self.study.subjects.iter().find(|subject| subject.id() == name).map(|subject| self.changes(subject));
+        [lead].into_iter().chain(pace).chain(rules).chain([check]).collect()
     }
 
-    pub fn ranking_table(&self, Ranking { sweep, points, .. }: &Ranking) -> Table {
-        let mut table = Table::new(&[">Rank", "Rules", &format!(">{}", titled(sweep.metric))]);
+    pub fn left_out(&self, ranking: &Ranking) -> Vec<String> {
+        ranking.left_out.iter().map(|(point, reason)| format!("{point} is left out: {reason}.")).collect()
+    }
+
+    /// Beside the figure that ranks them, it has what each point does to the rest of the game.
+    pub fn ranking_table(&self, Ranking { sweep, level, points, .. }: &Ranking) -> Table {
+        let has_capped = points.iter().any(|point| point.capped > 0.0);
+        let beside = [Metric::DrawRate, Metric::PlyCapRate, Metric::FirstScore, Metric::Plies].into_iter();
+        let beside: Vec<Metric> =
+            beside.filter(|&metric| metric != sweep.metric && (has_capped || metric != Metric::PlyCapRate)).collect();
+        let figures: Vec<String> =
+            [sweep.metric].iter().chain(&beside).map(|&metric| format!(">{}", titled(metric))).collect();
+        let mut table =
+            Table::new(&[">Rank", "Rules"].into_iter().chain(figures.iter().map(String::as_str)).collect::<Vec<_>>());
         for (rank, point) in (1..).zip(points) {
-            table.row([
-                grouped(rank),
-                point.variant.clone(),
-                Shown::of(sweep.metric).value_with_interval(point.estimate),
-            ]);
+            let rough = |&metric: &Metric| {
+                self.study
+                    .cells
+                    .estimate(&point.variant, level, metric)
+                    .map(|figure| Shown::of(metric).rough(figure.value))
+                    .unwrap_or_default()
+            };
+            let figure = Shown::of(sweep.metric).value_with_interval(point.estimate);
+            table.row([grouped(rank), point.variant.clone(), figure].into_iter().chain(beside.iter().map(rough)));
         }
         table
     }
 }
 
-pub fn sweep_csv(Ranking { sweep, level, points, leaders }: &Ranking) -> Result<File> {
+pub fn sweep_csv(Ranking { sweep, level, points, leaders, .. }: &Ranking) -> Result<File> {
     let keys: Vec<&str> = sweep.axes.iter().map(|(key, _)| key.as_str()).collect();
     let mut rows = Rows::headed(&format!(
-        "rank,variant,{},level,metric,estimate,low,high,games,fresh,fresh_low,fresh_high",
+        "rank,variant,{},level,metric,estimate,low,high,games,fresh,fresh_low,fresh_high,ply_cap_rate",
         keys.join(",")
     ))?;
     let confirmation = leaders.as_ref().and_then(|leaders| leaders.confirmation);
@@ -82,10 +111,11 @@ pub fn sweep_csv(Ranking { sweep, level, points, leaders }: &Ranking) -> Result<
             [rank.to_string()]
                 .into_iter()
                 .chain(names)
-                .chain([level.to_string(), sweep.metric.to_string()])
+                .chain([name_cell(level).into_owned(), sweep.metric.to_string()])
                 .chain(columns(point.estimate, 6))
                 .chain([point.games.to_string()])
-                .chain(fresh.next().map(|fresh| columns(fresh, 6)).unwrap_or_default()),
+                .chain(fresh.next().map(|fresh| columns(fresh, 6)).unwrap_or_default())
+                .chain([fixed(point.capped, 6)]),
         )?;
     }
     rows.named("sweep.csv")
@@ -135,7 +165,7 @@ fn heat_map(Ranking { sweep, points, .. }: &Ranking) -> Chart {
         .filter(|_| low <= high)
         .map(|strength| (shown.value(low + strength * (high - low)), strength))
         .collect();
-    let caption = format!("{} An empty cell is not a valid set of rules.", terms(sweep.metric).1);
+    let caption = format!("{} An empty cell is a point that was left out.", terms(sweep.metric).1);
     Chart::new(
         "sweep",
         format!("{} across the grid", terms(sweep.metric).0),

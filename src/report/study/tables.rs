@@ -1,31 +1,44 @@
 //! The tables of a comparison that people read.
 
 use super::StudyReport;
-use super::wording::{Shown, terms, titled};
+use super::sentences::question;
+use super::wording::{Shown, label, terms, titled};
+use crate::game::config::Variant;
 use crate::lab::study::design::Metric;
-use crate::lab::study::findings::Subject;
+use crate::lab::study::findings::{Answer, Difference, Strength, Subject};
 use crate::report::Table;
 use crate::report::format::percent_with_interval;
 use crate::support::stats::verdict::Verdict;
 use crate::support::text::{Named, grouped, shortened};
 
 impl StudyReport<'_> {
-    /// The `main` metrics of `subject`, or the rest.
+    /// Whether `metric` adds anything. Unless some game never ended, those that are won are those not drawn.
+    pub(super) fn is_worth_showing(&self, metric: Metric) -> bool {
+        metric != Metric::DecisiveRate || self.study.cells.all().any(|cell| cell.capped() > 0.0)
+    }
+
+    /// The `main` metrics of `subject`, or the rest, each difference with the interval that its verdict used.
     pub fn differences_table(&self, subject: &Subject, main: bool) -> Table {
         let [baseline, ours] = [self.baseline(), subject.id()].map(|id| format!(">{}", shortened(id, 24)));
-        let mut table = Table::new(&["Measure", ">Nodes", &baseline, &ours, ">Difference", "Verdict"]);
-        for &metric in Metric::ALL.iter().filter(|metric| metric.is_main() == main) {
+        let mut table = Table::new(&["Measure", "Players", &baseline, &ours, ">Difference", "Verdict"]);
+        let others = Metric::ALL.iter().copied().filter(|metric| !metric.is_main());
+        let metrics: Vec<Metric> = if main { Metric::MAIN.into() } else { others.collect() };
+        for metric in metrics.into_iter().filter(|&metric| self.is_worth_showing(metric)) {
             let shown = Shown::of(metric);
-            for (row, difference) in subject.across_levels(metric).into_iter().enumerate() {
+            let found =
+                self.study.levels.iter().filter_map(|level| Some((level, subject.difference(&level.name, metric)?)));
+            for (row, (level, Difference { baseline, subject, margin, judgement, .. })) in found.enumerate() {
                 table.row([
                     if row == 0 { titled(metric) } else { String::new() },
-                    grouped(difference.level),
-                    shown.value(difference.baseline.value),
-                    shown.value(difference.subject.value),
-                    shown.change_with_interval(difference.estimate),
-                    match difference.judgement.verdict {
-                        Verdict::Same => format!("same, within {}", shown.bare(difference.margin)),
-                        Verdict::Unclear => format!("unclear, +{} games", grouped(difference.games_needed)),
+                    label(level),
+                    shown.value(baseline.value),
+                    shown.value(subject.value),
+                    match judgement.is_bounded {
+                        true => shown.change_with_interval(judgement.joint),
+                        false => format!("{} (no bounds yet)", shown.change(judgement.joint.value)),
+                    },
+                    match judgement.verdict {
+                        Verdict::Same => format!("same, within {}", shown.bare(*margin)),
                         verdict => verdict.to_string(),
                     },
                 ]);
@@ -34,11 +47,45 @@ impl StudyReport<'_> {
         table
     }
 
-    pub(super) fn activity_table(&self, subject: &Subject) -> Option<Table> {
-        let strongest = *self.study.levels.last()?;
+    /// With several subjects, a heading and a table of them all for each headline level, most decisive first.
+    pub fn candidates_tables(&self) -> Vec<(String, Table)> {
+        let table = |level: &Strength| {
+            let heading = format!("The candidates {}, most decisive first", self.whom(&level.name));
+            (heading, self.candidates_table(&level.name))
+        };
+        self.study.headlines().filter(|_| self.study.subjects.len() > 1).map(table).collect()
+    }
+
+    fn candidates_table(&self, level: &str) -> Table {
+        let headings =
+            [">Games won", ">First player", ">Plies", ">Elo"].into_iter().zip(Metric::QUESTIONS.map(question));
+        let headings: Vec<&str> =
+            [">Rank", "Rules"].into_iter().chain(headings.flat_map(|(figure, question)| [figure, question])).collect();
+        let mut table = Table::new(&headings);
+        for (rank, variant) in (1..).zip(self.study.most_decisive_first(level)) {
+            let figures = Metric::QUESTIONS.into_iter().flat_map(|metric| self.candidate_cells(variant, level, metric));
+            table.row([grouped(rank), variant.id.clone()].into_iter().chain(figures));
+        }
+        table
+    }
+
+    fn candidate_cells(&self, variant: &Variant, level: &str, metric: Metric) -> [String; 2] {
+        let figure =
+            self.study.cells.estimate(&variant.id, level, metric).map(|figure| Shown::of(metric).rough(figure.value));
+        let subject = self.study.subjects.iter().find(|subject| subject.id() == variant.id);
+        let answer = subject.and_then(|subject| subject.answer(level, metric)).map_or("", |answer| match answer {
+            Answer::Opposite => "no",
+            Answer::EdgeMoves => "moves",
+            other => other.name(),
+        });
+        [figure.unwrap_or_default(), answer.into()]
+    }
+
+    /// How often each switch comes into play at `level`.
+    pub(super) fn activity_table(&self, subject: &Subject, level: &Strength) -> Option<Table> {
         let mut rows: Vec<_> = (self.study.activity.iter())
             .filter(|activity| {
-                activity.level == strongest && [&activity.variant, &activity.against].contains(&&subject.variant.id)
+                activity.level == level.name && [&activity.variant, &activity.against].contains(&&subject.variant.id)
             })
             .collect();
         rows.sort_by_key(|activity| activity.switch);
@@ -53,7 +100,7 @@ impl StudyReport<'_> {
     pub(super) fn definitions_table(&self) -> Table {
         let mut table = Table::new(&["Measure", "Meaning", "In the CSV files"]);
         for &metric in
-            Metric::ALL.iter().filter(|metric| self.study.cells.all().any(|cell| cell.metrics.contains_key(metric)))
+            Metric::ALL.iter().filter(|metric| self.study.cells.all().any(|cell| cell.figures.contains_key(metric)))
         {
             table.row([terms(metric).0, terms(metric).1, metric.name()].map(str::to_owned));
         }

@@ -1,26 +1,56 @@
 //! Metrics in the words and units that a draughts player would use.
 
 use crate::lab::study::design::{Metric, Unit};
+use crate::lab::study::findings::Strength;
+use crate::players::agents::Strategy;
 use crate::report::format::signed;
 use crate::support::stats::Estimate;
-use crate::support::text::fixed;
+use crate::support::text::{Named, fixed, grouped, shortened};
 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// Whom a sentence describes.
+pub fn whom(level: &Strength) -> String {
+    match (level.nodes, &level.agent.strategy) {
+        (Some(nodes), _) => format!("at {} nodes a move", grouped(nodes)),
+        (None, Strategy::Named(rank)) if level.name == rank.name() => format!("for {rank} players"),
+        (None, _) => format!("for the agent {}", level.name),
+    }
+}
+
+/// A level in a table or a chart.
+pub fn label(level: &Strength) -> String {
+    level.nodes.map_or_else(|| shortened(&level.name, 24), |nodes| format!("{} nodes", grouped(nodes)))
+}
+
 /// A metric's title and its definition.
 pub fn terms(metric: Metric) -> (&'static str, &'static str) {
     match metric {
-        Metric::DrawRate => ("Draws", "The share of games that are drawn."),
+        Metric::DrawRate => ("Draws", "The share of games that a rule draws."),
+        Metric::DecisiveRate => {
+            ("Games won", "The share of games that either side wins. One that never ends is not won.")
+        }
+        Metric::WonPlies => ("Length of a won game", "Plies in the games that either side wins."),
+        Metric::DrawnPlies => ("Length of a drawn game", "Plies in the games that nobody wins."),
+        Metric::Minutes => ("Playing time", "The minutes that a game takes, at the pace that this page states."),
+        Metric::FinishRate => {
+            ("Finished in time", "The share of games that end within the minutes that this page states.")
+        }
+        Metric::OpeningVariety => (
+            "Sensible opening moves",
+            "In an average turn of the opening, the moves that seem within a quarter of a man of the best.",
+        ),
         Metric::FirstScore => {
             ("First player's score", "The points of whoever moves first, with a draw as a half. 50% is fair.")
         }
         Metric::Plies => ("Length", "Plies in a game. A ply is a move by one side."),
-        Metric::Skill => {
-            ("Reward for thinking", "The Elo rating that a player gains over one that thinks half as long.")
-        }
+        Metric::Skill => (
+            "Reward for thinking",
+            "The rating points (Elo) that a player gains by thinking twice as long, or slipping half as often.",
+        ),
         Metric::Branching => ("Moves to choose from", "The legal moves in an average position."),
         Metric::KingValue => ("A king's worth", "How many men raise the chance of winning as much as one king does."),
         Metric::ForcedShare => ("Forced moves", "The share of turns with only one legal move."),
@@ -60,6 +90,7 @@ impl Shown {
         match metric.unit() {
             Unit::Share => Self { factor: 100.0, decimals: 1, sign: "%", units: ["%", "percentage points"] },
             Unit::Plies => plain(1, "plies"),
+            Unit::Minutes => plain(1, "minutes"),
             Unit::Elo => plain(0, "Elo"),
             Unit::Moves => plain(2, "moves"),
             Unit::Men => plain(2, "men"),
@@ -90,7 +121,13 @@ impl Shown {
     }
 
     pub fn change_with_interval(&self, estimate: Estimate) -> String {
-        format!("{} ({} to {})", self.change(estimate.value), self.change(estimate.low), self.change(estimate.high))
+        // An end that is rounded to zero would hide which side of it the interval lies on.
+        let end = |end: f64| {
+            let shows =
+                |decimals: &usize| fixed(self.factor * end, *decimals).contains(|digit| ('1'..='9').contains(&digit));
+            signed(self.factor * end, (self.decimals..self.decimals + 3).find(shows).unwrap_or(self.decimals))
+        };
+        format!("{} ({} to {})", self.change(estimate.value), end(estimate.low), end(estimate.high))
     }
 }
 

@@ -13,11 +13,11 @@ const RIDGE: f64 = 0.01;
 /// The two advantages at some moment, and the score that followed.
 pub type Observation = ([i8; 2], f32);
 
-/// The worth of the second advantage in units of the first, unless it never occurred. The error
-/// is cluster-robust. Where the data cannot fix the rate, the interval is all that is possible.
-pub fn fit(clusters: &[Vec<Observation>]) -> Option<Estimate> {
+/// The worth of the second advantage in units of the first, and how far each cluster moved it. The
+/// error is cluster-robust. Nothing, where the data cannot fix the rate.
+pub fn fit(clusters: &[Vec<Observation>]) -> Option<(Estimate, Vec<f64>)> {
     let informative = clusters.iter().filter(|cluster| cluster.iter().any(|([_, second], _)| *second != 0)).count();
-    if informative == 0 {
+    if informative < MIN_CLUSTERS {
         return None;
     }
     let mut slopes = vec![0.0; 2];
@@ -32,24 +32,21 @@ pub fn fit(clusters: &[Vec<Observation>]) -> Option<Estimate> {
     }
     let curvature = derivatives(clusters.iter().flatten(), &slopes).1;
     let surpluses: Vec<[f64; 2]> = clusters.iter().map(|cluster| derivatives(cluster.iter(), &slopes).0).collect();
-    let variance = |gradient: [f64; 2]| {
+    let influence = |gradient: [f64; 2]| {
         let response = curvature.solve(&gradient);
-        surpluses.iter().map(|surplus| dot(surplus, &response).powi(2)).sum::<f64>() * (1.0 + 3.0 / informative as f64)
+        surpluses.iter().map(move |surplus| dot(surplus, &response))
     };
+    let variance =
+        |gradient| influence(gradient).map(|pull| pull * pull).sum::<f64>() * (1.0 + 3.0 / informative as f64);
     let rate = if slopes[0].abs() > 1e-9 { slopes[1] / slopes[0] } else { 0.0 };
     // As in Fieller's theorem, a ratio loses all precision as its denominator nears zero.
     let doubt = 4.0 * variance([1.0, 0.0]) / slopes[0].powi(2).max(1e-18);
-    if informative < MIN_CLUSTERS || doubt > 0.5 || rate == 0.0 || rate.abs() > LIMIT {
-        return Some(Estimate {
-            value: rate.clamp(-LIMIT, LIMIT),
-            low: -LIMIT,
-            high: LIMIT,
-            error: LIMIT,
-            freedom: 30.0,
-        });
+    if doubt > 0.5 || rate == 0.0 || rate.abs() > LIMIT {
+        return None;
     }
-    let error = variance([-rate / slopes[0], 1.0 / slopes[0]]).sqrt() / (1.0 - doubt);
-    Some(Estimate::new(rate, error, informative as f64 - 2.0))
+    let gradient = [-rate / slopes[0], 1.0 / slopes[0]];
+    let error = variance(gradient).sqrt() / (1.0 - doubt);
+    Some((Estimate::new(rate, error, informative as f64 - 2.0), influence(gradient).collect()))
 }
 
 fn derivatives<'a>(observations: impl Iterator<Item = &'a Observation>, slopes: &[f64]) -> ([f64; 2], Factored) {
@@ -79,7 +76,7 @@ mod tests {
                 let won = rng.chance(logistic(0.7 * (f64::from(advantages[0]) + 2.5 * f64::from(advantages[1]))));
                 vec![(advantages, f32::from(u8::from(won))); 4]
             };
-            let rate = fit(&(0..300).map(|_| cluster()).collect::<Vec<_>>()).unwrap();
+            let rate = fit(&(0..300).map(|_| cluster()).collect::<Vec<_>>()).unwrap().0;
             (rate.low..=rate.high).contains(&2.5)
         };
         let covered = (0..400).filter(|_| covers()).count();

@@ -2,6 +2,7 @@
 
 pub mod elo;
 pub mod exchange_rate;
+mod figure;
 mod matrix;
 #[cfg(test)]
 mod published;
@@ -11,6 +12,7 @@ pub mod shapley;
 pub mod sprt;
 pub mod verdict;
 
+pub use figure::{Block, BlockedSample, Figure};
 pub use sample::{Estimate, Sample};
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};

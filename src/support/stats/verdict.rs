@@ -1,6 +1,6 @@
 //! Judges a difference, as one of many that are judged together.
 
-use super::{ALPHA, Estimate, critical_value};
+use super::{Estimate, critical_value};
 use crate::support::text::named_enum;
 
 named_enum! {
@@ -23,61 +23,128 @@ impl Verdict {
     }
 }
 
+/// How often the data may be looked at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Looks {
+    /// Once, at a size that was fixed beforehand.
+    One,
+    /// At any time, where the observations are many and small, as games are.
+    AnyOverGames,
+    /// At any time, where they are few and large, as trainings are.
+    AnyOverTrainings,
+}
+
+/// How sure an interval must be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Standard {
+    /// The chance that it misses, at any of the looks.
+    pub alpha: f64,
+    pub looks: Looks,
+}
+
+impl Standard {
+    /// Stands for an interval that has no ends yet.
+    const UNBOUNDED: f64 = 1000.0;
+
+    /// How many standard errors an interval reaches, when the error has `freedom` degrees of freedom.
+    ///
+    /// For any number of looks this is the confidence sequence of the mixture t-test (Lai, 1976). It
+    /// holds whatever the mixture's variance is, which sets only the size at which it is tightest.
+    pub fn reach(self, freedom: f64) -> f64 {
+        let mixture_variance = match self.looks {
+            Looks::One => return critical_value(self.alpha, freedom).min(Self::UNBOUNDED),
+            Looks::AnyOverGames => 0.1,
+            Looks::AnyOverTrainings => 5.0,
+        };
+        let freedom = freedom.max(1.0);
+        let gain = 1.0 + mixture_variance * (freedom + 2.0);
+        let threshold = (gain / self.alpha.powi(2)).powf(1.0 / (freedom + 1.0));
+        if threshold >= gain {
+            return Self::UNBOUNDED;
+        }
+        (freedom * (threshold - 1.0) / (1.0 - threshold / gain)).sqrt().min(Self::UNBOUNDED)
+    }
+
+    /// `estimate` with the interval of this standard.
+    pub fn widen(self, estimate: Estimate) -> Estimate {
+        let reach = self.reach(estimate.freedom) * estimate.error;
+        Estimate { low: estimate.value - reach, high: estimate.value + reach, ..estimate }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Judgement {
     pub verdict: Verdict,
-    /// The interval that holds for the whole family at once, by Bonferroni's correction.
-    pub joint: [f64; 2],
-    /// If unclear, how many times the games so far would have four chances in five to settle it.
-    pub growth: f64,
+    /// The difference with the interval that the verdict rests on.
+    pub joint: Estimate,
+    /// Whether there are enough observations for that interval to say anything.
+    pub is_bounded: bool,
 }
 
 /// A difference is the same if it is surely within `margin`, and otherwise higher or lower if it
 /// is surely not zero.
-pub fn judge(difference: Estimate, margin: f64, family: usize) -> Judgement {
-    /// The normal quantile for a power of 80%.
-    const POWER: f64 = 0.8416;
-    let alpha = ALPHA / family.max(1) as f64;
-    let reach = critical_value(alpha, difference.freedom) * difference.error;
-    let (value, joint) = (difference.value, [difference.value - reach, difference.value + reach]);
-    let verdict = match joint {
+pub fn judge(difference: Estimate, margin: f64, standard: Standard) -> Judgement {
+    let joint = standard.widen(difference);
+    let verdict = match [joint.low, joint.high] {
         [low, high] if -margin < low && high < margin => Verdict::Same,
         [low, _] if low > 0.0 => Verdict::Higher,
         [_, high] if high < 0.0 => Verdict::Lower,
         _ => Verdict::Unclear,
     };
-    let clearance = value.abs().max(margin - value.abs()).max(1e-9);
-    let needed = ((critical_value(alpha, f64::INFINITY) + POWER) * difference.error / clearance).powi(2);
-    Judgement { verdict, joint, growth: if verdict == Verdict::Unclear { needed.max(1.5) } else { 1.0 } }
+    Judgement { verdict, joint, is_bounded: standard.reach(difference.freedom) < Standard::UNBOUNDED }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::rng::Seed;
-    use crate::support::stats::Sample;
+    use crate::support::rng::{Rng, Seed};
+    use crate::support::stats::{ALPHA, Sample};
 
     #[test]
     fn verdicts_follow_the_margin() {
-        let verdict = |value, error| judge(Estimate::new(value, error, 1000.0), 0.05, 20).verdict;
+        let standard = Standard { alpha: ALPHA / 20.0, looks: Looks::One };
+        let verdict = |value, error| judge(Estimate::new(value, error, 1000.0), 0.05, standard).verdict;
         assert_eq!(
             [verdict(0.1, 0.02), verdict(-0.1, 0.02), verdict(0.01, 0.005), verdict(0.05, 0.02)],
             [Verdict::Higher, Verdict::Lower, Verdict::Same, Verdict::Unclear]
         );
     }
 
+    fn add_skewed(samples: &mut [Sample; 2], rng: &mut Rng) {
+        samples.iter_mut().for_each(|sample| sample.add((rng.below(30) * rng.below(30)) as f64, 2.0, false));
+    }
+
+    fn alarms(samples: &[Sample; 2], standard: Standard) -> bool {
+        let difference = Estimate::sum([(1.0, samples[0].average()), (-1.0, samples[1].average())]);
+        judge(difference, 0.0, standard).verdict.sign() != 0.0
+    }
+
     #[test]
     fn a_family_of_null_differences_rarely_raises_an_alarm() {
         let mut rng = Seed(11).rng();
-        let mut alarms = || {
-            let mut skewed = || {
-                let mut sample = Sample::default();
-                (0..40).for_each(|_| sample.add((rng.below(30) * rng.below(30)) as f64, 2.0, false));
-                sample.average()
-            };
-            (0..20).any(|_| judge(Estimate::sum([(1.0, skewed()), (-1.0, skewed())]), 0.0, 20).verdict.sign() != 0.0)
+        let mut one = || {
+            let mut samples = [Sample::default(); 2];
+            (0..40).for_each(|_| add_skewed(&mut samples, &mut rng));
+            alarms(&samples, Standard { alpha: ALPHA / 20.0, looks: Looks::One })
         };
-        let alarmed = (0..500).filter(|_| alarms()).count();
+        let alarmed = (0..500).filter(|_| (0..20).any(|_| one())).count();
         assert!((1..=30).contains(&alarmed), "{alarmed} of 500");
+    }
+
+    #[test]
+    fn looking_again_and_again_raises_no_more_alarms() {
+        let alarmed = |looks| {
+            let mut rng = Seed(12).rng();
+            let mut peeks = || {
+                let mut samples = [Sample::default(); 2];
+                (1..=400u32).any(|size| {
+                    add_skewed(&mut samples, &mut rng);
+                    (size < 40 || size % 12 == 0) && alarms(&samples, Standard { alpha: ALPHA, looks })
+                })
+            };
+            (0..300).filter(|_| peeks()).count()
+        };
+        let [one, games, trainings] = [Looks::One, Looks::AnyOverGames, Looks::AnyOverTrainings].map(alarmed);
+        assert!(one > 45 && games <= 15 && trainings <= 15, "{one}, {games} and {trainings} of 300");
     }
 }

@@ -22,6 +22,12 @@ named_enum! {
         DrawKingMoves = "draw_king_moves",
         DrawNoCapture = "draw_no_capture",
         PlyCapRate = "ply_cap_rate",
+        DecisiveRate = "decisive_rate",
+        WonPlies = "won_plies",
+        DrawnPlies = "drawn_plies",
+        Minutes = "minutes",
+        FinishRate = "finish_rate",
+        OpeningVariety = "opening_variety",
     }
 }
 
@@ -30,6 +36,7 @@ pub enum Unit {
     /// From 0 to 1.
     Share,
     Plies,
+    Minutes,
     Elo,
     Moves,
     Men,
@@ -38,9 +45,20 @@ pub enum Unit {
 }
 
 impl Metric {
+    /// What a comparison is asked: more decisive, fairer, shorter, more skilful?
+    pub const QUESTIONS: [Self; 4] = [Self::DecisiveRate, Self::FirstScore, Self::Plies, Self::Skill];
     /// The metrics that a report leads with.
-    pub const MAIN: [Self; 6] =
-        [Self::DrawRate, Self::FirstScore, Self::Plies, Self::Skill, Self::Branching, Self::KingValue];
+    pub const MAIN: [Self; 7] = [
+        Self::DrawRate,
+        Self::DecisiveRate,
+        Self::FirstScore,
+        Self::Plies,
+        Self::Skill,
+        Self::Branching,
+        Self::KingValue,
+    ];
+    /// Those that need only a game's result, so that an adjudicated game counts.
+    pub const RESULTS: [Self; 3] = [Self::DrawRate, Self::DecisiveRate, Self::FirstScore];
 
     pub fn is_main(self) -> bool {
         Self::MAIN.contains(&self)
@@ -48,13 +66,23 @@ impl Metric {
 
     pub fn unit(self) -> Unit {
         match self {
-            Self::Plies | Self::FirstKingPly | Self::EndgamePlies => Unit::Plies,
+            Self::Plies | Self::FirstKingPly | Self::EndgamePlies | Self::WonPlies | Self::DrawnPlies => Unit::Plies,
+            Self::Minutes => Unit::Minutes,
             Self::Skill => Unit::Elo,
-            Self::Branching => Unit::Moves,
+            Self::Branching | Self::OpeningVariety => Unit::Moves,
             Self::KingValue => Unit::Men,
             Self::LeadChanges => Unit::PerGame,
             Self::PiecesAt40 | Self::PiecesAt80 => Unit::Pieces,
             _ => Unit::Share,
+        }
+    }
+
+    /// The least and the most that it can be.
+    pub fn range(self) -> [f64; 2] {
+        match self.unit() {
+            Unit::Share => [0.0, 1.0],
+            Unit::Elo | Unit::Men => [f64::MIN, f64::MAX],
+            _ => [0.0, f64::MAX],
         }
     }
 
@@ -64,7 +92,7 @@ impl Metric {
             (Self::ForcedShare, _) => 0.02,
             (_, Unit::Share) => 0.05,
             (_, Unit::Plies) => (0.05 * baseline).max(3.0),
-            (_, Unit::Moves) => 0.05 * baseline,
+            (_, Unit::Moves | Unit::Minutes) => 0.05 * baseline,
             (_, Unit::Elo) => 25.0,
             (_, Unit::Men | Unit::PerGame) => 0.25,
             (_, Unit::Pieces) => 1.0,

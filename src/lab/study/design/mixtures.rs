@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::game::config::Variant;
-use crate::game::rules::{SWITCH_COUNT, Switches};
-use crate::game::rules::{SWITCHES, Switch};
+use crate::game::rules::{SWITCH_COUNT, SWITCHES, Switch, Switches, play_alike};
 use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
 use crate::support::stats::shapley::{self, Coalition};
@@ -62,7 +61,8 @@ pub fn mix(variants: &mut Vec<Variant>, subject: usize) -> Result<Attribution> {
         Variant::from_switches(&format!("{id}~{}", keys.join("+")), switches).ok()
     };
     let valid = |coalition: Coalition| coalition == all || mixture(coalition).is_some();
-    let orders = if count > MAX_EXACT { sample_orders(count, valid, Seed(0).named(&id)) } else { Vec::new() };
+    let seed = Seed(variants[subject].rules.fingerprint);
+    let orders = if count > MAX_EXACT { sample_orders(count, valid, seed) } else { Vec::new() };
     let weights = match count {
         ..=MAX_EXACT => shapley::exact(count, valid),
         _ => (!orders.is_empty()).then(|| (0..count).map(|cause| shapley::along(&orders, cause)).collect()),
@@ -74,9 +74,12 @@ pub fn mix(variants: &mut Vec<Variant>, subject: usize) -> Result<Attribution> {
     let mut coalitions = Vec::new();
     for coalition in weights.iter().flat_map(|weights| weights.keys().copied()).collect::<BTreeSet<Coalition>>() {
         let variant = match mixture(coalition).filter(|_| coalition != 0 && coalition != all) {
+            // Rule sets that play alike share their games.
             Some(mixture) => {
-                variants.push(mixture);
-                variants.len() - 1
+                variants.iter().position(|other| play_alike(&other.rules, &mixture.rules)).unwrap_or_else(|| {
+                    variants.push(mixture);
+                    variants.len() - 1
+                })
             }
             None if coalition == 0 => 0,
             None => subject,

@@ -1,5 +1,6 @@
 //! A comparison over a grid of switch values.
 
+use super::level::Strides;
 use super::metric::Metric;
 use crate::game::config::Variant;
 use crate::game::rules::Switch;
@@ -26,8 +27,14 @@ impl Best {
             Metric::Skill | Metric::Branching | Metric::KingValue | Metric::LeadChanges | Metric::ComebackRate => {
                 Self::Highest
             }
+            Metric::DecisiveRate | Metric::FinishRate | Metric::OpeningVariety => Self::Highest,
             _ => Self::Lowest,
         }
+    }
+
+    /// 1 where more than `value` would be worse, and otherwise -1.
+    pub fn slope(self, value: f64) -> f64 {
+        if self == Self::Highest || (self == Self::Even && value < 0.5) { -1.0 } else { 1.0 }
     }
 
     /// How bad `value` is.
@@ -76,35 +83,64 @@ impl Sweep {
         self.axes.iter().zip(point).map(|((key, values), &place)| format!("{key}={}", values[place])).collect()
     }
 
-    /// Fills in the points of the grid around `base`. Returns their rules, and why any point was left out.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    pub fn lay_out(&mut self, base: &Variant) -> Result<(Vec<Variant>, Vec<String>)> {
-        let size = self.axes.iter().fold(1, |size: usize, (_, values)| size.saturating_mul(values.len()));
-        if size > MAX_POINTS {
-            return Err(Error::input(format!("this grid has more than {MAX_POINTS} points"))
-                .help("vary fewer switches or values"));
+    /// What the points are ranked by. Fewer draws are no gain if the games never end instead.
+    pub fn criterion(&self) -> (Metric, Best) {
+        match (self.metric, self.best) {
+            (Metric::DrawRate, Best::Lowest) => (Metric::DecisiveRate, Best::Highest),
+            asked => asked,
         }
+    }
+
+    /// Skill needs games of its own, which are few unless it is what counts.
+    pub fn strides(&self) -> Strides {
+        Strides { whole: 1, skill: if self.metric == Metric::Skill { 1 } else { 4 } }
+    }
+
+    fn size(&self) -> usize {
+        self.axes.iter().fold(1, |size: usize, (_, values)| size.saturating_mul(values.len()))
+    }
+
+    /// Every point of the grid, valid or not.
+    fn grid(&self) -> Vec<Vec<usize>> {
         let extended = |points: Vec<Vec<usize>>, (_, values): &(String, Vec<String>)| {
             points
                 .iter()
                 .flat_map(|point| (0..values.len()).map(move |place| [&point[..], &[place]].concat()))
                 .collect()
         };
-        let (mut variants, mut skipped) = (Vec::new(), Vec::new());
-        for point in self.axes.iter().fold(vec![Vec::new()], extended) {
-            let (overrides, switches) = (self.overrides(&point), base.switches_with(&self.overrides(&point))?);
-            match Variant::from_switches(&overrides.join(" "), switches) {
-                Ok(variant) => {
-                    variants.push(variant);
-                    self.points.push(point);
-                }
-                Err(error) => skipped.push(format!("{} is left out: {}", overrides.join(" "), error.message())),
+        if self.size() > MAX_POINTS { Vec::new() } else { self.axes.iter().fold(vec![Vec::new()], extended) }
+    }
+
+    /// Each point that is not played, and why. `other` has the rules of any point.
+    pub fn invalid_points(&self, other: &Variant) -> Vec<(String, String)> {
+        let refusal = |point: Vec<usize>| {
+            let overrides = self.overrides(&point);
+            let rules = other.switches_with(&overrides).and_then(|switches| Variant::from_switches("", switches));
+            (overrides.join(" "), rules.err().map_or("it was not valid".into(), |error| error.message().to_owned()))
+        };
+        self.grid().into_iter().filter(|point| !self.points.contains(point)).map(refusal).collect()
+    }
+
+    /// Fills in the valid points of the grid around `base`, and returns their rules.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub fn lay_out(&mut self, base: &Variant) -> Result<Vec<Variant>> {
+        if self.size() > MAX_POINTS {
+            return Err(Error::input(format!("this grid has more than {MAX_POINTS} points"))
+                .help("vary fewer switches or values"));
+        }
+        let mut variants = Vec::new();
+        for point in self.grid() {
+            let overrides = self.overrides(&point);
+            if let Ok(variant) = Variant::from_switches(&overrides.join(" "), base.switches_with(&overrides)?) {
+                variants.push(variant);
+                self.points.push(point);
             }
         }
-        if let Some(reason) = skipped.first().filter(|_| self.points.is_empty()) {
-            return Err(Error::input(format!("no point of the grid is valid; {reason}")).help("choose other values"));
+        match self.invalid_points(base).first().filter(|_| variants.is_empty()) {
+            Some((point, reason)) => Err(Error::input(format!("no point of the grid is valid; in {point}, {reason}"))
+                .help("choose other values")),
+            None => Ok(variants),
         }
-        Ok((variants, skipped))
     }
 }
 

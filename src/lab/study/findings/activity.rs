@@ -17,7 +17,7 @@ pub struct Activity {
     /// The variant whose value of the switch is tried.
     pub against: String,
     pub switch: &'static str,
-    pub level: u64,
+    pub level: String,
     /// The share of games in which the legal moves would have differed at some ply.
     pub games_changed: Estimate,
     pub plies_changed: Estimate,
@@ -43,12 +43,12 @@ impl Impacts {
     }
 
     /// Nothing if there were no games.
-    pub fn activity(&self, variant: &str, against: &str, switch: &'static str, level: u64) -> Option<Activity> {
+    pub fn activity(&self, variant: &str, against: &str, switch: &'static str, level: &str) -> Option<Activity> {
         (!self.games.is_empty()).then(|| Activity {
             variant: variant.to_owned(),
             against: against.to_owned(),
             switch,
-            level,
+            level: level.to_owned(),
             games_changed: self.games.share(),
             plies_changed: self.plies.average().within(0.0, 1.0),
             endings_changed: self.endings.share(),

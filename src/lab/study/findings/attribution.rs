@@ -1,10 +1,9 @@
 //! Splits each difference among the switches.
 
-use super::cells::Cells;
-use super::differences::Difference;
-use crate::lab::plan::Plan;
-use crate::lab::study::design::{Attribution, Metric, Study};
-use crate::support::stats::shapley::{self, Coalition, Weights};
+use super::differences::{Difference, Judge};
+use super::standards::as_published;
+use crate::lab::study::design::{Attribution, Metric};
+use crate::support::stats::shapley::{self, Weights};
 use crate::support::stats::verdict::judge;
 use crate::support::stats::{Estimate, Sample};
 
@@ -23,48 +22,37 @@ pub struct Split {
 /// One cause's part of a difference.
 #[derive(Clone, Debug)]
 pub struct Effect {
-    pub level: u64,
+    pub level: String,
     pub metric: Metric,
     pub cause: String,
     /// The keys in `cause`.
     pub keys: Vec<String>,
     pub estimate: Estimate,
-    /// Whether it is surely not zero, allowing for the other causes of the same difference.
+    /// The same with an interval that allows for the other causes of the same difference.
+    pub joint: Estimate,
+    /// Whether that excludes zero.
     pub is_clear: bool,
 }
 
 /// How much more two causes do together than apart.
 #[derive(Clone, Debug)]
 pub struct Interaction {
-    pub level: u64,
+    pub level: String,
     pub metric: Metric,
     pub causes: [String; 2],
     pub estimate: Estimate,
-    margin: f64,
     /// Whether it is surely not zero, allowing for every other interaction, and exceeds the margin.
     pub is_notable: bool,
 }
 
 impl Split {
-    pub fn effects_behind(&self, difference: &Difference) -> impl Iterator<Item = &Effect> + use<'_> {
-        let place = (difference.level, difference.metric);
-        self.effects.iter().filter(move |effect| (effect.level, effect.metric) == place)
+    pub fn effects_behind<'a>(&'a self, difference: &'a Difference) -> impl Iterator<Item = &'a Effect> {
+        self.effects.iter().filter(|effect| effect.level == difference.level && effect.metric == difference.metric)
     }
 }
 
-/// A split for each subject, or for none.
-pub fn split(plan: &Plan, study: &Study, cells: &Cells, differences: &[Vec<Difference>]) -> Vec<Split> {
-    let one = |(design, differences): (&Attribution, &Vec<Difference>)| split_subject(plan, design, cells, differences);
-    let mut splits: Vec<Split> = study.attributions.iter().zip(differences).map(one).collect();
-    let family = splits.iter().map(|split| split.interactions.len()).sum();
-    for pair in splits.iter_mut().flat_map(|split| &mut split.interactions) {
-        let is_sure = judge(pair.estimate, pair.margin, family).verdict.sign() != 0.0;
-        pair.is_notable = is_sure && pair.estimate.value.abs() > pair.margin;
-    }
-    splits
-}
-
-fn split_subject(plan: &Plan, design: &Attribution, cells: &Cells, differences: &[Difference]) -> Split {
+/// Splits the `differences` of one subject.
+pub fn split(Judge { plan, standards, cells }: Judge, design: &Attribution, differences: &[Difference]) -> Split {
     let (count, names) = (design.causes.len(), design.causes.iter().map(|keys| keys.join("+")).collect::<Vec<_>>());
     let valid = |coalition| design.variant_of(coalition).is_some();
     let (weights, pairs): (Vec<Weights>, Vec<[usize; 2]>) = match design.orders[..] {
@@ -75,31 +63,40 @@ fn split_subject(plan: &Plan, design: &Attribution, cells: &Cells, differences: 
         _ => ((0..count).map(|cause| shapley::along(&design.orders, cause)).collect(), Vec::new()),
     };
     let (mut effects, mut interactions) = (Vec::new(), Vec::new());
-    for &Difference { level, metric, margin, .. } in differences {
+    let all_interactions = (pairs.len() * differences.len() * standards.study.subjects) as f64;
+    for Difference { level, metric, margin, .. } in differences {
+        let (metric, Some(index)) = (*metric, standards.study.level_named(level)) else { continue };
+        let published = |estimate| as_published(standards.study, index, estimate);
         let total = |weights: &Weights| {
-            let term = |(&coalition, &weight): (&Coalition, &f64)| {
-                Some((weight, cells.estimate(&plan.variants[design.variant_of(coalition)?].id, level, metric)?))
-            };
-            weights.iter().map(term).collect::<Option<Vec<_>>>().filter(|terms| !terms.is_empty()).map(Estimate::sum)
+            let terms =
+                weights.iter().map(|(&set, &weight)| Some((plan.variants[design.variant_of(set)?].id(), weight)));
+            Some(cells.sum(terms.collect::<Option<Vec<_>>>()?, level, metric)?.estimate)
         };
         let effect = |(cause, weights): (usize, &Weights)| {
             let estimate = with_sampling_error(total(weights)?, design, |order| total(&shapley::along(order, cause)))?;
-            let is_clear = judge(estimate, 0.0, count).verdict.sign() != 0.0;
+            let judgement = judge(estimate, 0.0, standards.among(count as f64, index));
             Some(Effect {
-                level,
+                level: level.clone(),
                 metric,
                 cause: names[cause].clone(),
                 keys: design.causes[cause].clone(),
-                estimate,
-                is_clear,
+                estimate: published(estimate),
+                joint: judgement.joint,
+                is_clear: judgement.verdict.sign() != 0.0,
             })
         };
         // Some of the effects without the rest would not add up.
         effects.extend(weights.iter().enumerate().map(effect).collect::<Option<Vec<_>>>().unwrap_or_default());
         for &pair in &pairs {
-            let causes = pair.map(|cause| names[cause].clone());
-            let interaction = |estimate| Interaction { level, metric, causes, estimate, margin, is_notable: false };
-            interactions.extend(total(&shapley::interaction(count, pair, valid)).map(interaction));
+            let Some(estimate) = total(&shapley::interaction(count, pair, valid)) else { continue };
+            let is_sure = judge(estimate, *margin, standards.among(all_interactions, index)).verdict.sign() != 0.0;
+            interactions.push(Interaction {
+                level: level.clone(),
+                metric,
+                causes: pair.map(|cause| names[cause].clone()),
+                estimate: published(estimate),
+                is_notable: is_sure && estimate.value.abs() > *margin,
+            });
         }
     }
     let avoids_invalid_rules = count > 0 && design.orders.is_empty() && design.coalitions.len() < 1 << count;

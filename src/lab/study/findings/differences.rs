@@ -1,71 +1,131 @@
 //! Each subject less the baseline, with verdicts that hold together.
 
 use super::cells::Cells;
-use crate::lab::study::design::Metric;
+use super::forecast::{self, Effort, Need};
+use super::standards::{Standards, as_published};
+use crate::lab::plan::Plan;
+use crate::lab::plan::cost::Costs;
+use crate::lab::study::design::{Match, Metric, Purpose};
 use crate::support::stats::Estimate;
-use crate::support::stats::verdict::{Judgement, Verdict, judge};
+use crate::support::stats::verdict::{Judgement, Standard, Verdict, judge};
+use crate::support::text::Named;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Difference {
-    pub level: u64,
+    pub level: String,
     pub metric: Metric,
     pub baseline: Estimate,
     pub subject: Estimate,
     pub estimate: Estimate,
     pub margin: f64,
     pub judgement: Judgement,
-    /// The further games for each variant and level that would probably settle it.
-    pub games_needed: u64,
+    /// What would probably settle it, if it is open.
+    pub need: Option<Need>,
 }
 
 impl Difference {
     pub fn is_sure(&self) -> bool {
         self.judgement.verdict.sign() != 0.0
     }
+
+    /// The further games for each of the two rule sets, at this level and for this metric alone.
+    pub fn games_needed(&self) -> u64 {
+        self.need.map_or(0, |need| rounded_up(need.more_games as f64 / 2.0))
+    }
 }
 
 /// A metric that differs in opposite directions at two levels: surely at one, and by its own 95%
-/// interval at the other.
-#[derive(Clone, Copy, Debug)]
+/// interval at the other, where it is not too small to matter.
+#[derive(Clone, Debug)]
 pub struct Reversal {
     pub weak: Difference,
     pub strong: Difference,
 }
 
-/// For each of `subjects`, its differences by level and then metric.
-pub fn differences(cells: &Cells, baseline: &str, subjects: &[&str]) -> Vec<Vec<Difference>> {
-    let shared = |subject: &str| {
-        let figures =
-            cells.of(subject).flat_map(|(level, cell)| cell.metrics.iter().map(move |figure| (level, cell, figure)));
-        let with_baseline = figures.filter_map(|(level, cell, (&metric, &value))| {
-            Some((level, metric, cells.estimate(baseline, level, metric)?, value, cell.games_behind(metric)))
-        });
-        with_baseline.collect::<Vec<_>>()
-    };
-    let figures: Vec<_> = subjects.iter().map(|subject| shared(subject)).collect();
-    // Four fifths of the allowance for error goes to the main metrics, and the rest share a fifth.
-    let count = |main: bool| figures.iter().flatten().filter(|(_, metric, ..)| metric.is_main() == main).count();
-    let (main_family, other_family) = ((5 * count(true)).div_ceil(4), 5 * count(false));
-    let difference = |(level, metric, baseline, subject, games): (u64, Metric, Estimate, Estimate, u64)| {
-        let (estimate, margin) = (Estimate::sum([(-1.0, baseline), (1.0, subject)]), metric.margin(baseline.value));
-        let judgement = judge(estimate, margin, if metric.is_main() { main_family } else { other_family });
-        let games_needed = rounded_up((judgement.growth - 1.0) * games as f64);
-        Difference { level, metric, baseline, subject, estimate, margin, judgement, games_needed }
-    };
-    figures.into_iter().map(|figures| figures.into_iter().map(difference).collect()).collect()
+/// Sets rule sets against each other. They and the levels are given by their indices in the plan.
+#[derive(Clone, Copy)]
+pub struct Judge<'a> {
+    pub plan: &'a Plan,
+    pub standards: Standards<'a>,
+    pub cells: &'a Cells,
 }
 
+impl Judge<'_> {
+    /// The differences of `subject` from the baseline, weakest level first and then by metric.
+    pub fn differences(self, subject: usize) -> Vec<Difference> {
+        let at = |level| Metric::ALL.iter().filter_map(move |&metric| self.difference(subject, level, metric));
+        self.standards.study.by_strength().into_iter().flat_map(at).collect()
+    }
+
+    pub fn difference(self, subject: usize, level: usize, metric: Metric) -> Option<Difference> {
+        let name = &self.standards.study.levels[level].name;
+        let is_capped = |variant: usize| {
+            self.cells.get(&self.plan.variants[variant].id, name).is_some_and(|cell| cell.capped() > 0.0)
+        };
+        let standard = |standards: Standards| standards.of(level, metric, is_capped(0) || is_capped(subject));
+        self.between([0, subject], level, metric, standard)
+    }
+
+    /// The second of `variants` less the first, by a `standard` of the caller's.
+    pub fn between(
+        self,
+        variants: [usize; 2],
+        level: usize,
+        metric: Metric,
+        standard: impl Fn(Standards) -> Standard,
+    ) -> Option<Difference> {
+        let (study, ids) = (self.standards.study, variants.map(|variant| self.plan.variants[variant].id()));
+        let name = &study.levels[level].name;
+        let figure = self.cells.sum(ids.into_iter().zip([-1.0, 1.0]), name, metric)?;
+        let [baseline, subject] = ids.map(|id| self.cells.estimate(id, name, metric));
+        let (baseline, subject, [lowest, highest]) = (baseline?, subject?, metric.range());
+        let possible = |estimate: Estimate| estimate.within(lowest - highest, highest - lowest);
+        let margin = match metric {
+            Metric::Minutes => {
+                Metric::Plies.margin(baseline.value * 60.0 / study.pace.seconds_a_ply) * study.pace.seconds_a_ply / 60.0
+            }
+            _ => metric.margin(baseline.value),
+        };
+        let mut judgement = judge(figure.estimate, margin, standard(self.standards));
+        judgement.joint = possible(judgement.joint);
+        let effort = self.effort(variants, level, metric).filter(|_| judgement.verdict == Verdict::Unclear);
+        let need = effort.map(|effort| forecast::need(&figure, margin, standard(self.standards.later()), effort));
+        let estimate = possible(as_published(study, level, figure.estimate));
+        Some(Difference { level: name.clone(), metric, baseline, subject, estimate, margin, judgement, need })
+    }
+
+    fn effort(self, variants: [usize; 2], level: usize, metric: Metric) -> Option<Effort> {
+        let costs = Costs { plan: self.plan, study: self.standards.study };
+        let purpose = if metric == Metric::Skill { Purpose::Skill } else { Purpose::Whole };
+        let mut effort = Effort { trainings: u32::MAX, games: 0, play_seconds: 0.0, training_seconds: 0.0 };
+        for variant in variants {
+            let cell = self.cells.get(&self.plan.variants[variant].id, &costs.study.levels[level].name)?;
+            let plies = cell.estimate(Metric::Plies).map(|plies| plies.value);
+            let pair = costs.pair(Match { variant, level, purpose, replicate: 0 }, plies);
+            effort.trainings = effort.trainings.min(cell.trainings);
+            effort.games += cell.games_behind(metric);
+            effort.play_seconds += pair * cell.games_behind(metric) as f64 / 2.0;
+            effort.training_seconds += costs.training(variant, level);
+        }
+        Some(effort)
+    }
+}
+
+/// `differences` come weakest level first.
 pub fn reversal(differences: &[Difference], metric: Metric) -> Option<Reversal> {
-    let levels = || differences.iter().copied().filter(|difference| difference.metric == metric);
+    let levels: Vec<&Difference> = differences.iter().filter(|difference| difference.metric == metric).collect();
     let opposes = |sure: &Difference, other: &Difference| match sure.judgement.verdict {
+        _ if other.judgement.verdict == Verdict::Same => false,
         Verdict::Higher => other.estimate.high < 0.0,
         Verdict::Lower => other.estimate.low > 0.0,
         Verdict::Same | Verdict::Unclear => false,
     };
-    let pairs = levels().flat_map(|weak| levels().map(move |strong| Reversal { weak, strong }));
-    pairs
-        .rev()
-        .find(|Reversal { weak, strong }| weak.level < strong.level && (opposes(weak, strong) || opposes(strong, weak)))
+    let pairs = levels
+        .iter()
+        .enumerate()
+        .flat_map(|(place, &weak)| levels[place + 1..].iter().map(move |&strong| (weak, strong)));
+    let (weak, strong) = pairs.rev().find(|(weak, strong)| opposes(weak, strong) || opposes(strong, weak))?;
+    Some(Reversal { weak: weak.clone(), strong: strong.clone() })
 }
 
 /// An even number with two significant digits, since the forecast is no better than that.
@@ -76,20 +136,27 @@ fn rounded_up(games: f64) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use super::super::cells::Cell;
     use super::*;
+    use crate::support::stats::verdict::Looks;
 
     #[test]
     fn a_finding_that_turns_round_with_strength_is_flagged() {
-        let reverses = |rates: [f64; 2]| {
-            let cell = |rate| Cell {
-                metrics: [(Metric::DrawRate, Estimate::new(rate, 0.01, 500.0))].into(),
-                ..Cell::default()
-            };
-            let levels = |[weak, strong]: [f64; 2]| [(100, cell(weak)), (1000, cell(strong))].into();
-            let cells = Cells([("a".into(), levels([0.3, 0.3])), ("b".into(), levels(rates))].into());
-            reversal(&differences(&cells, "a", &["b"])[0], Metric::DrawRate).is_some()
+        let difference = |change: f64| {
+            let estimate = Estimate::new(change, 0.014, 500.0);
+            let judgement = judge(estimate, 0.05, Standard { alpha: 0.005, looks: Looks::One });
+            let (level, metric) = (String::new(), Metric::DrawRate);
+            Difference {
+                level,
+                metric,
+                baseline: estimate,
+                subject: estimate,
+                estimate,
+                margin: 0.05,
+                judgement,
+                need: None,
+            }
         };
-        assert_eq!([[0.4, 0.2], [0.4, 0.29], [0.4, 0.5]].map(reverses), [true, false, false]);
+        let reverses = |changes: [f64; 2]| reversal(&changes.map(difference), Metric::DrawRate).is_some();
+        assert_eq!([[0.1, -0.1], [0.1, -0.01], [0.1, 0.2]].map(reverses), [true, false, false]);
     }
 }

@@ -1,78 +1,112 @@
-//! The findings of a comparison or a sweep, keyed by variants' ids, levels, metrics and switches' keys.
+//! The findings of a comparison or a sweep, keyed by variants' ids, levels' names, metrics and switches' keys.
 
 mod activity;
 mod attribution;
 mod cells;
 mod collector;
+mod cut_short;
 mod differences;
 mod endings;
+mod forecast;
+mod people;
+#[cfg(feature = "cli")]
+mod planner;
 mod ranking;
+mod standards;
+#[cfg(feature = "cli")]
+mod steering;
+mod subject;
+mod sums;
 
 pub use attribution::Split;
+pub use cells::{Cell, NO_GAMES};
 pub use collector::Collector;
+pub use cut_short::CutShort;
 pub use differences::Difference;
 pub use endings::ExactEndings;
 pub use ranking::{Confirmation, Point, Ranking};
+pub use subject::{Answer, Subject};
+#[cfg(feature = "cli")]
+pub use {
+    planner::{Allowance, FIRST_TRAININGS, Work},
+    steering::Steering,
+};
 
-use super::design::{Metric, Study};
+use std::collections::BTreeMap;
+
+use super::design::{Method, Metric, Pace};
 use crate::game::config::Variant;
-use crate::game::rules;
 use crate::lab::plan::Plan;
+use crate::players::agents::AgentSpec;
 use crate::support::error::Result;
 use crate::support::services::Services;
-use crate::support::text::Named;
 use activity::Activity;
 use cells::Cells;
-use differences::Reversal;
+use differences::Judge;
+use people::{RealResult, real_results};
+use standards::Standards;
 
 #[derive(Clone, Debug)]
 pub struct StudyFindings {
     pub baseline: Variant,
     pub subjects: Vec<Subject>,
-    /// Weakest first.
-    pub levels: Vec<u64>,
-    pub is_trained: bool,
+    /// Those that have games, weakest first.
+    pub levels: Vec<Strength>,
+    pub method: Method,
+    pub pace: Pace,
     pub cells: Cells,
     pub activity: Vec<Activity>,
+    pub cut_short: Vec<CutShort>,
+    pub people: Vec<RealResult>,
     pub ranking: Option<Ranking>,
     pub endings: Option<ExactEndings>,
 }
 
-/// One rule set against the baseline.
+/// A level, as a report speaks of it.
 #[derive(Clone, Debug)]
-pub struct Subject {
-    pub variant: Variant,
-    pub changes: Vec<rules::Difference>,
-    /// By level, then metric.
-    pub differences: Vec<Difference>,
-    pub reversals: Vec<Reversal>,
-    pub split: Option<Split>,
+pub struct Strength {
+    pub name: String,
+    /// The budget of a level that is given as a number.
+    pub nodes: Option<u64>,
+    pub agent: AgentSpec,
+    /// Whether the questions are answered for it.
+    pub is_headline: bool,
+    /// Whether more of its games can be had from the command in hand.
+    pub is_asked: bool,
 }
 
 impl StudyFindings {
-    fn new(plan: &Plan, study: &Study, cells: Cells, activity: Vec<Activity>, services: &Services) -> Result<Self> {
-        let (baseline, compared) = (&plan.variants[0], &plan.variants[..=study.subjects]);
-        let ids: Vec<&str> = compared[1..].iter().map(Variant::id).collect();
-        let differences = differences::differences(&cells, &baseline.id, &ids);
-        let mut splits = attribution::split(plan, study, &cells, &differences).into_iter();
-        let subject = |(variant, differences): (&Variant, Vec<Difference>)| Subject {
-            variant: variant.clone(),
-            changes: rules::differences(&baseline.rules, &variant.rules),
-            reversals: Metric::ALL.iter().filter_map(|&metric| differences::reversal(&differences, metric)).collect(),
-            differences,
-            split: splits.next(),
+    fn new(
+        plan: &Plan,
+        standards: Standards,
+        cells: Cells,
+        activity: Vec<Activity>,
+        cut_short: Vec<CutShort>,
+        services: &Services,
+    ) -> Result<Self> {
+        let (study, judge) = (standards.study, Judge { plan, standards, cells: &cells });
+        let compared = &plan.variants[..=study.subjects];
+        let strength = |level: usize| Strength {
+            name: study.levels[level].name.clone(),
+            nodes: study.levels[level].nodes,
+            agent: study.player(level, 1),
+            is_headline: study.is_headline(level),
+            is_asked: study.levels[level].is_asked,
         };
+        let has_games = |level: &Strength| compared.iter().any(|variant| cells.get(&variant.id, &level.name).is_some());
+        let solve = || ExactEndings::solve(compared, study.endgames, services);
         Ok(Self {
-            baseline: baseline.clone(),
-            subjects: compared[1..].iter().zip(differences).map(subject).collect(),
-            levels: study.levels.clone(),
-            is_trained: !study.weights.is_empty(),
-            ranking: study.sweep.as_ref().map(|sweep| Ranking::new(plan, study, sweep, &cells)).transpose()?,
-            endings: (study.endgames > 0)
-                .then(|| ExactEndings::solve(compared, study.endgames, services))
-                .transpose()?,
+            baseline: compared[0].clone(),
+            subjects: (1..=study.subjects).map(|subject| Subject::new(judge, subject)).collect(),
+            levels: study.by_strength().into_iter().map(strength).filter(has_games).collect(),
+            method: study.method,
+            pace: study.pace,
+            people: compared.iter().filter(|_| study.sweep.is_none()).flat_map(real_results).collect(),
+            ranking: study.sweep.as_ref().map(|sweep| Ranking::new(plan, study, sweep, &cells)),
+            endings: (study.endgames > 0).then(solve).transpose()?,
             cells,
             activity,
+            cut_short,
         })
     }
 
@@ -80,21 +114,42 @@ impl StudyFindings {
     pub fn compared(&self) -> impl Iterator<Item = &Variant> + Clone {
         [&self.baseline].into_iter().chain(self.subjects.iter().map(|subject| &subject.variant))
     }
-}
 
-impl Subject {
-    pub fn id(&self) -> &str {
-        &self.variant.id
+    /// The cells of the baseline and the subjects, each with its variant's id and its level's name.
+    pub fn compared_cells(&self) -> impl Iterator<Item = (&str, &str, &Cell)> {
+        let places =
+            self.compared().flat_map(|variant| self.levels.iter().map(|level| (variant.id(), level.name.as_str())));
+        places.filter_map(|(variant, level)| Some((variant, level, self.cells.get(variant, level)?)))
     }
 
-    /// The differences in one metric, weakest level first.
-    pub fn across_levels(&self, metric: Metric) -> Vec<&Difference> {
-        self.differences.iter().filter(|difference| difference.metric == metric).collect()
+    /// The baseline and the subjects, by the games that are won at `level`.
+    pub fn most_decisive_first(&self, level: &str) -> Vec<&Variant> {
+        let won = |variant: &Variant| {
+            self.cells.estimate(&variant.id, level, Metric::DecisiveRate).map_or(-1.0, |won| won.value)
+        };
+        let mut variants: Vec<&Variant> = self.compared().collect();
+        variants.sort_by(|a, b| won(b).total_cmp(&won(a)));
+        variants
     }
 
-    /// The level to quote for a metric: the strongest that shows a difference, or else the strongest.
-    pub fn telling(&self, metric: Metric) -> Option<&Difference> {
-        let levels = self.across_levels(metric);
-        levels.iter().rfind(|difference| difference.is_sure()).or(levels.last()).copied()
+    pub fn headlines(&self) -> impl DoubleEndedIterator<Item = &Strength> {
+        self.levels.iter().filter(|level| level.is_headline)
+    }
+
+    /// The seconds of one core that would probably settle every open question of the `levels` that pass.
+    pub fn seconds_to_settle(&self, passes: impl Fn(&Strength) -> bool) -> Option<f64> {
+        // The games for one question serve the others too, but for skill, which has its own.
+        let mut longest: BTreeMap<(&str, &str, bool), f64> = BTreeMap::new();
+        for level in self.levels.iter().filter(|level| passes(level)) {
+            for (subject, metric) in
+                self.subjects.iter().flat_map(|subject| Metric::QUESTIONS.map(|metric| (subject, metric)))
+            {
+                if let Some(need) = subject.difference(&level.name, metric).and_then(|difference| difference.need) {
+                    let seconds = longest.entry((subject.id(), &level.name, metric == Metric::Skill)).or_default();
+                    *seconds = seconds.max(need.seconds);
+                }
+            }
+        }
+        (!longest.is_empty()).then(|| longest.into_values().sum())
     }
 }

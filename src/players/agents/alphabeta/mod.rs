@@ -15,7 +15,7 @@ use crate::game::board::Word;
 use crate::game::engine::{Engine, Move};
 use crate::game::history::History;
 use crate::support::error::Result;
-use search::{Search, WON};
+use search::{DECIDED, Search, WON};
 
 /// What a search found.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +26,13 @@ pub struct Finding {
     pub score: i32,
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub nodes: u64,
+}
+
+impl Finding {
+    /// Whether the search has proved a win for either side.
+    pub fn is_proof(self) -> bool {
+        self.score.abs() >= DECIDED
+    }
 }
 
 impl<W: Word> AlphaBeta<W> {

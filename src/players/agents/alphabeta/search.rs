@@ -13,7 +13,7 @@ use crate::game::history::{History, Outcome};
 pub const WON: i32 = 30_000;
 const MAX_PLY: i32 = 120;
 /// No evaluation reaches this, and every known win does.
-const DECIDED: i32 = WON - 1000;
+pub const DECIDED: i32 = WON - 1000;
 const NODES_BETWEEN_CLOCK_CHECKS: u64 = 512;
 
 /// A position in the tree, with its distance from the root.

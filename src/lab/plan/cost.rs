@@ -1,0 +1,73 @@
+//! What games and trainings are likely to cost, in seconds of one core. The rates were measured on one
+//! machine, and need only be right within a factor of two: they forecast, and never decide a result.
+
+use super::Plan;
+use crate::game::config::Variant;
+use crate::game::rules::Goal;
+use crate::lab::study::design::{Match, Study};
+use crate::players::agents::{AgentSpec, Limits, Rank, Strategy};
+use crate::players::named;
+
+const HANDMADE_NODE: f64 = 85e-9;
+const LEARNED_NODE: f64 = 150e-9;
+const TRAINING_PLY: f64 = 14e-6;
+/// What the shortest training spends on fitting and testing.
+const TRAINING_OVERHEAD: f64 = 0.5;
+/// Storing a ply, and replaying it for the report.
+const RECORDED_PLY: f64 = 2e-6;
+/// Choosing an opening takes about this many nodes, however weak the players are.
+const OPENING_NODES: f64 = 3000.0;
+
+/// How many plies a game is likely to have, before any has been played.
+pub fn usual_plies(variant: &Variant) -> f64 {
+    let per_square = if variant.rules.win.goal == Goal::LastMove { 3.0 } else { 1.8 };
+    per_square * variant.rules.geometry().squares().len() as f64
+}
+
+/// How much slower than plain rules on a small board these are to search.
+fn slowness(variant: &Variant) -> f64 {
+    let rules = &variant.rules;
+    let board = if rules.geometry().bits() > 64 { 1.8 } else { 1.0 };
+    board * if rules.capture.huffing || rules.crowning.pool || rules.captures_eight_ways() { 1.8 } else { 1.0 }
+}
+
+fn ply(agent: &AgentSpec, variant: &Variant) -> f64 {
+    let searching = |limits: Limits, node: f64| limits.expected_nodes().min(Limits::MAX_NODES) as f64 * node;
+    let seconds = match (&agent.strategy, named::searcher(agent)) {
+        (_, Some(searcher)) if searcher.weights.is_empty() && searcher.training_games.is_none() => {
+            searching(searcher.limits, HANDMADE_NODE)
+        }
+        (_, Some(searcher)) => searching(searcher.limits, LEARNED_NODE),
+        (Strategy::Named(Rank::Casual), _) => 85e-6,
+        (Strategy::Mcts { playouts }, _) => f64::from(*playouts) * 3e-6,
+        (Strategy::Outside(outside), _) if outside.limits != Limits::default() => searching(outside.limits, 100e-9),
+        (Strategy::Outside(_), _) => 200e-6,
+        _ => 2e-6,
+    };
+    seconds * slowness(variant)
+}
+
+/// The prices of a comparison's work.
+#[derive(Clone, Copy)]
+pub struct Costs<'a> {
+    pub plan: &'a Plan,
+    pub study: &'a Study,
+}
+
+impl Costs<'_> {
+    /// One pair of a match, whose games have this many plies if that is known.
+    pub fn pair(self, of: Match, plies: Option<f64>) -> f64 {
+        let variant = &self.plan.variants[of.variant];
+        let each_side: f64 = self.study.agents(of, self.plan.seed).iter().map(|agent| ply(agent, variant)).sum();
+        let plies = plies.unwrap_or_else(|| usual_plies(variant));
+        plies * (each_side + 2.0 * RECORDED_PLY) + 2.0 * OPENING_NODES * HANDMADE_NODE * slowness(variant)
+    }
+
+    /// One training of `level` for `variant`. Nothing for a player that needs none.
+    pub fn training(self, variant: usize, level: usize) -> f64 {
+        let variant = &self.plan.variants[variant];
+        let seconds =
+            |games: u64| TRAINING_OVERHEAD + games as f64 * usual_plies(variant) * TRAINING_PLY * slowness(variant);
+        named::training(&self.study.player(level, 1), variant).map_or(0.0, |training| seconds(training.games))
+    }
+}
