@@ -28,6 +28,8 @@ fn any_agent_from_a_file_plays_a_comparison_and_a_sweep() {
     sandbox.refuses("compare nigerian --players clbu", &["did you mean `club`"]);
     sandbox.refuses("compare nigerian --players child,child", &["two players are named"]);
     sandbox.refuses("compare nigerian --players child --train", &["--train is for --levels"]);
+    sandbox.write("nodes-8.toml", "kind = 'random'");
+    sandbox.refuses("compare nigerian --levels 8 --players nodes-8.toml", &["rename it"]);
     sandbox.refuses("compare nigerian --time 10", &["90s, 10m or 2h"]);
     sandbox.write("agents/rash.toml", "kind = 'random'");
     sandbox.refuses(

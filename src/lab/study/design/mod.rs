@@ -127,6 +127,14 @@ impl Study {
                 return Err(Error::input(format!("two players are named `{}`", level.name))
                     .help("list each once, or rename a file"));
             }
+            let has_numbers = self.levels.iter().any(|level| level.nodes.is_some());
+            if level.name.contains(['#', '/']) || (has_numbers && level.name.starts_with("nodes-")) {
+                return Err(Error::input(format!(
+                    "`{}` could be taken for one of the comparison's own agents",
+                    level.name
+                ))
+                .help("rename it, with no # or / and no nodes- in front"));
+            }
             if level.agent.kind() == Kind::Dxp {
                 return Err(Error::input(format!(
                     "{} plays one game at a time over DXP, so it cannot play itself",
