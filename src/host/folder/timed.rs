@@ -20,6 +20,8 @@ use crate::support::services::Services;
 
 /// The seconds kept back for the report: these, and that many times what it took to follow the games.
 const FOR_THE_REPORT: (f64, f64) = (1.5, 6.0);
+/// So is this part of the limit, and that part for a fixed plan, whose games nothing follows.
+const SPARE_PARTS: (f64, f64) = (0.01, 0.1);
 /// A sweep leaves this part of its time for the fresh games that check its winner.
 const FOR_CONFIRMATION: f64 = 0.25;
 /// A step takes this part of the time so far, so that little is played beyond what a question needed.
@@ -74,6 +76,7 @@ impl Folder {
         observer: &dyn Observer,
     ) -> Result<bool> {
         let (now, mut following) = (|| alarm.services.now().as_secs_f64(), 0.0);
+        let deadline = deadline * (1.0 - if steering.is_some() { SPARE_PARTS.0 } else { SPARE_PARTS.1 });
         let pools = EnginePools::new(&alarm.services.cancel);
         // Of a short limit, at least half goes to the games.
         let left =
