@@ -9,8 +9,11 @@ use crate::lab::study::design::{Match, Metric, Purpose, Study};
 
 /// With fewer trainings than this, no verdict is in reach.
 pub const FIRST_TRAININGS: u32 = 4;
-/// The first games of a level, in pairs: the least, the most, and the most for each training or with attribution.
-const FIRST_PAIRS: [u64; 3] = [2, 100, 400];
+/// The first games of a level, in pairs.
+const USUAL_FIRST_PAIRS: u64 = 100;
+const LEAST_FIRST_PAIRS: u64 = 2;
+/// For each training, or where the mixtures of an attribution get a share of them.
+const MOST_FIRST_PAIRS: u64 = 400;
 /// They take at most this part of the time that is left.
 const FIRST_PART: f64 = 0.1;
 
@@ -103,17 +106,13 @@ impl Planner<'_> {
             .filter(lacks)
             .min_by_key(|&level| (study.trains(level), trainings(level)))?;
         let of = |variant, purpose| Match { variant, level, purpose, replicate: trainings(level) };
-        let [least, usual, most] = FIRST_PAIRS;
-        let wanted = match self.costs.training(0, level) {
-            0.0 => {
-                if study.attributions.is_empty() {
-                    usual
-                } else {
-                    most
-                }
-            }
-            training => ((training / 2.0 / self.pair_seconds(of(0, Purpose::Whole))) as u64).clamp(least, most),
+        let wanted = match (study.trains(level), study.attributions.is_empty()) {
+            // Games that cost half as much as their training are never far from the best split.
+            (true, _) => (self.costs.training(0, level) / 2.0 / self.pair_seconds(of(0, Purpose::Whole))) as u64,
+            (false, true) => USUAL_FIRST_PAIRS,
+            (false, false) => MOST_FIRST_PAIRS,
         };
+        let wanted = wanted.clamp(LEAST_FIRST_PAIRS, MOST_FIRST_PAIRS);
         let targets = |pairs: u64| {
             let mut targets = Targets::new();
             // Two trainings are enough for a mixture, since an effect rests on many of those.
@@ -126,7 +125,7 @@ impl Planner<'_> {
         };
         let seconds = self.forecast(&targets(wanted)).play * self.allowance.rates.play;
         let affordable = FIRST_PART * self.allowance.left / seconds.max(1e-9);
-        Some(targets(((wanted as f64 * affordable) as u64).clamp(least, wanted)))
+        Some(targets(((wanted as f64 * affordable) as u64).clamp(LEAST_FIRST_PAIRS, wanted)))
     }
 
     pub fn further_games(&self, questions: Vec<Question>) -> Targets {
