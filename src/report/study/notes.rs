@@ -29,8 +29,9 @@ fn time_flag(seconds: f64) -> String {
 impl StudyReport<'_> {
     /// The flag with which the same command would probably settle the open questions of its own headline levels.
     pub fn flag_to_settle(&self) -> Option<String> {
-        let seconds = self.study.seconds_to_settle(|level| level.is_headline && level.is_asked);
-        seconds.filter(|_| self.study.ranking.is_none()).map(time_flag)
+        // The command settles those of its weaker levels too, so their time counts.
+        self.study.seconds_to_settle(|level| level.is_headline && level.is_asked && self.study.ranking.is_none())?;
+        self.study.seconds_to_settle(|level| level.is_asked).map(time_flag)
     }
 
     /// `command` is the one that was run, less its size, where that is known.
