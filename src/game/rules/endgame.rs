@@ -63,6 +63,7 @@ impl EndgameRule {
             Material::LoneKing if self.long_diagonal => {
                 format!("a lone king holding the long diagonal against {pieces}{kings}")
             }
+            Material::LoneKing if self.pieces == Some(1) => "one king against one".to_owned(),
             Material::LoneKing => format!("a lone king against {pieces}{kings}"),
             Material::BothKings => format!("{pieces}{kings} on the board, with a king on each side,"),
             Material::Any => format!("{pieces}{kings} on the board"),
