@@ -62,7 +62,9 @@ impl Standard {
         if threshold >= gain {
             return Self::UNBOUNDED;
         }
-        (freedom * (threshold - 1.0) / (1.0 - threshold / gain)).sqrt().min(Self::UNBOUNDED)
+        let reach = (freedom * (threshold - 1.0) / (1.0 - threshold / gain)).sqrt();
+        // Near its pole this magnifies the last bit of `powf`, which differs between platforms.
+        ((reach * 1e4).ceil() / 1e4).min(Self::UNBOUNDED)
     }
 
     /// `estimate` with the interval of this standard.
