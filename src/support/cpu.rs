@@ -6,7 +6,7 @@
 /// Knowledge of whether this processor has POPCNT, LZCNT, BMI1, BMI2 and AVX2.
 #[derive(Clone, Copy, Debug)]
 pub struct Cpu {
-    /// Only `detect` can make this true.
+    /// True only if `detect` has found them.
     modern: bool,
 }
 
@@ -74,11 +74,30 @@ impl Modern {
     /// As [`Cpu::run`], with only the one copy of `work`.
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce(Cpu) -> R) -> R {
+        self.call(
+            work,
+            (),
+            (),
+            #[inline(always)]
+            |work, (), ()| work(self.into()),
+        )
+    }
+
+    /// The same with arguments, which travel in registers as what a closure captures does not.
+    #[inline(always)]
+    pub fn call<A, B, C, R>(self, a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: there is a `Modern` only if every feature that the function enables was detected.
-        return unsafe { run_modern(work) };
+        return unsafe { call_modern(a, b, c, work) };
         #[cfg(not(target_arch = "x86_64"))]
-        run_portable(work)
+        call_portable(a, b, c, work)
+    }
+}
+
+impl From<Modern> for Cpu {
+    #[inline(always)]
+    fn from(_: Modern) -> Self {
+        Self { modern: true }
     }
 }
 
@@ -114,8 +133,14 @@ pub fn prefer_large_pages(table: &mut [u64]) {
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2,avx2")]
 #[inline(never)]
-fn run_modern<R>(work: impl FnOnce(Cpu) -> R) -> R {
-    work(Cpu { modern: true })
+fn call_modern<A, B, C, R>(a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R {
+    work(a, b, c)
+}
+
+/// As [`Modern::call`], with no instruction that an old processor lacks.
+#[inline(never)]
+pub fn call_portable<A, B, C, R>(a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R {
+    work(a, b, c)
 }
 
 /// Calls `work` with no instruction that an old processor lacks.

@@ -4,6 +4,8 @@ pub mod cancel;
 pub mod cpu;
 pub mod error;
 pub mod filesystem;
+#[cfg(target_arch = "x86_64")]
+pub mod lanes;
 pub mod observer;
 pub mod rng;
 pub mod services;

@@ -103,6 +103,7 @@ impl<W: Word> Position<W> {
     }
 
     /// The same for any two positions that repeat each other.
+    #[inline(always)]
     pub fn repetition_key(&self) -> u64 {
         Self { own_run: KingRun::default(), enemy_run: KingRun::default(), ..*self }.key()
     }

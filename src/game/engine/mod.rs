@@ -6,6 +6,7 @@ mod choices;
 mod extra_steps;
 mod generate;
 mod hops;
+mod listing;
 mod mobility;
 mod mode;
 mod moves;
@@ -14,17 +15,27 @@ mod play;
 mod priority;
 mod route;
 mod side_rules;
+mod sight;
+mod steps;
+mod survey;
+mod ways;
 
 pub(crate) use mode::fast;
-pub use mode::{Assuming, GENERAL, Mode};
+pub use mode::{GENERAL, Mode, Vectored};
 pub use moves::{Move, MoveList};
 pub use perft::{MAX_PERFT_DEPTH, divide};
+pub use steps::Steps;
 
-use crate::game::board::{DIRECTIONS, Geometry, Grid, Side, Square, Word};
-use crate::game::rules::{Goal, Line, MidChain, Removal, Rules};
+use crate::game::board::{DIRECTIONS, Distances, Geometry, Side, Square, Word};
+use crate::game::rules::{Goal, Line, MidChain, Removal, Rules, Step};
 use crate::support::cpu::Cpu;
 use mobility::{Mobility, by_square};
 use priority::Priority;
+use ways::Shifts;
+
+/// The first of the grid's own four directions, and of the four that cross them.
+const ALONG: usize = 0;
+const ACROSS: usize = 4;
 
 /// `std::array::from_fn` for the four directions, certain to be unrolled.
 macro_rules! each_way {
@@ -56,6 +67,12 @@ fn union<W: Word>([a, b, c, d]: [W; 4]) -> W {
     a | b | c | d
 }
 
+/// Those of `sets` for the four directions from `first` on.
+#[inline(always)]
+fn four<W: Word, M: Mode>(mode: M, sets: &[W; DIRECTIONS], first: usize) -> M::Ways<W> {
+    mode.ways(each_way!(|way| sets[first + way]))
+}
+
 /// Where a short jump from `from` over `victim` lands.
 #[inline(always)]
 fn beyond(from: Square, victim: Square) -> Square {
@@ -69,8 +86,11 @@ pub struct Engine<W> {
     cpu: Cpu,
     board: W,
     long_diagonals: W,
-    /// The size of one step along each pair of directions.
-    shifts: [u32; DIRECTIONS / 2],
+    distances: Distances<W>,
+    /// Along the grid's own lines and across them, the shifts for 1, 2, 4 and 8 steps.
+    shifts: [[Shifts; 4]; 2],
+    /// For each direction, the squares that have a square behind them.
+    arrivals: [W; DIRECTIONS],
     /// What one step in each direction adds to a square, wrapping round.
     strides: [Square; DIRECTIONS],
     /// Indexed by side.
@@ -99,15 +119,17 @@ pub struct Engine<W> {
     eight_ways: bool,
     /// Whether there may be quiet moves of the kinds in `extra_steps`.
     has_extra_steps: bool,
+    men_step_sideways: bool,
     /// Whether `hops` holds: men capture along the lines that kings do, and a first jump is like any other.
     has_regular_captures: bool,
     /// Where landing changes how a man's move goes on. Indexed by side.
     eventful_landings: [W; 2],
     /// How many pieces each side starts with.
     full_strength: [u32; 2],
-    /// Whether any of the rules in `side_rules` is on.
-    has_side_rules: bool,
+    /// Whether a game can be won while the loser has moves.
+    ends_early: bool,
     /// See `Mode`.
+    is_usual: bool,
     is_plain: bool,
 }
 
@@ -131,18 +153,17 @@ impl<W: Word> Engine<W> {
             MidChain::Stop => rules.crowning.pool || can_jump_from_far_row,
             MidChain::Continue => true,
         });
-        let has_side_rules = rules.captures_can_be_missed()
-            || rules.crowning.pool
-            || rules.kings.max_run > 0
-            || rules.win.min_pieces > 1
-            || rules.win.goal == Goal::FirstKing;
+        let ends_early = rules.win.min_pieces > 1 || rules.win.goal == Goal::FirstKing;
         let has_usual_directions = has_regular_captures && !eight_ways && !has_extra_steps;
+        let is_usual = has_usual_directions && !ends_early && rules.kings.max_run == 0;
         Self {
             rules: rules.clone(),
             cpu: Cpu::detect(),
             board: geometry.select(|_| true),
+            distances: Distances::new(geometry),
             long_diagonals: geometry.long_diagonals(),
-            shifts: std::array::from_fn(|axis| geometry.stride(2 * axis) as u32),
+            shifts: [ALONG, ACROSS].map(|first| [1, 2, 4, 8].map(|steps| Shifts::new(geometry, first, steps))),
+            arrivals: std::array::from_fn(|way| geometry.select(|to| geometry.ray(to, way ^ 1).next().is_some())),
             strides: std::array::from_fn(|way| geometry.stride(way) as Square),
             jumped_squares: std::array::from_fn(|axis| {
                 kings.jumps[2 * axis] | men[0].jumps[2 * axis] | men[1].jumps[2 * axis]
@@ -160,11 +181,13 @@ impl<W: Word> Engine<W> {
             priority: Priority::new(rules),
             eight_ways,
             has_extra_steps,
+            men_step_sideways: directions.men_steps.contains(&Step::Sideways),
             has_regular_captures,
             eventful_landings: crowning_rows.map(|row| row & eventful),
             full_strength: Side::BOTH.map(|side| rules.start::<W>().pieces(side).count()),
-            has_side_rules,
-            is_plain: !has_side_rules && has_usual_directions && geometry.grid == Grid::Diagonal,
+            ends_early,
+            is_usual,
+            is_plain: is_usual && !rules.captures_can_be_missed() && !rules.crowning.pool,
         }
     }
 
@@ -184,22 +207,25 @@ impl<W: Word> Engine<W> {
     }
 
     #[inline(always)]
+    pub fn distances(&self) -> &Distances<W> {
+        &self.distances
+    }
+
+    #[inline(always)]
     pub fn crowning_row(&self, side: Side) -> W {
         self.crowning_rows[side as usize]
+    }
+
+    /// The shifts for one step in the four directions from `first` on.
+    #[inline(always)]
+    fn one_step(&self, first: usize) -> &Shifts {
+        &self.shifts[first / 4][0]
     }
 
     /// `set` moved one step. The caller masks out squares that would leave the board.
     #[inline(always)]
     fn shifted(&self, set: W, direction: usize) -> W {
-        let shift = self.shifts[direction / 2];
+        let shift = self.one_step(direction).size(direction);
         if direction.is_multiple_of(2) { set.raised(shift) } else { set.lowered(shift) }
-    }
-
-    /// The squares seen from `from`, up to and including the first occupied one.
-    #[inline(always)]
-    fn sight(&self, from: Square, direction: usize, occupied: W) -> W {
-        let ray = self.rays[usize::from(from)][direction];
-        let blockers = ray & occupied;
-        ray & if direction.is_multiple_of(2) { blockers.up_to_lowest() } else { blockers.down_to_highest() }
     }
 }

@@ -1,44 +1,117 @@
 //! Tests a condition once, then enters code that was compiled for the answer.
 
 use super::Engine;
+use super::ways::{Array, Ways};
 use crate::game::board::Word;
-use crate::support::cpu::{Cpu, Modern, run_portable};
+use crate::support::cpu::{Cpu, Modern, call_portable, run_portable};
+#[cfg(target_arch = "x86_64")]
+use crate::support::lanes::Lanes;
 
 /// What the code being run may take for granted. Each mode is a type of its own, so the branches
 /// that it rules out are never compiled for it.
 pub trait Mode: Copy {
-    /// The grid is diagonal, every piece keeps to its lines, and no rule in `side_rules` is on.
-    const PLAIN: bool;
-    /// The side to move has no king.
-    const MEN_ONLY: bool;
-    /// The rules are plain, and the compiler can see whose turn it is.
-    const TURN_KNOWN: bool;
-    type MenOnly: Mode;
+    /// Every piece keeps to the grid's own lines, and the only side rules are missed captures and the pool.
+    const USUAL: bool = false;
+    /// The rules are usual, and have no side rule at all.
+    const PLAIN: bool = false;
+    type Ways<W: Word>: Ways<W>;
 
     fn cpu(self) -> Cpu;
-    fn men_only(self) -> Self::MenOnly;
-}
+    fn ways<W: Word>(self, sets: [W; 4]) -> Self::Ways<W>;
+    /// Calls `work`, which must be `#[inline(always)]`, in a function of its own with this mode's instructions.
+    fn call<A, B, C, R>(self, a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Assuming<const PLAIN: bool, const MEN_ONLY: bool = false, const TURN_KNOWN: bool = false>(pub Cpu);
-
-/// Right for any rules on any processor.
-pub const GENERAL: Assuming<false> = Assuming(Cpu::PORTABLE);
-
-impl<const PLAIN: bool, const MEN_ONLY: bool, const TURN_KNOWN: bool> Mode for Assuming<PLAIN, MEN_ONLY, TURN_KNOWN> {
-    const PLAIN: bool = PLAIN;
-    const MEN_ONLY: bool = MEN_ONLY;
-    const TURN_KNOWN: bool = TURN_KNOWN;
-    type MenOnly = Assuming<PLAIN, true, TURN_KNOWN>;
-
+    /// As [`Self::call`], for work that captures what it needs.
     #[inline(always)]
-    fn cpu(self) -> Cpu {
-        self.0
+    fn apart<R>(self, work: impl FnOnce() -> R) -> R {
+        self.call(
+            (),
+            (),
+            (),
+            #[inline(always)]
+            |(), (), ()| work(),
+        )
     }
 
     #[inline(always)]
-    fn men_only(self) -> Self::MenOnly {
-        Assuming(self.0)
+    fn every_way<W: Word>(self, set: W) -> Self::Ways<W> {
+        self.ways([set; 4])
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Portable;
+
+/// Right for any rules on any processor.
+pub const GENERAL: Portable = Portable;
+
+impl Mode for Portable {
+    type Ways<W: Word> = Array<W>;
+
+    #[inline(always)]
+    fn cpu(self) -> Cpu {
+        Cpu::PORTABLE
+    }
+
+    #[inline(always)]
+    fn ways<W: Word>(self, sets: [W; 4]) -> Array<W> {
+        Array(sets)
+    }
+
+    #[inline(always)]
+    fn call<A, B, C, R>(self, a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R {
+        call_portable(a, b, c, work)
+    }
+}
+
+/// For words that are too wide for a vector's lanes.
+impl Mode for Modern {
+    type Ways<W: Word> = Array<W>;
+
+    #[inline(always)]
+    fn cpu(self) -> Cpu {
+        self.into()
+    }
+
+    #[inline(always)]
+    fn ways<W: Word>(self, sets: [W; 4]) -> Array<W> {
+        Array(sets)
+    }
+
+    #[inline(always)]
+    fn call<A, B, C, R>(self, a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R {
+        Modern::call(self, a, b, c, work)
+    }
+}
+
+/// For words of 64 bits, with the four directions in one register.
+#[derive(Clone, Copy, Debug)]
+pub struct Vectored<const USUAL: bool, const PLAIN: bool>(pub Modern);
+
+impl<const USUAL: bool, const PLAIN: bool> Mode for Vectored<USUAL, PLAIN> {
+    const USUAL: bool = USUAL;
+    const PLAIN: bool = PLAIN;
+    #[cfg(target_arch = "x86_64")]
+    type Ways<W: Word> = Lanes;
+    #[cfg(not(target_arch = "x86_64"))]
+    type Ways<W: Word> = Array<W>;
+
+    #[inline(always)]
+    fn cpu(self) -> Cpu {
+        self.0.into()
+    }
+
+    #[inline(always)]
+    fn ways<W: Word>(self, sets: [W; 4]) -> Self::Ways<W> {
+        #[cfg(target_arch = "x86_64")]
+        return Lanes::new(self.0, super::each_way!(|way| sets[way].cast()));
+        #[cfg(not(target_arch = "x86_64"))]
+        Array(sets)
+    }
+
+    #[inline(always)]
+    fn call<A, B, C, R>(self, a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R {
+        self.0.call(a, b, c, work)
     }
 }
 
@@ -46,38 +119,58 @@ impl<const PLAIN: bool, const MEN_ONLY: bool, const TURN_KNOWN: bool> Mode for A
 /// by value, and gains from the processor only in what it calls that is `#[inline(always)]`.
 macro_rules! fast {
     ($engine:expr, $W:ty, |$mode:ident| $body:expr) => {{
-        let engine: &$crate::game::engine::Engine<$W> = $engine;
-        // Wider words gain too little from a third copy to be worth compiling it.
-        if const { <$W as $crate::game::board::Word>::BITS == 64 }
-            && let Some(cpu) = engine.plain_on_modern_cpu()
+        use $crate::game::engine::{Engine, GENERAL, Vectored};
+        let engine: &Engine<$W> = $engine;
+        // Each copy costs compile time, so wider words get fewer.
+        if const { Engine::<$W>::FITS_A_LANE }
+            && let Some(cpu) = engine.modern_cpu()
         {
-            cpu.run(
-                #[inline(always)]
-                move |cpu| {
-                    let $mode = $crate::game::engine::Assuming::<true>(cpu);
-                    $body
-                },
-            )
+            if engine.is_plain() {
+                fast!(@in Vectored::<true, true>(cpu), $mode, $body)
+            } else if engine.is_usual() {
+                fast!(@in Vectored::<true, false>(cpu), $mode, $body)
+            } else {
+                fast!(@in Vectored::<false, false>(cpu), $mode, $body)
+            }
+        } else if const { Engine::<$W>::FITS_TWO_WORDS }
+            && let Some(cpu) = engine.modern_cpu()
+        {
+            fast!(@in cpu, $mode, $body)
         } else {
-            engine.native(
-                #[inline(always)]
-                move |cpu| {
-                    let $mode = $crate::game::engine::Assuming::<false>(cpu);
-                    $body
-                },
-            )
+            fast!(@in GENERAL, $mode, $body)
         }
+    }};
+    (@in $value:expr, $mode:ident, $body:expr) => {{
+        let $mode = $value;
+        $crate::game::engine::Mode::apart(
+            $mode,
+            #[inline(always)]
+            move || $body,
+        )
     }};
 }
 pub(crate) use fast;
 
 impl<W: Word> Engine<W> {
+    pub const FITS_A_LANE: bool = cfg!(target_arch = "x86_64") && W::BITS == 64;
+    pub const FITS_TWO_WORDS: bool = cfg!(target_arch = "x86_64") && W::BITS == 128;
+
     #[inline(always)]
-    pub fn plain_on_modern_cpu(&self) -> Option<Modern> {
-        self.cpu.modern().filter(|_| self.is_plain)
+    pub fn modern_cpu(&self) -> Option<Modern> {
+        self.cpu.modern()
     }
 
-    /// Calls `work` with this processor's instructions, for code that has nothing to gain from plain rules.
+    #[inline(always)]
+    pub fn is_usual(&self) -> bool {
+        self.is_usual
+    }
+
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
+    /// Calls `work` with this processor's instructions, for code that has nothing to gain from a mode.
     #[inline(always)]
     pub fn native<R>(&self, work: impl FnOnce(Cpu) -> R) -> R {
         if const { W::BITS > 128 } { run_portable(work) } else { self.cpu.run(work) }

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::{Assuming, Engine, Mode, Move, MoveList, fast};
-use crate::game::board::{Position, Side, Word};
+use super::{Engine, Mode, Move, MoveList, fast};
+use crate::game::board::{Position, Word};
 use crate::support::error::Result;
 
 pub const MAX_PERFT_DEPTH: u32 = 64;
@@ -42,69 +42,51 @@ fn shared_leaves<W: Word>(engine: &Engine<W>, position: &Position<W>, depth: u32
             engine.generate(position, &mut list);
             list.len() as u64
         }
-        _ => leaves(engine, position, depth, &mut list),
+        _ => {
+            let list = &mut list;
+            fast!(engine, W, |mode| leaves(engine, mode, position, depth, list))
+        }
     };
     list.check().map(|()| leaves)
 }
 
 #[inline(always)]
-fn leaves<W: Word>(engine: &Engine<W>, position: &Position<W>, depth: u32, list: &mut MoveList<W>) -> u64 {
+fn leaves<W: Word, M: Mode>(
+    engine: &Engine<W>,
+    mode: M,
+    position: &Position<W>,
+    depth: u32,
+    list: &mut MoveList<W>,
+) -> u64 {
     match depth {
         _ if list.overflowed() => 0,
-        2 => last_ply(engine, position, list),
-        _ => fast!(engine, W, |mode| {
-            let mut total = 0;
-            engine.each_move(
-                mode,
-                position,
-                list,
-                #[inline(always)]
-                |mv, list| total += leaves(engine, &engine.play_in(mode, position, mv), depth - 1, list),
-            );
-            total
-        }),
+        // With the kings known to be none, the compiler drops all that is there for them.
+        2 if const { M::PLAIN } && position.kings.is_empty() => mode.apart(
+            #[inline(always)]
+            move || replies(engine, mode, Position { kings: W::EMPTY, ..*position }, list),
+        ),
+        2 => mode.apart(
+            #[inline(always)]
+            move || replies(engine, mode, *position, list),
+        ),
+        _ => mode.apart(
+            #[inline(always)]
+            move || {
+                let mut total = 0;
+                engine.each_move(
+                    mode,
+                    position,
+                    list,
+                    #[inline(always)]
+                    |mv, list| total += leaves(engine, mode, &engine.play_in(mode, position, mv), depth - 1, list),
+                );
+                total
+            },
+        ),
     }
 }
 
 /// Counts the replies to every move.
-#[inline(always)]
-fn last_ply<W: Word>(engine: &Engine<W>, position: &Position<W>, list: &mut MoveList<W>) -> u64 {
-    if const { W::BITS == 64 } && engine.is_plain {
-        return match (position.turn, position.kings.is_empty()) {
-            (Side::White, true) => plain_replies::<W, true, true>(engine, position, list),
-            (Side::White, false) => plain_replies::<W, true, false>(engine, position, list),
-            (Side::Black, true) => plain_replies::<W, false, true>(engine, position, list),
-            (Side::Black, false) => plain_replies::<W, false, false>(engine, position, list),
-        };
-    }
-    engine.native(
-        #[inline(always)]
-        move |cpu| replies(engine, Assuming::<false>(cpu), *position, list),
-    )
-}
-
-/// Each copy knows which way the men go, and whether there are kings.
-#[inline(always)]
-fn plain_replies<W: Word, const WHITE: bool, const MEN_ONLY: bool>(
-    engine: &Engine<W>,
-    position: &Position<W>,
-    list: &mut MoveList<W>,
-) -> u64 {
-    let Position { own, enemy, kings, .. } = *position;
-    engine.native(
-        #[inline(always)]
-        move |cpu| {
-            let kings = if MEN_ONLY { W::EMPTY } else { kings };
-            let position = if WHITE {
-                Position::new(own, enemy, kings, Side::White)
-            } else {
-                Position::new(enemy, own, kings, Side::Black)
-            };
-            replies(engine, Assuming::<true, MEN_ONLY, true>(cpu), position, list)
-        },
-    )
-}
-
 #[inline(always)]
 fn replies<W: Word, M: Mode>(engine: &Engine<W>, mode: M, position: Position<W>, list: &mut MoveList<W>) -> u64 {
     let mut total = 0;

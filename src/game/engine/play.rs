@@ -13,10 +13,10 @@ impl<W: Word> Engine<W> {
             && (mv.crowned_on_the_way || self.crowning_row(position.turn).has(mv.to))
     }
 
-    /// Whether the quiet move `mv` runs along a row, so that a man can take it back.
+    /// Whether the quiet move `mv` runs along a row, under rules that let a man do that, and so take it back.
     #[inline(always)]
     pub fn is_sideways(&self, mv: &Move<W>) -> bool {
-        self.rows[usize::from(mv.from)] == self.rows[usize::from(mv.to)]
+        self.men_step_sideways && self.rows[usize::from(mv.from)] == self.rows[usize::from(mv.to)]
     }
 
     /// Calls `visit` with every position from which a quiet move that crowns nothing would lead to
@@ -74,14 +74,19 @@ impl<W: Word> Engine<W> {
             enemy_run: KingRun::default(),
             turn: !position.turn,
         };
-        if !M::PLAIN && self.has_side_rules {
-            self.apply_side_rules(position, mv, &mut next);
+        if !M::PLAIN
+            && (mv.marks.any()
+                | mv.huffed.is_some()
+                | mv.returned.is_some()
+                | (!M::USUAL && self.rules.kings.max_run > 0))
+        {
+            self.apply_side_rules::<M>(position, mv, &mut next);
         }
         next
     }
 
     #[inline(always)]
-    fn apply_side_rules(&self, position: &Position<W>, mv: &Move<W>, next: &mut Position<W>) {
+    fn apply_side_rules<M: Mode>(&self, position: &Position<W>, mv: &Move<W>, next: &mut Position<W>) {
         let (from, to) = (W::bit(mv.from), W::bit(mv.to));
         // A huff of the last piece moves nothing, so nothing stands on `to`.
         next.kings &= next.occupied();
@@ -89,7 +94,7 @@ impl<W: Word> Engine<W> {
         if let Some(square) = mv.returned {
             next.own |= W::bit(square);
         }
-        if self.rules.kings.max_run > 0 {
+        if !M::USUAL && self.rules.kings.max_run > 0 {
             let has_men = |pieces: W| (pieces & !next.kings).any();
             if has_men(next.own) && !mv.taken.has(position.enemy_run.square) {
                 next.own_run = position.enemy_run;

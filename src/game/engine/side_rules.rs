@@ -2,25 +2,31 @@
 //! the limit on a king's run, the fewest pieces to play on with, and the race to the first king.
 
 use super::choices::Choices;
-use super::generate::Survey;
 use super::priority::Priority;
-use super::{Engine, GENERAL, Move, MoveList, union};
+use super::survey::Survey;
+use super::ways::Ways;
+use super::{Engine, Mode, Move, MoveList, each_way};
 use crate::game::board::{Position, Word};
 use crate::game::rules::Goal;
 
 impl<W: Word> Engine<W> {
     #[inline(always)]
-    pub(super) fn choices_under_side_rules(&self, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
-        self.native(
+    pub(super) fn choices_under_side_rules<M: Mode>(
+        &self,
+        mode: M,
+        position: &Position<W>,
+        list: &mut MoveList<W>,
+    ) -> Choices<W, M> {
+        mode.apart(
             #[inline(always)]
-            move |_| self.choices_with_huffs(position, list),
+            move || self.choices_with_huffs(mode, position, list),
         )
     }
 
     #[inline(always)]
-    fn choices_with_huffs(&self, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
-        if self.is_decided(position) {
-            return Choices::NONE;
+    fn choices_with_huffs<M: Mode>(&self, mode: M, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W, M> {
+        if !M::USUAL && self.is_decided(position) {
+            return Choices::none(mode);
         }
         let before_huffs = list.len();
         for square in position.marks.squares() {
@@ -28,8 +34,8 @@ impl<W: Word> Engine<W> {
             if self.rules.is_wiped_out(after_huff.enemy) {
                 list.push(Move::new(square, square, W::EMPTY));
             } else {
-                let choices = self.choices_after_huff(&after_huff, list);
-                self.spell_out(GENERAL, &after_huff, &choices, list);
+                let choices = self.choices_after_huff(mode, &after_huff, list);
+                self.spell_out(mode, &after_huff, &choices, list);
             }
             for mv in &mut list[start..] {
                 mv.huffed = Some(square);
@@ -37,32 +43,34 @@ impl<W: Word> Engine<W> {
             }
         }
         if self.rules.capture.must_huff && list.len() > before_huffs {
-            return Choices::NONE;
+            return Choices::none(mode);
         }
-        self.choices_after_huff(position, list)
+        self.choices_after_huff(mode, position, list)
     }
 
-    /// Whether a side rule may change the moves of this position.
+    /// Whether a missed capture or the pool may change the moves that `survey` has found.
     #[inline(always)]
-    pub(super) fn side_rules_apply(&self, position: &Position<W>, survey: &Survey<W>) -> bool {
-        let may_crown = || self.has_extra_steps || (union(survey.steps) & self.crowning_row(position.turn)).any();
-        self.side_rules_change_steps(position)
-            || (self.rules.captures_can_be_missed() && survey.has_capture())
-            || (self.rules.crowning.pool && may_crown() && !survey.has_capture())
+    pub(super) fn side_rules_apply<M: Mode>(&self, mode: M, position: &Position<W>, survey: &Survey<W, M>) -> bool {
+        if survey.has_capture() {
+            return self.rules.captures_can_be_missed();
+        }
+        let crownings = survey.steps & mode.every_way(self.crowning_row(position.turn));
+        self.rules.crowning.pool && ((!M::USUAL && self.has_extra_steps) || crownings.any())
     }
 
     /// Whether a side rule changes the moves of a position that has no capture, the pool apart.
     #[inline(always)]
-    pub(super) fn side_rules_change_steps(&self, position: &Position<W>) -> bool {
-        position.marks.any() || self.run_is_at_limit(position) || self.is_decided(position)
+    pub(super) fn side_rules_change_steps<M: Mode>(&self, _: M, position: &Position<W>) -> bool {
+        position.marks.any() || (!M::USUAL && (self.run_is_at_limit(position) || self.is_decided(position)))
     }
 
     /// Whether the game is over although the pieces could move.
     #[inline(always)]
     fn is_decided(&self, position: &Position<W>) -> bool {
         let win = &self.rules.win;
-        (win.goal == Goal::FirstKing && position.kings.any())
-            || (win.min_pieces > 1 && position.own.count() < win.min_pieces)
+        self.ends_early
+            && ((win.goal == Goal::FirstKing && position.kings.any())
+                || (win.min_pieces > 1 && position.own.count() < win.min_pieces))
     }
 
     #[inline(always)]
@@ -72,29 +80,29 @@ impl<W: Word> Engine<W> {
 
     /// The moves once the mover has huffed, or chosen not to.
     #[inline(always)]
-    fn choices_after_huff(&self, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
+    fn choices_after_huff<M: Mode>(&self, mode: M, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W, M> {
         self.in_place(
             #[inline(always)]
-            move || self.choices_without_huffs(position, list),
+            move || self.choices_without_huffs(mode, position, list),
         )
     }
 
     #[inline(always)]
-    fn choices_without_huffs(&self, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W> {
+    fn choices_without_huffs<M: Mode>(&self, mode: M, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W, M> {
         let start = list.len();
-        let survey = self.survey(GENERAL, position);
-        let mut choices = Choices::steps(survey.steps);
-        self.bar_king_at_limit(position, &mut choices);
+        let survey = self.survey(mode, position);
+        let mut choices = survey.quiet_moves();
+        self.bar_king_at_limit(mode, position, &mut choices);
         if survey.has_capture() {
-            let captures = match self.hops(GENERAL, position, &survey) {
+            let captures = match self.hops(mode, position, &survey) {
                 Some(captures) => captures,
                 None => {
                     self.list_captures(position, self.walkers(position, &survey), &self.priority, list);
-                    Choices::NONE
+                    Choices::none(mode)
                 }
             };
             if self.rules.captures_can_be_missed() {
-                self.spell_out(GENERAL, position, &captures, list);
+                self.spell_out(mode, position, &captures, list);
                 if self.rules.capture.huffing {
                     choices.marks = self.list_lesser_captures(position, &survey, start, list);
                 }
@@ -102,31 +110,30 @@ impl<W: Word> Engine<W> {
                 choices = captures;
             }
         }
-        if self.has_extra_steps && (self.rules.captures_can_be_missed() || !survey.has_capture()) {
-            self.list_extra_steps(position, choices.marks, list);
+        if !M::USUAL && self.has_extra_steps && (self.rules.captures_can_be_missed() || !survey.has_capture()) {
+            self.list_extra_steps(mode, position, choices.marks, list);
         }
         if self.rules.crowning.pool {
-            self.return_men(position, &mut choices, start, list);
+            self.return_men(mode, position, &mut choices, start, list);
         }
         choices
     }
 
     #[inline(always)]
-    fn bar_king_at_limit(&self, position: &Position<W>, choices: &mut Choices<W>) {
-        if self.run_is_at_limit(position) {
-            for (direction, targets) in choices.targets.iter_mut().enumerate() {
-                *targets &= !self.sight(position.own_run.square, direction, position.occupied());
-            }
+    fn bar_king_at_limit<M: Mode>(&self, mode: M, position: &Position<W>, choices: &mut Choices<W, M>) {
+        if !M::USUAL && self.run_is_at_limit(position) {
+            let barred = each_way!(|way| self.sight(position.own_run.square, way, position.occupied()));
+            choices.targets = choices.targets.without(mode.ways(barred));
         }
     }
 
     /// Adds the captures that priority forbids to the legal ones in `list[start..]`, with their
     /// marks. Returns the pieces that have a legal capture.
     #[inline(always)]
-    fn list_lesser_captures(
+    fn list_lesser_captures<M: Mode>(
         &self,
         position: &Position<W>,
-        survey: &Survey<W>,
+        survey: &Survey<W, M>,
         start: usize,
         list: &mut MoveList<W>,
     ) -> W {
@@ -146,12 +153,19 @@ impl<W: Word> Engine<W> {
 
     /// Splits each crowning move into one for every square where the enemy can get a man back.
     #[inline(always)]
-    fn return_men(&self, position: &Position<W>, choices: &mut Choices<W>, start: usize, list: &mut MoveList<W>) {
+    fn return_men<M: Mode>(
+        &self,
+        mode: M,
+        position: &Position<W>,
+        choices: &mut Choices<W, M>,
+        start: usize,
+        list: &mut MoveList<W>,
+    ) {
         let row = self.crowning_row(position.turn);
-        let to_far_row = choices.only_to(row);
-        if to_far_row.count() > 0 {
-            self.spell_out(GENERAL, position, &to_far_row, list);
-            *choices = choices.only_to(!row);
+        let to_far_row = choices.only_to(mode, row);
+        if to_far_row.targets.any() {
+            self.spell_out(mode, position, &to_far_row, list);
+            *choices = choices.only_to(mode, !row);
         }
         for index in start..list.len() {
             let mv = list[index];
