@@ -24,15 +24,9 @@ pub struct Counters {
     pub(super) repetition_span: u16,
 }
 
-#[inline(always)]
-fn allowance(moves: u32) -> u16 {
-    if moves == 0 { NEVER } else { 2 * moves as u16 }
-}
-
 impl Counters {
     pub(super) fn new<W: Word>(engine: &Engine<W>, position: &Position<W>) -> Self {
-        let draw = &engine.rules().draw;
-        let (king_moves, no_capture) = (allowance(draw.king_moves), allowance(draw.no_capture_moves));
+        let [king_moves, no_capture] = engine.rules().allowances();
         let least = king_moves.min(no_capture);
         let mut counters = Self { endgames: IDLE, least, king_moves, no_capture, repetition_span: 0 };
         counters.count_endgames(&IDLE, engine, position, false);
@@ -42,15 +36,14 @@ impl Counters {
     /// The counters after `mv`, but for those of the endgame rules, which are left idle.
     #[inline(always)]
     pub(super) fn after<W: Word>(&self, engine: &Engine<W>, before: &Position<W>, mv: &Move<W>) -> Self {
-        let (draw, quiet, by_king) = (&engine.rules().draw, mv.taken.is_empty(), before.kings.has(mv.from));
+        let (quiet, by_king) = (mv.taken.is_empty(), before.kings.has(mv.from));
         let reversible = match engine.rules().crowning.pool {
             true => (mv.taken & !before.kings).is_empty(),
             false => quiet & (by_king | engine.is_sideways(mv)),
         };
-        let count_down =
-            |left: u16, goes_on, moves| select_unpredictable(goes_on, left.saturating_sub(1), allowance(moves));
-        let king_moves = count_down(self.king_moves, quiet & by_king, draw.king_moves);
-        let no_capture = count_down(self.no_capture, quiet, draw.no_capture_moves);
+        let [king_moves, no_capture] = engine.rules().allowances();
+        let king_moves = select_unpredictable(quiet & by_king, self.king_moves.saturating_sub(1), king_moves);
+        let no_capture = select_unpredictable(quiet, self.no_capture.saturating_sub(1), no_capture);
         let repetition_span = select_unpredictable(reversible, self.repetition_span.saturating_add(1), 0);
         Self { endgames: IDLE, least: king_moves.min(no_capture), king_moves, no_capture, repetition_span }
     }

@@ -33,6 +33,9 @@ impl<W: Word> History<W> {
     /// Whether the current position has stood `times` times, or has stood before at ply `since` or later.
     #[inline(always)]
     pub fn has_recurred(&self, times: u32, since: usize) -> bool {
+        if usize::from(self.counters().repetition_span) < SHORTEST_CYCLE {
+            return false;
+        }
         let (plies, span) = (self.plies(), self.span());
         if span > SCANNED_PLIES {
             return self.has_recurred_in_long_span(times, since);
@@ -40,13 +43,17 @@ impl<W: Word> History<W> {
         // Where repetition does not draw, nothing before `since` counts.
         let span = if times == 0 { span.min(plies.saturating_sub(since)) } else { span };
         let (position, mut seen) = (self.position(), 1);
-        for back in (SHORTEST_CYCLE..=span).step_by(2) {
-            if self.states[plies - back].position.repeats(position) {
+        let mut earlier = &self.states[plies - span..=plies];
+        // Each round steps back two plies, to the same side's turn.
+        earlier = &earlier[..earlier.len().saturating_sub(SHORTEST_CYCLE - 1)];
+        while let [before @ .., state, _] = earlier {
+            if state.position.repeats(position) {
                 seen += 1;
-                if seen == times || plies - back >= since {
+                if seen == times || plies - span + before.len() >= since {
                     return true;
                 }
             }
+            earlier = before;
         }
         false
     }

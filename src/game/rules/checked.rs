@@ -31,6 +31,7 @@ pub struct Rules {
     /// The most pieces that the board can hold while an endgame rule applies.
     largest_endgame: u32,
     men_cannot_draw: bool,
+    allowances: [u16; 2],
 }
 
 impl Rules {
@@ -93,6 +94,8 @@ impl Rules {
             && !switches.crowning.pool
             && switches.draw.no_capture_moves == 0
             && !has_kingless_endgame;
+        let allowance = |moves: u32| if moves == 0 { u16::MAX } else { 2 * moves as u16 };
+        let allowances = [switches.draw.king_moves, switches.draw.no_capture_moves].map(allowance);
         let resolved = resolve(&switches, &geometry, &start);
         Ok(Self {
             fingerprint: fingerprint(&resolved),
@@ -104,6 +107,7 @@ impl Rules {
             has_kingless_endgame,
             largest_endgame,
             men_cannot_draw,
+            allowances,
         })
     }
 
@@ -121,8 +125,9 @@ impl Rules {
     /// A quick test that is false only if no endgame rule fits.
     #[inline(always)]
     pub fn endgames_may_fit<W: Word>(&self, position: &Position<W>) -> bool {
-        let both_have_kings = (position.own & position.kings).any() & (position.enemy & position.kings).any();
-        (position.occupied().count() <= self.largest_endgame) & (both_have_kings | self.has_kingless_endgame)
+        position.occupied().count() <= self.largest_endgame
+            && (self.has_kingless_endgame
+                || ((position.own & position.kings).any() & (position.enemy & position.kings).any()))
     }
 
     /// Whether a side with these pieces has too few to play on.
@@ -132,6 +137,12 @@ impl Rules {
             1 => pieces.is_empty(),
             least => pieces.count() < least,
         }
+    }
+
+    /// The plies that `draw.king_moves` and `draw.no_capture_moves` allow: more than any game has, where one is off.
+    #[inline(always)]
+    pub fn allowances(&self) -> [u16; 2] {
+        self.allowances
     }
 
     /// Whether no draw rule counts while there are only men.
