@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::game::board::{Grid, Position, Side, Square, Word};
+use crate::game::board::{Grid, Position, Side, Word};
 use crate::game::engine::Engine;
 use crate::game::rules::{Goal, Landing, Switches};
 use crate::support::text::named_enum;
@@ -62,6 +62,7 @@ pub struct Handmade<W> {
     centre_squares: W,
     /// For each side, the squares whose rank has bit 0, 1, 2 and 3 set.
     rank_bits: [[W; 4]; 2],
+    last_rank: i32,
     /// What a lead in material gains, in 256ths of itself, for each piece that has left the board.
     trade_bonus: i32,
     starting_pieces: i32,
@@ -89,6 +90,7 @@ impl<W: Word> Handmade<W> {
             rank_bits: Side::BOTH.map(|side| {
                 std::array::from_fn(|bit| geometry.select(|square| geometry.rank(square, side) >> bit & 1 == 1))
             }),
+            last_rank: geometry.height - 1,
             trade_bonus: (160 / starting_pieces).max(1),
             starting_pieces,
             giveaway: rules.win.goal == Goal::Giveaway,
@@ -102,10 +104,10 @@ impl<W: Word> Handmade<W> {
         let balance = |ours: W, theirs: W| ours.count() as i32 - theirs.count() as i32;
         let (own_men, enemy_men) = (own & !kings, enemy & !kings);
         let material = MAN * balance(own_men, enemy_men) + self.king * balance(own & kings, enemy & kings);
-        let (own_ranks, enemy_ranks) = (&self.rank_bits[turn as usize], &self.rank_bits[!turn as usize]);
-        let mut ranks = 0;
+        // An enemy man has come as many rows as one of ours on its square has left to go.
+        let mut ranks = -self.last_rank * enemy_men.count() as i32;
         for bit in 0..4 {
-            ranks += balance(own_men & own_ranks[bit], enemy_men & enemy_ranks[bit]) << bit;
+            ranks += (((own_men | enemy_men) & self.rank_bits[turn as usize][bit]).count() as i32) << bit;
         }
         // A back row is worth keeping only while the other side has a man to keep out.
         let guards = |men: W, side: Side, attackers: W| {
@@ -138,14 +140,12 @@ impl<W: Word> Handmade<W> {
 
 /// What it costs the side ahead that its kings are far from any enemy. Without this, it has no
 /// reason to close in, and shuffles a won ending into a draw.
+#[inline(always)]
 pub(super) fn pursuit<W: Word>(engine: &Engine<W>, pursuers: W, targets: W) -> i32 {
     const PER_SQUARE: i32 = 2;
-    const MOST_PER_KING: i32 = 16;
-    let geometry = engine.geometry();
-    let distance = |from: Square, to: Square| {
-        let (from, to) = (geometry.cell(from), geometry.cell(to));
-        (from.0 - to.0).abs() + (from.1 - to.1).abs()
-    };
-    let nearest = |king| targets.squares().map(|target| distance(king, target)).min().unwrap_or(0);
-    pursuers.squares().map(|king| PER_SQUARE * nearest(king).min(MOST_PER_KING)).sum()
+    let mut distances = 0;
+    for king in pursuers.squares().filter(|_| targets.any()) {
+        distances += engine.distances().nearest(king, targets);
+    }
+    PER_SQUARE * distances
 }
