@@ -1,75 +1,152 @@
-//! Decides which move a search tries next.
+//! Decides which move a search tries next: the table's, then the biggest capture, then by the history heuristic.
 
-use crate::game::board::Word;
-use crate::game::engine::Move;
+use crate::game::board::{Position, Square, Word};
+use crate::game::engine::{Engine, Mode, Move, MoveList, Steps};
 
 const MERIT_SLOTS: usize = 1 << 12;
 const MAX_MERIT: i32 = 1 << 12;
-/// A key holds a move's priority above its place in the list.
-const PLACE_BITS: u32 = 32;
+/// So many moves are put in order. Further down a list, finding the best costs more than it saves.
+const SORTED: usize = 32;
 
-pub struct Ordering {
-    /// How often each pair of squares has been the best move: the history heuristic.
-    merit: Box<[i16; MERIT_SLOTS]>,
-    /// A stack of keys, in step with the search's stack of moves.
-    keys: Vec<i64>,
-}
+/// How often each pair of squares has been the best move.
+pub struct Merits(Box<[i16; MERIT_SLOTS]>);
 
 #[inline(always)]
-fn slot<W>(mv: &Move<W>) -> usize {
-    ((usize::from(mv.from) << 6) ^ usize::from(mv.to)) % MERIT_SLOTS
+fn slot(from: Square, to: Square) -> usize {
+    ((usize::from(from) << 6) ^ usize::from(to)) % MERIT_SLOTS
 }
 
-impl Ordering {
+impl Merits {
     pub fn new() -> Self {
-        Self { merit: Box::new([0; MERIT_SLOTS]), keys: Vec::new() }
+        Self(Box::new([0; MERIT_SLOTS]))
     }
 
-    /// Ranks `moves`, with the one at `favourite` first. Returns a handle for the calls below.
+    /// Never 0.
     #[inline(always)]
-    pub fn push<W: Word>(&mut self, moves: &[Move<W>], favourite: Option<usize>) -> usize {
-        let handle = self.keys.len();
-        // Extending by the keys would not be inlined, and so would count bits in software.
-        self.keys.resize(handle + moves.len(), 0);
-        for (place, (key, mv)) in self.keys[handle..].iter_mut().zip(moves).enumerate() {
-            let haul = mv.taken.count() as i32 - i32::from(mv.marks.any());
-            *key = i64::from(haul * 4 * MAX_MERIT + i32::from(self.merit[slot(mv)])) << PLACE_BITS | place as i64;
+    fn priority<W: Word>(&self, mv: &Move<W>) -> u32 {
+        let haul = mv.taken.count() as i32 - i32::from(mv.marks.any());
+        ((haul + 2) * 4 * MAX_MERIT + i32::from(self.0[slot(mv.from, mv.to)])) as u32
+    }
+
+    /// Credits `mv` with a cut-off at `depth`, or blames it for coming before the move that made one.
+    #[inline(always)]
+    pub fn judge<W>(&mut self, mv: &Move<W>, has_cut_off: bool, depth: i32) {
+        let (merit, bonus) = (&mut self.0[slot(mv.from, mv.to)], (16 * depth * depth).min(MAX_MERIT / 4));
+        let change = if has_cut_off { bonus } else { -bonus };
+        *merit += (change - i32::from(*merit) * bonus / MAX_MERIT) as i16;
+    }
+}
+
+/// The moves of one node. Each is known by its place among them, and has a key: its priority above its place.
+pub struct Queue<W: Word, M: Mode> {
+    /// Where the listed moves begin on the search's stack, and how many they are. The steps follow them.
+    start: usize,
+    listed: usize,
+    steps: Steps<W, M>,
+    /// By place, the squares of each step.
+    squares: [[Square; 2]; SORTED],
+    /// By place, and 0 where there is no move. A fixed number can be compared all at once.
+    keys: [u32; SORTED],
+    /// The key that was handed out last, or that will be first.
+    current: u32,
+    /// By turn, the places that have been handed out.
+    handed_out: [u8; SORTED],
+    /// The keys, where there are too many for the arrays. Those handed out move to the front.
+    long: Vec<u64>,
+}
+
+impl<W: Word, M: Mode> Queue<W, M> {
+    /// For the moves of `list` from `start` on, and then `steps`.
+    #[inline(always)]
+    pub fn new(start: usize, list: &MoveList<W>, steps: Steps<W, M>) -> Self {
+        let (squares, keys, handed_out) = ([[0; 2]; SORTED], [0; SORTED], [0; SORTED]);
+        Self { start, listed: list.len() - start, steps, squares, keys, current: 0, handed_out, long: Vec::new() }
+    }
+
+    /// Gives all `count` moves their keys, with the one at `favourite` first.
+    #[inline(always)]
+    pub fn rank(
+        &mut self,
+        engine: &Engine<W>,
+        position: &Position<W>,
+        merits: &Merits,
+        list: &mut MoveList<W>,
+        count: usize,
+        favourite: Option<usize>,
+    ) {
+        let (favourite, steps) = (favourite.filter(|&place| place < count), self.steps);
+        if count > SORTED {
+            engine.list_steps(position, &steps, list);
+            (self.listed, self.long) = (count, long_keys(merits, &list[self.start..], favourite));
+            return;
         }
-        if let Some(place) = favourite.filter(|&place| place < moves.len()) {
-            self.keys[handle + place] = i64::from(i32::MAX) << PLACE_BITS | place as i64;
+        let (mut place, mut best) = (0, 0);
+        for mv in &list[self.start..] {
+            self.keys[place % SORTED] = merits.priority(mv) * SORTED as u32 + place as u32;
+            (best, place) = (best.max(self.keys[place % SORTED]), place + 1);
         }
-        handle
+        engine.each_step(
+            position,
+            &steps,
+            #[inline(always)]
+            |from, to| {
+                self.squares[place % SORTED] = [from, to];
+                self.keys[place % SORTED] = merits.priority(&steps.between(from, to)) * SORTED as u32 + place as u32;
+                (best, place) = (best.max(self.keys[place % SORTED]), place + 1);
+            },
+        );
+        if let Some(place) = favourite {
+            best = 1 << 31 | place as u32;
+            self.keys[place % SORTED] = best;
+        }
+        self.current = best;
     }
 
     /// The place of the best move among those left after `tried`.
     #[inline(always)]
-    pub fn next(&mut self, handle: usize, tried: usize) -> usize {
-        /// Further down a long list, finding the best costs more than it saves.
-        const SORTED: usize = 32;
-        let keys = &mut self.keys[handle + tried..];
-        if tried < SORTED {
-            let mut best = keys[0];
-            for key in &mut keys[1..] {
-                (best, *key) = (best.max(*key), best.min(*key));
+    pub fn next(&mut self, tried: usize) -> usize {
+        if !self.long.is_empty() {
+            return next_of_many(&mut self.long[tried..], tried < SORTED);
+        }
+        if tried > 0 {
+            // Keys that have been handed out wrap round to the widest gaps.
+            let (below, mut gap) = (self.current - 1, u32::MAX);
+            for key in self.keys {
+                gap = gap.min(below.wrapping_sub(key));
             }
-            keys[0] = best;
+            self.current = below - gap;
         }
-        keys[0] as u32 as usize
+        let place = self.current as usize % SORTED;
+        self.handed_out[tried % SORTED] = place as u8;
+        place
     }
 
-    /// Credits the last of the first `tried` moves with a cut-off, and blames those before it.
+    /// The place that [`Self::next`] gave after `tried`.
     #[inline(always)]
-    pub fn reward<W>(&mut self, handle: usize, tried: usize, moves: &[Move<W>], depth: i32) {
-        let bonus = (16 * depth * depth).min(MAX_MERIT / 4);
-        for (turn, key) in self.keys[handle..handle + tried].iter().enumerate() {
-            let merit = &mut self.merit[slot(&moves[*key as u32 as usize])];
-            let change = if turn + 1 == tried { bonus } else { -bonus };
-            *merit += (change - i32::from(*merit) * bonus / MAX_MERIT) as i16;
-        }
+    pub fn place_after(&self, tried: usize) -> usize {
+        self.long.get(tried).map_or(self.handed_out[tried % SORTED].into(), |&key| key as u32 as usize)
     }
 
     #[inline(always)]
-    pub fn pop(&mut self, handle: usize) {
-        self.keys.truncate(handle);
+    pub fn move_at(&self, place: usize, list: &MoveList<W>) -> Move<W> {
+        let [from, to] = self.squares[place % SORTED];
+        if place < self.listed { list[self.start + place] } else { self.steps.between(from, to) }
     }
+}
+
+fn long_keys<W: Word>(merits: &Merits, moves: &[Move<W>], favourite: Option<usize>) -> Vec<u64> {
+    let priority = |place, mv| if Some(place) == favourite { u32::MAX } else { merits.priority(mv) };
+    moves.iter().enumerate().map(|(place, mv)| u64::from(priority(place, mv)) << 32 | place as u64).collect()
+}
+
+/// The place in the first of `keys`, once the best has been brought there if `sorts`.
+fn next_of_many(keys: &mut [u64], sorts: bool) -> usize {
+    if sorts {
+        let mut best = keys[0];
+        for key in &mut keys[1..] {
+            (best, *key) = (best.max(*key), best.min(*key));
+        }
+        keys[0] = best;
+    }
+    keys[0] as u32 as usize
 }

@@ -62,11 +62,15 @@ impl TranspositionTable {
     #[inline(always)]
     pub fn get(&self, key: u64) -> Option<Entry> {
         let slot = self.slots[self.index(key)];
-        ((slot ^ key) & CHECK == 0).then(|| Entry {
+        ((slot ^ key) & CHECK == 0).then_some(Entry {
             score: slot as i16,
             best: (slot >> 16) as u8,
             depth: (slot >> 24) as u8 & 127,
-            bound: [Bound::Exact, Bound::Lower, Bound::Upper, Bound::Upper][(slot >> 31) as usize & 3],
+            bound: match slot >> 31 & 3 {
+                0 => Bound::Exact,
+                1 => Bound::Lower,
+                _ => Bound::Upper,
+            },
         })
     }
 
