@@ -73,7 +73,8 @@ impl<S: Store> Experiment<S> {
             let unit = self.deal.next(&self.fixtures)?;
             self.dealt = unit.index + 1;
             let at_once = if self.is_in_series() { 1 } else { usize::MAX };
-            self.ready.extend(self.wanted(unit).into_iter().take(at_once));
+            let games: Vec<u64> = self.wanted(unit).take(at_once).collect();
+            self.ready.extend(games);
         }
         None
     }
@@ -95,32 +96,32 @@ impl<S: Store> Experiment<S> {
             return Ok(0);
         }
         let unit = self.fixtures.unit_of(record.game);
-        let before = self.wanted(unit).len();
+        let before = self.wanted(unit).count();
         self.store.add(record)?;
         self.update_test();
-        let wanted = self.wanted(unit);
-        if let Some(&next) = wanted.first().filter(|_| self.is_in_series() && unit.index < self.dealt) {
-            self.ready.push_front(next);
+        if self.is_in_series() && unit.index < self.dealt {
+            let next = self.wanted(unit).next();
+            next.into_iter().for_each(|game| self.ready.push_front(game));
         }
-        Ok((before - wanted.len()) as u64)
+        Ok((before - self.wanted(unit).count()) as u64)
     }
 
-    /// The games that `unit` may still need, in order. A series stops once its lead cannot be caught.
-    fn wanted(&self, unit: Unit) -> Vec<u64> {
+    /// The games that `unit` may still need, in order.
+    fn wanted(&self, unit: Unit) -> impl Iterator<Item = u64> {
         let role = self.fixtures.matchups[unit.matchup].role.zip(self.plan.study.as_ref());
-        if role.is_some_and(|(role, study)| !study.levels[role.level].is_asked) {
-            return Vec::new();
-        }
-        let games = self.fixtures.games(unit);
-        let unplayed: Vec<u64> = games.clone().filter(|&game| self.store.get(game).is_none()).collect();
-        let (Length::Series { .. }, Some(&next)) = (self.plan.length, unplayed.first()) else { return unplayed };
-        let half_points = |game| {
-            self.store
-                .get(game)
-                .map_or(0, |stored| stored.winner.half_points(self.fixtures.game(&self.plan, game).first))
-        };
-        let lead = (games.start..next).map(half_points).sum::<u64>().abs_diff(next - games.start);
-        if lead > games.end - next { Vec::new() } else { unplayed }
+        let is_asked = role.is_none_or(|(role, study)| study.levels[role.level].is_asked);
+        let is_open = is_asked && !(self.is_in_series() && self.is_decided(unit));
+        self.fixtures.games(unit).filter(move |&game| is_open && self.store.get(game).is_none())
+    }
+
+    /// Whether the lead in a series cannot be caught.
+    fn is_decided(&self, series: Unit) -> bool {
+        let games = self.fixtures.games(series);
+        let half_points =
+            |game| Some(self.store.get(game)?.winner.half_points(self.fixtures.game(&self.plan, game).first));
+        let (played, scored) =
+            games.clone().map_while(half_points).fold((0, 0), |(played, scored), half| (played + 1, scored + half));
+        u64::abs_diff(scored, played) > games.end - games.start - played
     }
 
     fn has_verdict(&self) -> bool {
@@ -143,7 +144,7 @@ impl<S: Store> Experiment<S> {
         let (mut total, mut left) = (0, 0);
         for unit in self.fixtures.share(self.shard) {
             total += self.plan.length.unit_games();
-            left += self.wanted(unit).len() as u64;
+            left += self.wanted(unit).count() as u64;
         }
         Progress { done: total - left, total }
     }
@@ -152,7 +153,7 @@ impl<S: Store> Experiment<S> {
     pub fn games_left(&self) -> BTreeMap<usize, u64> {
         let mut left = BTreeMap::new();
         for unit in self.fixtures.share(self.shard).filter(|_| !self.has_verdict()) {
-            if let games @ 1.. = self.wanted(unit).len() as u64 {
+            if let games @ 1.. = self.wanted(unit).count() as u64 {
                 *left.entry(unit.matchup).or_default() += games;
             }
         }

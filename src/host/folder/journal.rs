@@ -1,4 +1,4 @@
-//! `games.jsonl`: games are appended as they end, and put in order when the run does.
+//! `games.jsonl`: games are appended as they end, which is nearly always in order. If not, the end of the run sorts them.
 
 use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions};
