@@ -15,8 +15,10 @@ use crate::support::rng::Seed;
 pub const MANIFEST: &str = "run.toml";
 pub const FIRST_LINE: &str = "# The plan of this run, written by draughtslab.";
 /// The keys that are not part of the plan as it began.
-const OWN_KEYS: [&str; 7] =
-    ["format", "agents_version", "fingerprint", "amendments_seal", "shard", "programs", AMENDMENTS];
+const OWN_KEYS: [&str; 8] =
+    ["format", "agents_version", "fingerprint", "amendments_seal", "shard", "programs", AMENDMENTS, QUICK_OPENINGS];
+/// Written once a run is long enough to have some. A run of that length without it has none.
+const QUICK_OPENINGS: &str = "quick_openings";
 const AMENDMENTS: &str = "amendments";
 /// A plan may hold a book of openings, so it can be larger than a file that people write.
 const MAX_BYTES: u64 = 1 << 28;
@@ -44,9 +46,10 @@ fn programs_of(plan: &Plan) -> BTreeMap<String, u64> {
     programs.collect()
 }
 
-/// Amendments say which game has which number, so they are sealed too. Nothing if there are none.
-fn seal_of_amendments(fingerprint: u64, amendments: &toml::Table) -> Option<u64> {
-    (!amendments.is_empty()).then(|| Seed(fingerprint).named(&amendments.to_string()).0 >> 1)
+/// Amendments and quick openings say which game has which number, so they are sealed too. Nothing if there are neither.
+fn seal_of_amendments(fingerprint: u64, amendments: &toml::Table, has_quick_openings: bool) -> Option<u64> {
+    let sealed = format!("{}{amendments}", if has_quick_openings { QUICK_OPENINGS } else { "" });
+    (!sealed.is_empty()).then(|| Seed(fingerprint).named(&sealed).0 >> 1)
 }
 
 fn with_length(mut plan: toml::Table, length: Length) -> toml::Table {
@@ -95,17 +98,19 @@ impl Manifest {
         let amendments = written.get(AMENDMENTS).and_then(toml::Value::as_table).cloned().unwrap_or_default();
         written.retain(|key, _| !OWN_KEYS.contains(&key));
         let (fingerprint, folder) = (required("fingerprint")?, &disk::at(folder));
-        let plan =
+        let mut plan =
             Plan::read(&table, Setting { id: "run", folder, overrides: &[], guests: &[], also_known: &OWN_KEYS })?;
+        if let Some(item) = table.get(AMENDMENTS) {
+            plan = plan.read_amendments(&item.table()?, folder)?;
+        }
+        let is_quick = table.read(QUICK_OPENINGS, Item::flag)? == Some(true);
+        plan.judges_thoroughly = !is_quick && plan.has_quick_openings();
         Ok(Self {
             agents_version: required("agents_version")? as u32,
             fingerprint,
-            plan: match table.get(AMENDMENTS) {
-                Some(item) => plan.read_amendments(&item.table()?, folder)?,
-                None => plan,
-            },
+            plan,
             are_amendments_intact: table.read("amendments_seal", number)?
-                == seal_of_amendments(fingerprint, &amendments),
+                == seal_of_amendments(fingerprint, &amendments, is_quick),
             shard: table.read("shard", |item| item.text()?.parse().map_err(|message: String| item.error(message)))?,
             programs: table.read("programs", programs)?.unwrap_or_default(),
             written,
@@ -124,21 +129,22 @@ impl Manifest {
 
     pub(super) fn text(&self) -> String {
         let shard = self.shard.map(|shard| format!("shard = \"{shard}\"\n")).unwrap_or_default();
+        let is_quick = self.plan.has_quick_openings();
+        let quick = if is_quick { format!("{QUICK_OPENINGS} = true\n") } else { String::new() };
         let programs: toml::Table =
             self.programs.iter().map(|(name, &digest)| (name.clone(), (digest as i64).into())).collect();
         let programs = if programs.is_empty() { String::new() } else { format!("\n[programs]\n{programs}") };
         let Self { agents_version, fingerprint, .. } = self;
         let amendments = self.plan.amendments();
-        let (seal, amendments) = match seal_of_amendments(*fingerprint, &amendments) {
-            Some(seal) => (
-                format!("amendments_seal = {seal}\n"),
-                format!("\n{}", toml::Table::from_iter([(AMENDMENTS.into(), amendments.into())])),
-            ),
-            None => Default::default(),
+        let seal = seal_of_amendments(*fingerprint, &amendments, is_quick);
+        let seal = seal.map(|seal| format!("amendments_seal = {seal}\n")).unwrap_or_default();
+        let amendments = match amendments.is_empty() {
+            true => String::new(),
+            false => format!("\n{}", toml::Table::from_iter([(AMENDMENTS.into(), amendments.into())])),
         };
         format!(
             "{FIRST_LINE} The reports are made from it and games.jsonl.\n\
-             format = {FORMAT}\nagents_version = {agents_version}\nfingerprint = {fingerprint}\n{seal}{shard}{}{amendments}{programs}",
+             format = {FORMAT}\nagents_version = {agents_version}\nfingerprint = {fingerprint}\n{seal}{shard}{quick}{}{amendments}{programs}",
             with_length(self.written.clone(), self.plan.length)
         )
     }
@@ -161,6 +167,7 @@ impl Manifest {
             }
             *ours = theirs;
         }
+        self.plan.judges_thoroughly |= stored.plan.judges_thoroughly;
         (self.fingerprint, self.written) = (stored.fingerprint, stored.written);
         self.programs.extend(stored.programs);
         warnings
@@ -189,8 +196,11 @@ impl Manifest {
     pub(super) fn mismatch_as_share(&self, other: &Self) -> Option<String> {
         let is_as_long = self.plan.length == other.plan.length && self.plan.amendments() == other.plan.amendments();
         let length = (!is_as_long).then(|| "it has another number of games, other players or another pace".into());
+        let openings = (self.plan.has_quick_openings() != other.plan.has_quick_openings())
+            .then(|| format!("it differs in `{QUICK_OPENINGS}`, which is false for the shares of format 1"));
         self.mismatch(other)
             .or(length)
+            .or(openings)
             .or((self.fingerprint != other.fingerprint).then(|| "it was begun by another release".into()))
     }
 
@@ -198,6 +208,9 @@ impl Manifest {
     pub(super) fn mismatch(&self, wanted: &Self) -> Option<String> {
         if self.agents_version != wanted.agents_version {
             return Some("its games were played by another version of the agents".into());
+        }
+        if self.plan.has_quick_openings() && wanted.plan.judges_thoroughly {
+            return Some(format!("it differs in `{QUICK_OPENINGS}`"));
         }
         let is_same = |(stored, wanted): (&Variant, &Variant)| {
             stored.id == wanted.id && wanted.rules.is_or_was(stored.rules.fingerprint)

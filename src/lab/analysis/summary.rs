@@ -13,7 +13,6 @@ use crate::game::engine::Engine;
 use crate::game::history::Termination;
 use crate::lab::plan::{Fixtures, Length, Plan, Schedule, Seats, Unit};
 use crate::lab::play::Record;
-use crate::lab::study::design::Method;
 use crate::support::error::Result;
 use crate::support::rng::Seed;
 use crate::support::text::{counted, grouped, listed};
@@ -38,7 +37,7 @@ impl Summary {
         let mut warnings: Vec<String> = seating_note(plan).into_iter().collect();
         let of_all = |games: u64| format!("{} of {}", grouped(games), counted(self.games(), "game"));
         let copies: u64 = self.pairings.iter().map(|pairing| pairing.copies).sum();
-        if plan.study.as_ref().is_some_and(|study| study.method == Method::RealStart) {
+        if plan.opens_from_the_real_start() {
             // Each game draws its own opening, so one that comes up twice is that much likelier.
             let few_lines = format!(
                 "{} repeat an earlier game move for move, so the figures rest on few lines of play.",

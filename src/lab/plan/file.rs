@@ -15,7 +15,7 @@ pub const TOURNAMENTS: Catalogue = Catalogue(
     embedded!("tournaments": "house-rules", "flying-kings", "pool", "huffing", "draw-cures", "advice", "best-of-3", "best-of-5"),
 );
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "format",
     "name",
     "description",
@@ -28,6 +28,7 @@ const KEYS: [&str; 16] = [
     "series",
     "opening_plies",
     "openings",
+    "quick_openings",
     "max_plies",
     "agents",
     "sprt",
@@ -136,6 +137,7 @@ impl Plan {
             schedule,
             seats: table.read("seats", Item::choice)?.unwrap_or(usual.seats),
             opening_plies: table.read("opening_plies", |item| item.integer(0..=100))?.unwrap_or(usual_opening),
+            judges_thoroughly: table.read("quick_openings", Item::flag)? == Some(false),
             max_plies: table.read("max_plies", |item| item.integer(1..=MAX_PLIES))?.unwrap_or(usual.max_plies),
             sprt: table.read("sprt", sprt_file::read)?,
             ..usual

@@ -12,7 +12,7 @@ use std::str::FromStr;
 
 use super::{Length, Plan, Seats};
 use crate::game::board::Side;
-use crate::lab::study::design::{Match, Method, Purpose};
+use crate::lab::study::design::{Match, Purpose};
 use crate::support::rng::Seed;
 use crate::support::text::Named;
 
@@ -143,7 +143,7 @@ impl Fixtures {
         let matchup @ Matchup { variant, agents, role, .. } = self.matchups[unit.matchup];
         let (leg, pairs) = (game - self.games(unit).start, self.length.unit_games().div_ceil(2));
         let (pair, is_adjudicated) = (unit.index * pairs + leg / 2 + 1, matchup.is_adjudicated());
-        if let Some((study, role)) = plan.study.as_ref().filter(|study| study.method == Method::RealStart).zip(role) {
+        if let Some((study, role)) = plan.study.as_ref().filter(|_| plan.opens_from_the_real_start()).zip(role) {
             // Neither the rules nor any name is in the seed.
             let level = &study.levels[role.level];
             let player = Seed(plan.seed).named(level.agent.kind().name()).with(level.nodes.unwrap_or(0));

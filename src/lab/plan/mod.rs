@@ -23,8 +23,9 @@ use std::collections::BTreeMap;
 
 use crate::game::board::{Side, Wide};
 use crate::game::config::Variant;
+use crate::lab::openings::Judging;
 use crate::lab::openings::book::{self, Book};
-use crate::lab::study::design::{Match, Study};
+use crate::lab::study::design::{Match, Method, Study};
 use crate::players::agents::AgentSpec;
 use crate::support::error::{Error, Result};
 use crate::support::stats::sprt::Sprt;
@@ -107,6 +108,8 @@ pub struct Plan {
     pub seats: Seats,
     pub length: Length,
     pub opening_plies: u32,
+    /// Forbids [`Judging::Quick`], as every run of format 1 does.
+    pub judges_thoroughly: bool,
     /// For each variant, its openings. Empty if they are generated.
     pub books: Vec<Book>,
     /// What had to be read leniently in the file of openings.
@@ -130,6 +133,7 @@ impl Plan {
             seats: Seats::Swapped,
             length,
             opening_plies: 4,
+            judges_thoroughly: false,
             books: Vec::new(),
             warnings: Vec::new(),
             max_plies: 1000,
@@ -151,6 +155,27 @@ impl Plan {
         (0..self.variants.len())
             .flat_map(|variant| pairings.iter().map(move |&agents| Matchup::new(variant, agents)))
             .collect()
+    }
+
+    /// Whether each game draws an opening of its own.
+    pub fn opens_from_the_real_start(&self) -> bool {
+        self.study.as_ref().is_some_and(|study| study.method == Method::RealStart)
+    }
+
+    /// Whether either of these agents looks ahead.
+    pub fn looks_ahead(&self, agents: [usize; 2]) -> bool {
+        agents.iter().any(|&agent| self.agents[agent].looks_ahead())
+    }
+
+    /// Whether some pairing reaches openings that are judged by [`Judging::Quick`].
+    pub fn has_quick_openings(&self) -> bool {
+        let are_generated = self.books.is_empty() && self.opening_plies > 0 && !self.opens_from_the_real_start();
+        if !are_generated || self.judges_thoroughly {
+            return false;
+        }
+        let fixtures = self.fixtures();
+        let pairing = fixtures.matchups.iter().find(|matchup| !self.looks_ahead(matchup.agents));
+        pairing.is_some_and(|matchup| fixtures.openings(matchup.variant) > Judging::ALWAYS_THOROUGH)
     }
 
     /// The side to move at the start of opening number `opening`, from 0, of `variant`.

@@ -7,22 +7,19 @@ use rayon::prelude::*;
 
 use super::adjudication::adjudicate;
 use super::record::{Record, Winner};
+use super::supply::{Supplied, Supply};
 use crate::game::board::{Word, with_word};
 use crate::game::engine::{Engine, MoveList};
 use crate::game::history::{History, Outcome, Termination};
 use crate::game::notation::move_text;
-use crate::lab::openings::{self, Opener, Opening, book};
-use crate::lab::plan::{Fixture, Fixtures, Matchup, Plan, Seats};
-use crate::lab::study::design::Method;
+use crate::lab::plan::{Fixture, Fixtures, Matchup, Plan};
 use crate::players::agents::outside::Launcher;
 use crate::players::agents::{AgentSpec, Entrant, Fault};
 use crate::players::named::Trainer;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::observer::Observer;
-use crate::support::rng::Seed;
 use crate::support::services::Services;
-use crate::support::text::counted;
 
 /// A plan made ready to play, with every agent started and every opening found.
 pub struct Arenas<'a> {
@@ -82,11 +79,9 @@ trait Arena: Send + Sync {
 
 struct Compiled<W> {
     engine: Engine<W>,
-    openings: Vec<Opening<W>>,
+    supply: Supply<W>,
     /// By the agent's index in the plan, for those that have games to play here.
     entrants: BTreeMap<usize, Entrant<W>>,
-    /// The same, where games draw their own openings.
-    openers: BTreeMap<usize, Opener<W>>,
 }
 
 /// Prepares `variant` with up to `wanted` openings. Returns a warning too, if they fall short.
@@ -98,54 +93,19 @@ fn compile<W: Word>(
     services: &Services,
     launcher: &dyn Launcher,
 ) -> Result<(Box<dyn Arena>, Option<String>)> {
-    let (variant, book) = (&plan.variants[index], plan.books.get(index));
+    let variant = &plan.variants[index];
     let engine = Engine::<W>::new(&variant.rules);
     let enter = |(&index, agent): (&usize, &AgentSpec)| Ok((index, agent.enter(variant, &engine, services, launcher)?));
     let entrants = agents.iter().map(enter).collect::<Result<_>>()?;
-    if plan.study.as_ref().is_some_and(|study| study.method == Method::RealStart) {
-        let opener = |(&index, agent): (&usize, &AgentSpec)| Ok((index, Opener::new(agent, &engine)?));
-        let openers = agents.iter().map(opener).collect::<Result<_>>()?;
-        return Ok((Box::new(Compiled { engine, openings: Vec::new(), entrants, openers }), None));
-    }
-    let openings = match book {
-        Some(book) => {
-            book.iter().take(wanted as usize).map(|line| book::parse(&engine, line)).collect::<Result<_>>()?
-        }
-        None => openings::generate(
-            &engine,
-            plan.opening_plies,
-            wanted as usize,
-            Seed(plan.seed).named("openings").named(&variant.id),
-            &services.cancel,
-        )?,
-    };
-    let (plies, found) = (openings[0].moves.len(), counted(openings.len() as u64, "opening"));
-    let needed = counted(wanted, if plan.seats == Seats::Fixed { "game" } else { "pair" });
-    let shortfall = match book {
-        None if plies < plan.opening_plies as usize => Some(format!("has no even opening longer than {plies} plies")),
-        _ if openings.len() as u64 == wanted => None,
-        None => Some(format!("has {found} for {needed}, so they repeat: raise opening_plies for more")),
-        Some(_) => Some(format!("has {found} for {needed}, so they repeat")),
-    };
-    Ok((
-        Box::new(Compiled { engine, openings, entrants, openers: BTreeMap::new() }),
-        shortfall.map(|shortfall| format!("{} {shortfall}", variant.id)),
-    ))
+    let supply = Supply::new(plan, index, &engine, agents, wanted, &services.cancel)?;
+    let warning = supply.shortfall(plan, wanted).map(|shortfall| format!("{} {shortfall}", variant.id));
+    Ok((Box::new(Compiled { engine, supply, entrants }), warning))
 }
 
 impl<W: Word> Arena for Compiled<W> {
     fn play<'a>(&self, arenas: &Arenas<'a>, game: u64, fixture: &Fixture) -> Result<Option<Record<'a>>> {
         let (engine, &Arenas { plan, cancel, observer, .. }) = (&self.engine, arenas);
-        let (number, opening, opening_choices) = match fixture.opening_seed {
-            Some(seed) => {
-                let (opening, choices) = self.openers[&fixture.agents[0]].open(engine, plan.opening_plies, seed)?;
-                (fixture.opening, Cow::Owned(opening), Some(choices))
-            }
-            None => {
-                let number = fixture.opening % self.openings.len() as u64;
-                (number, Cow::Borrowed(&self.openings[number as usize]), None)
-            }
-        };
+        let Supplied { number, opening, choices: opening_choices } = self.supply.opening(plan, engine, fixture)?;
         let agents = fixture.seats().map(|agent| &plan.agents[agent]);
         // Agents take their seats in the plan's order, so that two games never wait for each other's engine.
         let mut players = [0, 1].map(|place| {

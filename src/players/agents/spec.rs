@@ -84,6 +84,10 @@ impl AgentSpec {
         Self { name: name.into(), strategy, oversight: 0.0, training_seed: 1, handicap: 1 }
     }
 
+    pub fn looks_ahead(&self) -> bool {
+        !matches!(self.strategy, Strategy::Random | Strategy::Greedy)
+    }
+
     /// The usual searcher, with a budget of `nodes` a move.
     pub fn searcher(name: impl Into<String>, nodes: u64, weights: &[Weights]) -> Self {
         Self::new(
