@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::sandbox::{Sandbox, contains_all};
 
-fn thawed(format: &str) -> Sandbox {
+pub fn thawed(format: &str) -> Sandbox {
     fn copy(from: &Path, name: &str, sandbox: &Sandbox) {
         for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
             let name = format!("{name}/{}", entry.file_name().to_str().unwrap());
@@ -121,6 +121,58 @@ fn what_was_stored_before_a_built_in_was_corrected_still_plays() {
     sandbox.ok("run killer.toml --out fresh");
     assert!(!sandbox.read("fresh/run.toml").contains("moves = 16"));
     contains_all(&sandbox.fed("play killer --weights killer.eval --nodes 50 --side black", ""), &["White plays"]);
+}
+
+#[test]
+fn format_2_variants_and_saved_games_keep_their_rules() {
+    let sandbox = thawed("format-2-runs");
+    contains_all(&sandbox.ok("diff variant.toml every-switch.toml"), &["the same rules"]);
+    assert_eq!(sandbox.ok("perft variant.toml 5"), sandbox.read("perft-5.txt"));
+    contains_all(&sandbox.ok("replay saved.pdn"), &["by the Rules tag", "1 legal"]);
+    sandbox.ok("check design/design-1.toml handicap/handicap.toml");
+}
+
+/// Runs `commands`, after which every stored file of `folder` is as it was, but for further columns.
+fn assert_kept(sandbox: &Sandbox, folder: &str, commands: impl FnOnce()) {
+    let stored = sandbox.files(folder);
+    commands();
+    for (name, bytes) in stored {
+        let (then, now) = (String::from_utf8(bytes).unwrap(), sandbox.read(&format!("{folder}/{}", name.display())));
+        assert_eq!(then.lines().count(), now.lines().count(), "{folder}/{}", name.display());
+        now.lines().zip(then.lines()).for_each(|(now, then)| assert!(now.starts_with(then), "{now}\n{then}"));
+    }
+}
+
+/// `commands.txt` has the commands that wrote most of these folders. The others had a time limit, or are a design.
+#[test]
+fn every_kind_of_format_2_folder_is_taken_up_and_gives_the_same_figures() {
+    let sandbox = thawed("format-2-runs");
+    let commands = sandbox.read("commands.txt");
+    for folder in ["seats", "long", "grown", "trained", "sweep", "shard-1", "shard-2"] {
+        assert_kept(&sandbox, folder, || {
+            let last = commands.lines().rfind(|command| command.ends_with(folder)).unwrap();
+            contains_all(&sandbox.exits(0, last).1, &["already has"]);
+        });
+    }
+    for folder in ["timed", "design", "handicap"] {
+        assert_kept(&sandbox, folder, || drop(sandbox.ok(&format!("report {folder}"))));
+    }
+}
+
+#[test]
+fn format_2_shards_merge_and_a_stopped_design_goes_on() {
+    let sandbox = thawed("format-2-runs");
+    sandbox.ok("merge shard-1 shard-2 --out merged");
+    sandbox.ok("compare small.toml --set kings.flying=true --against small.toml --players child --games 8 --out whole");
+    sandbox.assert_same_files("merged", "whole");
+
+    let journal = "design/stages/02-confirm/games.jsonl";
+    assert_kept(&sandbox, "design", || {
+        sandbox.write(journal, sandbox.read(journal).split_inclusive('\n').take(2000).collect::<String>());
+        sandbox.ok(
+            "design small.toml --set board.size=4 --want plies<5 --players child --allow win.min_pieces --out design",
+        );
+    });
 }
 
 /// Each is cut down to two games, and run from a copy of the repository's tournaments.
