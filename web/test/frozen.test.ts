@@ -1,0 +1,30 @@
+// What people kept from a release, a link or the browser's storage, opens whole in every later one.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { LAB, saved, shows, visit } from "./harness.js";
+
+const frozen = (name) => readFileSync(`../tests/frozen/format-2-browser/${name}`, "utf8").trim();
+
+async function assertHasTheRules(page) {
+  await shows(page, "#summary-title", "Café rules");
+  const file = await saved(page, page.locator("#save-rules"));
+  for (const line of ['"giant-huffing"', "flying = true", '["diagonal", "forward"]', "material_lead = 2"]) {
+    assert.ok(file.includes(line), `${line} in ${file}`);
+  }
+}
+
+test("a link of format 2 opens", async (t) => {
+  await assertHasTheRules(await visit(t, LAB + frozen("link.txt")));
+});
+
+test("the stored rules and game of format 2 come back", async (t) => {
+  const page = await visit(t, LAB);
+  await page.evaluate((stored) => void Object.assign(localStorage, stored), JSON.parse(frozen("local-storage.json")));
+  await page.reload();
+  await assertHasTheRules(page);
+  await page.click("#play-tab");
+  await shows(page, "#status", "You may huff");
+  assert.deepEqual(await page.locator("#moves button").allTextContents(), ["11-15", "22-18", "9-13"]);
+});
