@@ -26,6 +26,10 @@ mod game;
 mod host;
 mod lab;
 mod players;
+#[cfg(all(fuzzing, not(test)))]
+#[doc(hidden)]
+#[path = "tests/readers.rs"]
+pub mod readers;
 mod report;
 mod support;
 #[cfg(test)]

@@ -4,5 +4,6 @@ mod fuzz;
 mod layers;
 mod properties;
 mod random_rules;
+mod readers;
 mod reference;
 mod words;

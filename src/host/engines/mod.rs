@@ -13,7 +13,7 @@ mod stderr;
 
 use std::time::Duration;
 
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 pub use dxp::dxp_move;
 pub use launcher::EnginePools;
 pub use program::program_digest;
