@@ -21,15 +21,9 @@ impl<W: Word> Engine<W> {
         position: &Position<W>,
         list: &mut MoveList<W>,
     ) -> Option<Choices<W, M>> {
-        let simple = match self.in_place(
-            #[inline(always)]
-            || self.unrestricted_survey(mode, position),
-        ) {
+        let simple = match self.unrestricted_survey(mode, position) {
             Some(survey) if self.shows_calm(mode, position, &survey) => return None,
-            Some(survey) => self.in_place(
-                #[inline(always)]
-                || self.surveyed_choices(mode, position, &survey),
-            ),
+            Some(survey) => self.surveyed_choices(mode, position, &survey),
             None => Err(W::EMPTY),
         };
         Some(self.completed(mode, position, simple, list))
@@ -63,10 +57,7 @@ impl<W: Word> Engine<W> {
     /// The legal moves, less any extra steps, if they are all simple. Otherwise the pieces to walk, or none if a side rule applies.
     #[inline(always)]
     pub(super) fn simple_choices<M: Mode>(&self, mode: M, position: &Position<W>) -> Result<Choices<W, M>, W> {
-        self.in_place(
-            #[inline(always)]
-            || self.surveyed_choices(mode, position, &self.unrestricted_survey(mode, position).ok_or(W::EMPTY)?),
-        )
+        self.surveyed_choices(mode, position, &self.unrestricted_survey(mode, position).ok_or(W::EMPTY)?)
     }
 
     #[inline(always)]
@@ -126,13 +117,10 @@ impl<W: Word> Engine<W> {
     /// Whether the position is certain to have a legal move, and none that takes a piece.
     #[inline(always)]
     pub fn is_calm<M: Mode>(&self, mode: M, position: &Position<W>) -> bool {
-        self.in_place(
-            #[inline(always)]
-            || match self.unrestricted_survey(mode, position) {
-                Some(survey) => self.shows_calm(mode, position, &survey),
-                None => false,
-            },
-        )
+        match self.unrestricted_survey(mode, position) {
+            Some(survey) => self.shows_calm(mode, position, &survey),
+            None => false,
+        }
     }
 
     #[inline(always)]

@@ -24,7 +24,11 @@ impl<W: Word> Engine<W> {
         if !M::USUAL && !self.has_regular_captures {
             return None;
         }
-        let found = self.shifted_captures(mode, position, survey)?;
+        let found = self.in_place(
+            mode,
+            #[inline(always)]
+            || self.shifted_captures(mode, position, survey),
+        )?;
         debug_assert!(self.agrees_with_walk(mode, position, &found), "{}", position.fen(self.geometry()));
         Some(found)
     }

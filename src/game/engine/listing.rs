@@ -133,6 +133,7 @@ impl<W: Word> Engine<W> {
         list: &mut MoveList<W>,
     ) {
         self.in_place(
+            mode,
             #[inline(always)]
             || {
                 if !choices.are_steps() {

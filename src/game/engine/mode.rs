@@ -14,6 +14,8 @@ pub trait Mode: Copy {
     const USUAL: bool = false;
     /// The rules are usual, and have no side rule at all.
     const PLAIN: bool = false;
+    /// Most processors of this kind have a faster mode.
+    const IS_FALLBACK: bool = false;
     type Ways<W: Word>: Ways<W>;
 
     fn cpu(self) -> Cpu;
@@ -46,6 +48,7 @@ pub struct Portable;
 pub const GENERAL: Portable = Portable;
 
 impl Mode for Portable {
+    const IS_FALLBACK: bool = cfg!(target_arch = "x86_64");
     type Ways<W: Word> = Array<W>;
 
     #[inline(always)]
@@ -176,9 +179,9 @@ impl<W: Word> Engine<W> {
         if const { W::BITS > 128 } { run_portable(work) } else { self.cpu.run(work) }
     }
 
-    /// Calls `work` in place, but for the widest word, where each copy would take long to compile.
+    /// Calls `work` in place, but for the widest word and old processors, which are not worth the compile time of each copy.
     #[inline(always)]
-    pub(super) fn in_place<R>(&self, work: impl FnOnce() -> R) -> R {
-        if const { W::BITS > 128 } { run_portable(|_| work()) } else { work() }
+    pub(super) fn in_place<M: Mode, R>(&self, mode: M, work: impl FnOnce() -> R) -> R {
+        if const { W::BITS > 128 || M::IS_FALLBACK } { mode.apart(work) } else { work() }
     }
 }

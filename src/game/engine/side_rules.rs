@@ -82,6 +82,7 @@ impl<W: Word> Engine<W> {
     #[inline(always)]
     fn choices_after_huff<M: Mode>(&self, mode: M, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W, M> {
         self.in_place(
+            mode,
             #[inline(always)]
             move || self.choices_without_huffs(mode, position, list),
         )

@@ -69,7 +69,11 @@ impl<W: Word> Engine<W> {
             survey.for_walking = survey.detours & men;
         }
         if kings.any() {
-            self.survey_kings(mode, position, kings, &mut survey);
+            self.in_place(
+                mode,
+                #[inline(always)]
+                || self.survey_kings(mode, position, kings, &mut survey),
+            );
         }
         survey
     }
