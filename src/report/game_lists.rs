@@ -1,7 +1,5 @@
 //! `games.csv` and `games.pdn`, made a batch of games at a time.
 
-use rayon::prelude::*;
-
 use super::csv_file::{Rows, name_cell};
 use crate::game::archive::Style;
 use crate::game::board::Side;
@@ -9,6 +7,7 @@ use crate::game::notation::pdn::Writer;
 use crate::lab::plan::{Fixtures, Plan};
 use crate::lab::play::Record;
 use crate::support::error::Result;
+use crate::support::parallel;
 use crate::support::text::Named;
 
 const GAMES_PER_TASK: usize = 512;
@@ -55,7 +54,7 @@ impl<'a> GameLists<'a> {
     }
 
     pub fn render(&self, records: &[Record]) -> Result<Vec<Part>> {
-        records.par_chunks(GAMES_PER_TASK).map(|records| self.part(records)).collect()
+        parallel::map(&Vec::from_iter(records.chunks(GAMES_PER_TASK)), |records| self.part(records))
     }
 
     fn part(&self, records: &[Record]) -> Result<Part> {

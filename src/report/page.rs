@@ -1,11 +1,10 @@
 //! `report.html`: one file that needs no network, and the charts that are saved beside it.
 
-use rayon::prelude::*;
-
 use super::Table;
 use super::chart::{Chart, NARROW, WIDE};
 use super::file::File;
 use crate::support::error::Result;
+use crate::support::parallel;
 use crate::support::text::printable;
 
 pub fn escaped(text: &str) -> String {
@@ -156,7 +155,7 @@ impl Page {
                 Ok((figure, vec![File::new(name("svg"), wide), File::new(name("png"), chart.png()?)]))
             }
         };
-        let rendered: Vec<_> = self.parts.par_iter().enumerate().map(render).collect::<Result<_>>()?;
+        let rendered = parallel::tabulate(self.parts.len(), |index| render((index, &self.parts[index])))?;
         let (markup, charts): (Vec<String>, Vec<Vec<File>>) = rendered.into_iter().unzip();
         let body = markup.join("\n");
         let (title, source, style) = (

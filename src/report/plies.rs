@@ -1,7 +1,5 @@
 //! The games of a run as a table with one row a ply. New columns go at the end.
 
-use rayon::prelude::*;
-
 use super::csv_file::{Rows, name_cell};
 use crate::game::board::{Word, with_word};
 use crate::game::config::Variant;
@@ -10,6 +8,7 @@ use crate::lab::analysis::replay;
 use crate::lab::plan::{Fixtures, Plan};
 use crate::lab::play::Record;
 use crate::support::error::Result;
+use crate::support::parallel;
 use crate::support::text::Named;
 
 pub const PLIES_HEADER: &str = "game,ply,side,agent,fen,move,legal_moves,variant,in_opening,captured,score,termination";
@@ -64,6 +63,6 @@ impl PlyRows {
                 .try_for_each(|record| self.writers[self.fixtures.variant_of(record.game)](record, &mut rows))?;
             rows.into_bytes()
         };
-        records.par_chunks(GAMES_PER_TASK).map(part).collect()
+        parallel::map(&Vec::from_iter(records.chunks(GAMES_PER_TASK)), |records| part(records))
     }
 }

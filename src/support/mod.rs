@@ -7,6 +7,7 @@ pub mod filesystem;
 #[cfg(target_arch = "x86_64")]
 pub mod lanes;
 pub mod observer;
+pub mod parallel;
 pub mod rng;
 pub mod services;
 pub mod stats;

@@ -2,8 +2,6 @@
 
 use std::time::Instant;
 
-use rayon::prelude::*;
-
 use crate::game::board::{Word, with_word};
 use crate::game::config::Variant;
 use crate::game::engine::{Engine, MoveList};
@@ -11,6 +9,7 @@ use crate::game::history::History;
 use crate::game::notation::fen;
 use crate::players::agents::{AlphaBeta, Evaluator, Limits, Terms, playout};
 use crate::support::error::{Error, Result};
+use crate::support::parallel;
 use crate::support::rng::Seed;
 use crate::support::services::Services;
 
@@ -62,7 +61,7 @@ fn playouts<W: Word>(engine: &Engine<W>, games: u64) -> Result<u64> {
         }
         scratch.check().map(|()| plies)
     };
-    (0..games / BATCH).into_par_iter().map(batch).sum()
+    Ok(parallel::tabulate((games / BATCH) as usize, |number| batch(number as u64))?.iter().sum())
 }
 
 /// Searches the middle game for `nodes`, and returns how many it did in a second. A node is any position

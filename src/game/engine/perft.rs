@@ -1,10 +1,9 @@
 //! Counts the leaves of the move tree, the usual check of a generator.
 
-use rayon::prelude::*;
-
 use super::{Engine, Mode, Move, MoveList, fast};
 use crate::game::board::{Position, Word};
 use crate::support::error::Result;
+use crate::support::parallel;
 
 pub const MAX_PERFT_DEPTH: u32 = 64;
 
@@ -28,7 +27,7 @@ fn shared_divide<W: Word>(
     engine.generate(position, &mut list);
     list.check()?;
     let count = |mv: &Move<W>| Ok((*mv, shared_leaves(engine, &engine.play(position, mv), depth - 1, shared - 1)?));
-    list.par_iter().map(count).collect()
+    parallel::map(&list, count)
 }
 
 fn shared_leaves<W: Word>(engine: &Engine<W>, position: &Position<W>, depth: u32, shared: u32) -> Result<u64> {

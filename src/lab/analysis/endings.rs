@@ -1,13 +1,12 @@
 //! What the endgame tables say about each material.
 
-use rayon::prelude::*;
-
 use crate::game::board::{Position, Word, with_word};
 use crate::game::engine::{Engine, GENERAL};
 use crate::game::history::History;
 use crate::game::rules::Rules;
 use crate::players::endgame::{self, Slice, Tables, Value};
 use crate::support::error::Result;
+use crate::support::parallel;
 use crate::support::services::Services;
 
 /// One material, with White to move.
@@ -45,10 +44,14 @@ pub fn endings(
     with_word!(rules.geometry(), W => {
         let engine = Engine::<W>::new(rules);
         let tables = Tables::build(&engine, pieces, limit_mb, services, advanced)?;
-        let mut slices = endgame::slices(rules, pieces);
-        slices.sort_by_key(|[white, black]| (white.count() + black.count(), black.count(), white.men, black.men));
-        Ok(slices.into_par_iter().map(|slice| ending(&engine, &tables, slice)).collect())
+        parallel::map(&slices_as_listed(rules, pieces), |&slice| Ok(ending(&engine, &tables, slice)))
     })
+}
+
+fn slices_as_listed(rules: &Rules, pieces: u32) -> Vec<Slice> {
+    let mut slices = endgame::slices(rules, pieces);
+    slices.sort_by_key(|[white, black]| (white.count() + black.count(), black.count(), white.men, black.men));
+    slices
 }
 
 fn ending<W: Word>(engine: &Engine<W>, tables: &Tables, slice: Slice) -> Ending {

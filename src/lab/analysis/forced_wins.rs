@@ -1,7 +1,5 @@
 //! Whether a draw rule leaves too few moves for a win that could be forced.
 
-use rayon::prelude::*;
-
 use crate::game::board::{Position, Wide, Word, with_word};
 use crate::game::config::Variant;
 use crate::game::engine::{Engine, MoveList};
@@ -9,6 +7,7 @@ use crate::game::history::History;
 use crate::players::agents::{AlphaBeta, Evaluator, Limits, Terms};
 use crate::players::endgame::{DEFAULT_MEMORY_MB, Tables, requirements};
 use crate::support::error::Result;
+use crate::support::parallel;
 use crate::support::rng::Seed;
 use crate::support::services::Services;
 
@@ -34,7 +33,7 @@ pub fn are_cut_short(variant: &Variant, positions: &[Position<Wide>], services: 
             Some(tables) => Ok(tables.best_line(engine, position).1.is_some()),
             None => Ok(is_proved(lifted, position, services)? && !is_proved(engine, position, services)?),
         };
-        positions.par_iter().map(|position| is_cut_short(position.cast())).collect()
+        parallel::map(positions, |position| is_cut_short(position.cast()))
     })
 }
 

@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use rayon::prelude::*;
-
 use super::Opening;
 use crate::game::board::Word;
 use crate::game::engine::{Engine, Move, MoveList};
@@ -11,6 +9,7 @@ use crate::game::history::History;
 use crate::players::agents::{AlphaBeta, Evaluator, Limits, MAN, Terms};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
+use crate::support::parallel;
 use crate::support::rng::{Rng, Seed};
 use crate::support::services::Services;
 
@@ -110,12 +109,13 @@ impl<'a, W: Word> Judge<'a, W> {
             }
             let is_quick = self.judging.is_quick_after(draws.len());
             let limits = Limits { depth: is_quick.then_some(1), ..Limits::nodes(JUDGE_NODES) };
+            let is_even = |(_, history): &(Rng, History<W>)| {
+                Ok(self.score(history.clone(), limits)?.is_some_and(|score| (score - self.par).abs() < LOST))
+            };
             // A batch of quick judgements takes less time than waking another thread.
-            let judged = fresh.into_par_iter().with_min_len(if is_quick { BATCH } else { 1 }).map(|(draw, history)| {
-                let is_even = self.score(history, limits)?.is_some_and(|score| (score - self.par).abs() < LOST);
-                Ok(is_even.then_some(draw))
-            });
-            let even: Vec<Rng> = judged.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+            let verdicts = if is_quick { fresh.iter().map(is_even).collect() } else { parallel::map(&fresh, is_even) }?;
+            let even: Vec<Rng> =
+                fresh.into_iter().zip(verdicts).filter_map(|((draw, _), is_even)| is_even.then_some(draw)).collect();
             barren = if even.is_empty() { barren + 1 } else { 0 };
             draws.extend(even);
         }

@@ -1,9 +1,7 @@
 //! Plays one game: a pure function of the plan and the game's number.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
-
-use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::adjudication::adjudicate;
 use super::record::{Record, Winner};
@@ -19,6 +17,7 @@ use crate::players::named::Trainer;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::observer::Observer;
+use crate::support::parallel;
 use crate::support::services::Services;
 
 /// A plan made ready to play, with every agent started and every opening found.
@@ -55,7 +54,7 @@ impl<'a> Arenas<'a> {
             with_word!(variant.rules.geometry(), W => compile::<W>(plan, index, &agents[index], wanted, services, launcher))
                 .map_err(|error| error.context(&variant.id))
         };
-        let prepared: Vec<_> = (0..plan.variants.len()).into_par_iter().map(prepare).collect::<Result<_>>()?;
+        let prepared = parallel::tabulate(plan.variants.len(), prepare)?;
         let (arenas, shortfalls): (Vec<_>, Vec<_>) = prepared.into_iter().unzip();
         if !services.cancel.is_requested() {
             shortfalls.iter().flatten().for_each(|warning| observer.lacked_openings(warning));
@@ -81,7 +80,7 @@ struct Compiled<W> {
     engine: Engine<W>,
     supply: Supply<W>,
     /// By the agent's index in the plan, for those that have games to play here.
-    entrants: BTreeMap<usize, Entrant<W>>,
+    entrants: HashMap<usize, Entrant<W>>,
 }
 
 /// Prepares `variant` with up to `wanted` openings. Returns a warning too, if they fall short.

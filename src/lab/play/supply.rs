@@ -1,7 +1,7 @@
 //! Where the games of one variant get their openings.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::game::board::Word;
 use crate::game::engine::Engine;
@@ -18,7 +18,7 @@ pub enum Supply<W> {
     /// The list for all, and then the one for two agents that do not look ahead, if that is another.
     Generated(Generated, Option<Generated>),
     /// Each game draws its own. By the agent's index in the plan.
-    Openers(BTreeMap<usize, Opener<W>>),
+    Openers(HashMap<usize, Opener<W>>),
 }
 
 /// The opening of one game.

@@ -6,14 +6,13 @@
 use std::sync::atomic::AtomicU16;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
-use rayon::prelude::*;
-
 use super::index::{Placements, slice_of};
 use super::{Slice, Tables, Value, ended};
 use crate::game::board::{Position, Word};
 use crate::game::engine::{Engine, Mode, MoveList, fast};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
+use crate::support::parallel;
 
 const CHUNK: usize = 1 << 14;
 const NEVER: u16 = u16::MAX;
@@ -44,11 +43,10 @@ pub fn solve<W: Word>(engine: &Engine<W>, solved: &Tables, slice: Slice, cancel:
         if pass >= Value::MAX_PLIES {
             return Err(Error::failure("an ending is too long for the tables to hold"));
         }
-        solver
-            .due
-            .par_chunks(CHUNK)
-            .enumerate()
-            .try_for_each(|(chunk, due)| cancel.check().and_then(|()| solver.sweep(chunk * CHUNK, due, pass)))?;
+        let chunks: Vec<&[AtomicU16]> = solver.due.chunks(CHUNK).collect();
+        parallel::each(chunks.len(), &|chunk| {
+            cancel.check().and_then(|()| solver.sweep(chunk * CHUNK, chunks[chunk], pass))
+        })?;
     }
     drop(solver.due);
     Ok(solver.values.into_iter().map(AtomicU16::into_inner).collect())

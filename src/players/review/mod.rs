@@ -5,8 +5,6 @@ mod line;
 
 pub use advice::{Reason, advise};
 
-use rayon::prelude::*;
-
 use super::agents::learned::{SCORE_PER_LOGIT, expected_score};
 use super::agents::{AgentSpec, AlphaBeta, Evaluator, Limits, Rank, Strategy};
 use super::named;
@@ -16,6 +14,7 @@ use crate::game::engine::{Engine, Move, MoveList};
 use crate::game::history::History;
 use crate::support::error::Result;
 use crate::support::observer::Observer;
+use crate::support::parallel;
 use crate::support::rng::Seed;
 use crate::support::services::Services;
 use line::Line;
@@ -86,8 +85,10 @@ impl<W: Word> Reviewer<'_, W> {
                 turns.push((ply, history.clone(), played));
                 history.push(self.engine, &played);
             }
-            let judged = turns.into_par_iter().map(|(ply, history, played)| self.judge(ply, history, played));
-            for (score, mistake) in judged.inspect(|_| observer.advanced(1)).collect::<Result<Vec<_>>>()? {
+            let judged = parallel::map(&turns, |(ply, history, played)| {
+                self.judge(*ply, history.clone(), *played).inspect(|_| observer.advanced(1))
+            })?;
+            for (score, mistake) in judged {
                 review.course.push(score);
                 review.mistakes.extend(mistake);
             }

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use crate::game::board::{Position, Side, Word};
 use crate::game::engine::{Engine, GENERAL, MoveList};
 use crate::game::history::History;
@@ -11,6 +9,7 @@ use crate::players::agents::learned::{SCORE_PER_LOGIT, expected_score};
 use crate::players::agents::{AlphaBeta, Evaluator, Limits};
 use crate::support::error::Result;
 use crate::support::observer::Observer;
+use crate::support::parallel;
 use crate::support::rng::{Rng, Seed};
 use crate::support::services::Services;
 use crate::support::stats::Sample;
@@ -122,9 +121,7 @@ impl<W: Word> SelfPlay<'_, W> {
             observer.advanced(1);
             Ok(examples)
         };
-        // Games differ in length, and another thread may join in once it has done fitting.
-        let games = (numbers.start as usize..numbers.end as usize).into_par_iter().with_max_len(4);
-        Ok(games.map(|number| game(number as u64)).collect::<Result<Vec<_>>>()?.concat())
+        Ok(parallel::map(&Vec::from_iter(numbers), |&number| game(number))?.concat())
     }
 
     /// The points of the first evaluation against the second, over `pairs` openings from both seats.
@@ -137,7 +134,7 @@ impl<W: Word> SelfPlay<'_, W> {
             Ok(game([ours, theirs])? + 1.0 - game([theirs, ours])?)
         };
         let mut points = Sample::default();
-        for pair in (0..pairs).into_par_iter().map(pair).collect::<Result<Vec<f32>>>()? {
+        for pair in parallel::tabulate::<f32>(pairs as usize, |number| pair(number as u64))? {
             points.add(pair.into(), 2.0, false);
         }
         Ok(points)

@@ -1,7 +1,5 @@
 //! The rule sets near a game, and how large a change each of them is.
 
-use rayon::prelude::*;
-
 use super::brief::Brief;
 use crate::game::board::with_word;
 use crate::game::config::Variant;
@@ -10,6 +8,7 @@ use crate::game::rules::{Role, SWITCHES, Switch, Switches, Value, play_alike};
 use crate::lab::play::Record;
 use crate::lab::study::findings::{Impact, impacts};
 use crate::support::error::Result;
+use crate::support::parallel;
 
 /// The id of the game as it is.
 const UNCHANGED: &str = "no change";
@@ -131,7 +130,7 @@ pub fn measure(base: &Variant, games: &[Record], candidates: &mut [Candidate]) -
     let by_game: Vec<Vec<Impact>> = with_word!(base.rules.geometry(), W => {
         let engine = Engine::<W>::new(&base.rules);
         let others: Vec<Engine<W>> = candidates.iter().map(|candidate| Engine::new(&candidate.variant.rules)).collect();
-        games.par_iter().map(|game| impacts(&engine, &others, game)).collect::<Result<_>>()?
+        parallel::map(games, |game| impacts(&engine, &others, game))?
     });
     let plies: f64 = games.iter().map(|game| f64::from(game.plies)).sum();
     for (index, candidate) in candidates.iter_mut().enumerate() {
