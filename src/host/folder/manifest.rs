@@ -167,6 +167,11 @@ impl Manifest {
             }
             *ours = theirs;
         }
+        if stored.plan.judges_thoroughly && self.plan.has_quick_openings() {
+            warnings.push(format!(
+                "this run began with `{QUICK_OPENINGS} = false`, and goes on so: use a new folder for quick openings"
+            ));
+        }
         self.plan.judges_thoroughly |= stored.plan.judges_thoroughly;
         (self.fingerprint, self.written) = (stored.fingerprint, stored.written);
         self.programs.extend(stored.programs);
@@ -197,7 +202,7 @@ impl Manifest {
         let is_as_long = self.plan.length == other.plan.length && self.plan.amendments() == other.plan.amendments();
         let length = (!is_as_long).then(|| "it has another number of games, other players or another pace".into());
         let openings = (self.plan.has_quick_openings() != other.plan.has_quick_openings())
-            .then(|| format!("it differs in `{QUICK_OPENINGS}`, which is false for the shares of format 1"));
+            .then(|| format!("it differs in `{QUICK_OPENINGS}`, which is false for long runs of the first release"));
         self.mismatch(other)
             .or(length)
             .or(openings)

@@ -108,7 +108,7 @@ pub struct Plan {
     pub seats: Seats,
     pub length: Length,
     pub opening_plies: u32,
-    /// Forbids [`Judging::Quick`], as every run of format 1 does.
+    /// Forbids [`Judging::Quick`], as the first release did.
     pub judges_thoroughly: bool,
     /// For each variant, its openings. Empty if they are generated.
     pub books: Vec<Book>,
