@@ -55,6 +55,16 @@ fn a_planted_effect_is_found_and_pinned_on_its_switch() {
 }
 
 #[test]
+fn a_rule_is_used_only_in_games_with_a_move_that_needs_it() {
+    let (sandbox, _) = compared("compare giant-huffing --against giant --players casual --games 40");
+    let activity = sandbox.rows("out/switches.csv");
+    let share = |variant, column| number(find(&activity, &[("variant", variant)]), column);
+    assert!(share("giant-huffing", "games_changed") > 0.95);
+    assert!((0.01..0.6).contains(&share("giant-huffing", "games_used")));
+    assert_eq!(share("giant", "games_used"), 0.0);
+}
+
+#[test]
 fn ten_games_settle_nothing() {
     let (sandbox, text) = compared("compare nigerian --levels 50,100 --games 10 --attribute");
     let differences = sandbox.rows("out/differences.csv");

@@ -75,12 +75,13 @@ impl StudyReport<'_> {
 
     fn switches_csv(&self) -> Result<File> {
         let mut rows = Rows::headed(
-            "variant,against,switch,level,games_changed,games_low,games_high,plies_changed,plies_low,plies_high,endings_changed,endings_low,endings_high",
+            "variant,against,switch,level,games_changed,games_low,games_high,plies_changed,plies_low,plies_high,endings_changed,endings_low,endings_high,games_used,used_low,used_high",
         )?;
         for activity in &self.study.activity {
             let names =
                 [&activity.variant, &activity.against, activity.switch].map(|name| name_cell(name).into_owned());
-            let shares = [activity.games_changed, activity.plies_changed, activity.endings_changed];
+            let shares =
+                [activity.games_changed, activity.plies_changed, activity.endings_changed, activity.games_used];
             let figures = shares.into_iter().flat_map(|share| columns(share, 6));
             rows.add(names.into_iter().chain([name_cell(&activity.level).into_owned()]).chain(figures))?;
         }

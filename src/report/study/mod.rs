@@ -163,7 +163,11 @@ impl<'a> StudyReport<'a> {
         for level in self.study.headlines() {
             if let Some(table) = self.activity_table(subject, level) {
                 page.subheading(&format!("How often each rule comes into play {}", wording::whom(level)));
-                page.note("The games, replayed with that one rule set the other way. The figures are shares of games.");
+                page.note(
+                    "The same moves, replayed with that one rule set the other way. The figures are shares of games: \
+                     in which some turn would have had other legal moves, in which a move that was played would have \
+                     been illegal, and which would have ended at another point or with another result.",
+                );
                 page.table(&table);
             }
         }

@@ -98,10 +98,11 @@ impl StudyReport<'_> {
             })
             .collect();
         rows.sort_by_key(|activity| activity.switch);
-        let mut table = Table::new(&["Switch", "In games of", ">Changes the legal moves", ">Changes the ending"]);
+        let mut table = Table::new(&["Switch", "In games of", ">Changes the choice", ">Is used", ">Moves the end"]);
         for activity in &rows {
-            let [moves, ending] = [activity.games_changed, activity.endings_changed].map(percent_with_interval);
-            table.row([activity.switch.into(), activity.variant.clone(), moves, ending]);
+            let [choice, used, ending] =
+                [activity.games_changed, activity.games_used, activity.endings_changed].map(percent_with_interval);
+            table.row([activity.switch.into(), activity.variant.clone(), choice, used, ending]);
         }
         (!rows.is_empty()).then_some(table)
     }

@@ -23,6 +23,8 @@ pub struct Activity {
     pub plies_changed: Estimate,
     /// The share of games that would have ended at another ply, or in another way.
     pub endings_changed: Estimate,
+    /// The share of games with a move that would have been illegal.
+    pub games_used: Estimate,
     /// The first game that shows the switch as plainly as any.
     pub example: Option<(Moment, Record<'static>)>,
 }
@@ -59,6 +61,7 @@ pub struct Impacts {
     games: Sample,
     plies: Sample,
     endings: Sample,
+    uses: Sample,
 }
 
 impl Impacts {
@@ -68,6 +71,7 @@ impl Impacts {
         self.games.add(total(|impact| impact.plies.min(1)), pair.len() as f64, is_copy);
         self.plies.add(total(|impact| impact.plies), plies, is_copy);
         self.endings.add(total(|impact| impact.ending.into()), pair.len() as f64, is_copy);
+        self.uses.add(total(|impact| impact.forbids_a_move().into()), pair.len() as f64, is_copy);
     }
 
     /// Keeps `record` if it is the best example so far.
@@ -89,6 +93,7 @@ impl Impacts {
             games_changed: self.games.share(),
             plies_changed: self.plies.average().within(0.0, 1.0),
             endings_changed: self.endings.share(),
+            games_used: self.uses.share(),
             example: self.example.clone(),
         })
     }
@@ -120,6 +125,10 @@ pub struct Impact {
 }
 
 impl Impact {
+    fn forbids_a_move(&self) -> bool {
+        self.moment.is_some_and(|moment| moment.showing == Showing::IllegalMove)
+    }
+
     fn notice(&mut self, showing: Showing, plies: usize) {
         let moment = Moment { showing, ply: plies as u32 };
         if moment.outshines(self.moment) {
