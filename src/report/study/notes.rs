@@ -39,7 +39,7 @@ impl StudyReport<'_> {
         Some(match command {
             Some(command) => format!("To settle what is open, on two cores: {command} {flag}"),
             None => format!(
-                "To settle what is open, run the same command with {flag} and no --games. That is for two cores."
+                "To settle what is open, run the same command with {flag}, and without any --games. That is for two cores."
             ),
         })
     }

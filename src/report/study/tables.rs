@@ -67,7 +67,7 @@ impl StudyReport<'_> {
 
     fn candidates_table(&self, level: &str) -> Table {
         let headings =
-            [">Games won", ">First player", ">Plies", ">Elo"].into_iter().zip(Metric::QUESTIONS.map(question));
+            [">Games won", ">First player", ">Plies", ">Skill"].into_iter().zip(Metric::QUESTIONS.map(question));
         let headings: Vec<&str> =
             [">Rank", "Rules"].into_iter().chain(headings.flat_map(|(figure, question)| [figure, question])).collect();
         let mut table = Table::new(&headings);

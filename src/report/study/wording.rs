@@ -118,9 +118,11 @@ impl Shown {
         self.bare(value) + self.sign
     }
 
-    /// A value in a sentence, with a decimal less.
+    /// A value in a sentence, with a decimal less, unless that would turn "seldom" into "never" or "mostly" into "always".
     pub fn rough(&self, value: f64) -> String {
-        fixed(self.factor * value, self.decimals.saturating_sub(1)) + self.sign
+        let rough = fixed(self.factor * value, self.decimals.saturating_sub(1)) + self.sign;
+        let overstates = matches!(rough.as_str(), "0%" | "100%") && value.fract() != 0.0;
+        if overstates { self.value(value) } else { rough }
     }
 
     pub fn change(&self, value: f64) -> String {
@@ -149,5 +151,16 @@ pub fn titled(metric: Metric) -> String {
             format!("{}, {unit}", terms(metric).0)
         }
         _ => terms(metric).0.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_reads_as_none_or_all_only_if_it_is() {
+        let shares = [0.0, 0.002, 0.261, 0.997, 1.0].map(|share| Shown::of(Metric::DrawRate).rough(share));
+        assert_eq!(shares, ["0%", "0.2%", "26%", "99.7%", "100%"]);
     }
 }
