@@ -26,6 +26,7 @@ fn any_agent_from_a_file_plays_a_comparison_and_a_sweep() {
     assert!(sandbox.rows("grid/sweep.csv").iter().all(|row| row["level"] == "rash" && !row["fresh"].is_empty()));
 
     sandbox.refuses("compare nigerian --players clbu", &["did you mean `club`"]);
+    sandbox.refuses("compare checkers", &["did you mean `english`, `american-pool`"]);
     sandbox.refuses("compare nigerian --players child,child", &["two players are named"]);
     sandbox.refuses("compare nigerian --players child --train", &["--train is for --levels"]);
     sandbox.write("nodes-8.toml", "kind = 'random'");

@@ -23,6 +23,15 @@ impl Catalogue {
         let id = canonical(id);
         self.0.iter().copied().find(|(known, _)| *known == id)
     }
+
+    /// The ids of those whose name or description has `word`.
+    pub fn described_as(&self, word: &str) -> Vec<&'static str> {
+        let describes = |line: &str| {
+            (line.starts_with("name = ") || line.starts_with("description = "))
+                && line.split(|c: char| !c.is_alphanumeric()).skip(1).any(|used| used.eq_ignore_ascii_case(word))
+        };
+        self.0.iter().filter(|(_, text)| !word.is_empty() && text.lines().any(describes)).map(|(id, _)| *id).collect()
+    }
 }
 
 /// New ones go last: where several fit an untagged game equally well, the first is taken.

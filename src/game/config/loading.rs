@@ -14,7 +14,7 @@ use crate::game::notation::fen;
 use crate::game::rules::{Contradiction, Rules, SWITCHES, Switch, Switches};
 use crate::support::error::{Error, Location, Result};
 use crate::support::filesystem::FilePath;
-use crate::support::text::{canonical, closest};
+use crate::support::text::{canonical, closest, listed};
 
 const MAX_EXTENDS_DEPTH: usize = 32;
 const HEADER_KEYS: [&str; 5] = ["format", "name", "description", "source", "extends"];
@@ -122,9 +122,13 @@ impl Found {
             });
         }
         if path.is_bare_name() {
+            let described = VARIANTS.described_as(reference);
             let help = match closest(reference, &VARIANTS.ids()) {
                 _ if folder.join(format!("{reference}.toml")).exists() => format!("did you mean `{reference}.toml`?"),
                 Some(id) => format!("did you mean `{id}`?"),
+                None if (1..=5).contains(&described.len()) => {
+                    format!("did you mean {}?", listed(described.iter().map(|id| format!("`{id}`")), "or"))
+                }
                 None => "`draughtslab variants` lists the built-ins; a file is named by its path".into(),
             };
             return Err(Error::input(format!("`{reference}` is neither a built-in variant nor a file")).help(help));
