@@ -8,6 +8,7 @@ use super::wording::{Shown, capitalised, described, terms, whom};
 use crate::game::history::Termination;
 use crate::lab::study::design::{Metric, Pace};
 use crate::lab::study::findings::{CutShort, Difference, Subject};
+use crate::support::stats::verdict::Verdict;
 use crate::support::text::{counted, grouped, listed, round_time};
 
 /// What is left out for one reason.
@@ -89,15 +90,14 @@ impl StudyReport<'_> {
             .flat_map(|subject| subject.reversals.iter().map(move |reversal| (subject, reversal)))
         {
             let side = |difference: &Difference| {
-                format!(
-                    "{} {}",
-                    if difference.estimate.value > 0.0 { "higher" } else { "lower" },
-                    self.whom(&difference.level)
-                )
+                let verb = if difference.judgement.verdict == Verdict::Unclear { "looks" } else { "is" };
+                let direction = if difference.estimate.value > 0.0 { "higher" } else { "lower" };
+                format!("{verb} {direction} {}", self.whom(&difference.level))
             };
+            let reverses = if reversal.is_settled() { "reverses" } else { "may reverse" };
             let title = terms(reversal.weak.metric).0.to_lowercase();
             notes.push(format!(
-                "A finding reverses with strength: in {}, the figure for {title} is {}, and {}.",
+                "A finding {reverses} with strength: in {}, the figure for {title} {}, and {}.",
                 subject.id(),
                 side(&reversal.weak),
                 side(&reversal.strong)

@@ -42,6 +42,13 @@ pub struct Reversal {
     pub strong: Difference,
 }
 
+impl Reversal {
+    /// Whether the verdicts at both levels bear it out.
+    pub fn is_settled(&self) -> bool {
+        [&self.weak, &self.strong].iter().all(|difference| difference.judgement.verdict != Verdict::Unclear)
+    }
+}
+
 /// Sets rule sets against each other. They and the levels are given by their indices in the plan.
 #[derive(Clone, Copy)]
 pub struct Judge<'a> {
@@ -158,5 +165,7 @@ mod tests {
         };
         let reverses = |changes: [f64; 2]| reversal(&changes.map(difference), Metric::DrawRate).is_some();
         assert_eq!([[0.1, -0.1], [0.1, -0.01], [0.1, 0.2]].map(reverses), [true, false, false]);
+        let settled = |changes: [f64; 2]| reversal(&changes.map(difference), Metric::DrawRate).unwrap().is_settled();
+        assert_eq!([[0.1, -0.1], [0.1, -0.033], [-0.033, 0.1]].map(settled), [true, false, false]);
     }
 }
