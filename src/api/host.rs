@@ -6,7 +6,10 @@ use crate::support::services::Services;
 
 pub use crate::host::disk::here;
 pub use crate::host::runner::play;
-pub use crate::host::system::services;
+
+pub fn services() -> Services {
+    crate::host::system::services(|_| {})
+}
 
 pub fn launcher(services: &Services) -> impl Launcher {
     EnginePools::new(&services.cancel)

@@ -14,9 +14,9 @@ impl Tournament {
     ///
     /// ```
     /// # let folder = tempfile::tempdir().unwrap();
-    /// let file = "variants = ['english']\ngames = 8\nopening_plies = 0\nagents = [{ kind = 'greedy' }, { kind = 'random' }]";
+    /// let file = "variants = ['english']\ngames = 8\nmax_plies = 9\nagents = [{ kind = 'greedy' }, { kind = 'random' }]";
     /// let findings = draughtslab::Tournament::from_toml("trial", file).play_in(&folder)?;
-    /// assert!(findings.warnings()[0].contains("so they repeat") && folder.path().join("games.pdn").exists());
+    /// assert!(findings.warnings()[0].contains("reached the cap") && folder.path().join("games.pdn").exists());
     /// # Ok::<(), draughtslab::Error>(())
     /// ```
     pub fn play_in(&self, folder: impl AsRef<Path>) -> Result<Findings> {

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::support::error::Result;
 use crate::support::services::Cache;
 
 #[derive(Default)]
@@ -49,10 +48,9 @@ impl Cache for Memory {
         self.entries().by_key.get(key).cloned()
     }
 
-    fn save(&self, key: &str, content: &[u8]) -> Result<()> {
+    fn save(&self, key: &str, content: &[u8]) {
         let mut entries = self.entries();
         entries.by_key.insert(key.to_owned(), content.to_vec());
         entries.news.push(key.to_owned());
-        Ok(())
     }
 }

@@ -73,7 +73,9 @@ impl Args {
         })?;
         warnings.lines(&file.to_string_lossy()).iter().for_each(|warning| out.warn(warning));
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let page = folder.map(|folder| folder.write(&report::files(&name, &games, &left_out)?)).transpose()?;
+        let page = folder
+            .map(|folder| folder.write(&report::files(&name, &games, &left_out)?, &Progress::new(out, "games")))
+            .transpose()?;
         let mistakes: Vec<Value> = games
             .iter()
             .flat_map(|game| game.review.mistakes.iter().map(|mistake| as_json(game.number, mistake)))

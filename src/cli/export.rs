@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::options::Jobs;
 use super::{Output, Status};
-use crate::host::files::{self, Replacement};
 use crate::host::folder::Folder;
+use crate::host::outputs::Outputs;
 use crate::lab::play::Store;
 use crate::report::plies::{PLIES_HEADER, PlyRows};
 use crate::support::error::{Error, Result};
@@ -18,7 +18,7 @@ use crate::support::text::{counted, grouped};
 pub struct Args {
     /// A folder that a run wrote
     dir: PathBuf,
-    /// The file to write. Only an earlier export is replaced
+    /// The file to write. Only an earlier export that nobody has edited is replaced
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     #[command(flatten)]
@@ -32,19 +32,19 @@ impl Args {
         }
         self.jobs.start()?;
         let folder = Folder::open(&self.dir, &services.cancel)?;
-        let is_export = |line: String| line.trim_end() == PLIES_HEADER;
-        if files::is_taken(&self.out) && !files::first_line(&self.out).is_some_and(is_export) {
-            return Err(Error::input(format!("{} exists, and is not an export", self.out.display()))
-                .help("choose another --out"));
-        }
-        files::create_folder_of(&self.out)?;
-        let (mut file, rows, mut plies) = (Replacement::create(&self.out)?, PlyRows::new(folder.experiment.plan()), 0);
+        let (mut outputs, name) = Outputs::of_file(&self.out);
+        let (mut file, rows, mut plies) = (outputs.draft(&name)?, PlyRows::new(folder.experiment.plan()), 0);
         file.append(format!("{PLIES_HEADER}\n").as_bytes())?;
         folder.experiment.store().read(&mut |records| {
             plies += records.iter().map(|record| u64::from(record.plies)).sum::<u64>();
             rows.render(records)?.iter().try_for_each(|part| file.append(part))
         })?;
-        file.commit()?;
+        if outputs.is_in_the_way(&name, &mut file)? {
+            return Err(Error::input(format!("{} exists, and is not an export as it was written", self.out.display()))
+                .help("choose another --out, or move that file away"));
+        }
+        outputs.commit(&name, file, &())?;
+        outputs.finish()?;
         let games = counted(folder.experiment.store().games(), "game");
         out.wrapped("", &format!("Wrote {} plies of {games} to {}.", grouped(plies), self.out.display()));
         Ok(Status::Done)

@@ -14,9 +14,9 @@ use crate::lab::inquiry::handicap::{Handicap, Match};
 use crate::lab::inquiry::{Inquiry, USUAL_RATES};
 use crate::lab::plan::Plan;
 use crate::report::inquiry::{DesignReport, HandicapReport, InquiryReport};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::services::Services;
-use crate::support::text::{inline_json, printable, rough_time};
+use crate::support::text::{inline_json, printable, rough_time, shell_word};
 
 #[derive(clap::Args)]
 pub struct InquiryArgs {
@@ -57,7 +57,7 @@ impl Case {
     /// Writes the report, and prints its answer.
     fn conclude(&self, out: &Output, dossier: &Dossier, ending: Ending, is_json: bool) -> Result<()> {
         let publish = |report: &dyn InquiryReport| {
-            dossier.write(&report.files()?)?;
+            dossier.write(&report.files()?, &Progress::new(out, "games"))?;
             if is_json {
                 out.line(inline_json(&report.json(&dossier.path)));
             } else {
@@ -80,7 +80,7 @@ impl InquiryArgs {
         catch_interrupts(&services.cancel);
         let path = self.out.clone().unwrap_or_else(|| Path::new("reports").join(folder_name(id)));
         let (subject, inquiry) = case.inquiry();
-        let dossier = Dossier::prepare(&path, subject, &inquiry.brief(), self.force)?;
+        let mut dossier = Dossier::prepare(&path, subject, &inquiry.brief(), self.force)?;
         if self.time.is_none() {
             let seconds = inquiry.usual_seconds() / USUAL_RATES.play / cores() as f64;
             out.note(&format!("This takes up to about {}. --time sets another limit.", rough_time(seconds)));
@@ -89,9 +89,13 @@ impl InquiryArgs {
         if services.cancel.is_requested() {
             out.note(&format!(
                 "Interrupted. The same command resumes. To see the results so far: draughtslab report {}",
-                path.display()
+                shell_word(&path.to_string_lossy())
             ));
             return Ok(Status::Interrupted);
+        }
+        if !dossier.has_begun() {
+            let message = format!("the time ran out before a game was played, so {} is as it was", path.display());
+            return Err(Error::failure(message).help("give a longer --time"));
         }
         case.conclude(out, &dossier, ending, self.json).map(|()| Status::Done)
     }

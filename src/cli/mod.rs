@@ -153,7 +153,8 @@ pub fn main() -> ExitCode {
     if let Ok(program) = std::env::current_exe() {
         process::WATCHDOG.get_or_init(|| program);
     }
-    let (out, services) = (Output::new(cli.quiet), system::services());
+    let (out, warnings) = (Output::new(cli.quiet), Output::new(cli.quiet));
+    let services = system::services(move |warning| warnings.warn(warning));
     let status =
         cli.command.run(&out, &services).and_then(|status| out.finish().map(|()| status)).unwrap_or_else(|error| {
             out.error(&error);

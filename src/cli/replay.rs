@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::options::GameFile;
+use super::session::Progress;
 use super::{Output, Status};
 use crate::game::archive::{self, Problem, Warnings};
 use crate::host::disk;
@@ -66,7 +67,7 @@ impl Args {
             }
             report.iter_mut().try_for_each(|report| report.add(&entry))
         })?;
-        let page = report.map(|report| report.finish(&name)).transpose()?;
+        let page = report.map(|report| report.finish(&name, &Progress::new(out, "games"))).transpose()?;
         if self.json {
             let variants: Vec<_> = readings
                 .iter()

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::options::Jobs;
 use super::output::Style;
+use super::session::Progress;
 use super::{Output, Status};
 use crate::host::folder::{Folder, Subject};
 use crate::support::error::Result;
@@ -29,7 +30,7 @@ impl Args {
             return super::inquiry::report(out, services, &self.dir, subject, self.json);
         }
         out.findings(
-            &Folder::open(&self.dir, &services.cancel)?.report(services)?,
+            &Folder::open(&self.dir, &services.cancel)?.report(services, &Progress::new(out, "games"))?,
             &self.dir,
             Style { is_json: self.json, command: None },
         );

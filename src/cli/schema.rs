@@ -146,7 +146,6 @@ fn tournament() -> Value {
         "schedule": choice::<Schedule>(), "seats": choice::<Seats>(),
         "games": { "type": "integer", "minimum": 2, "multipleOf": 2, "description": "For each pairing in each variant." },
         "best_of": whole(1), "series": whole(1), "opening_plies": whole(0), "openings": typed("string"),
-        "quick_openings": { "type": "boolean", "description": "Judge the openings of random and greedy agents by one ply, after the first 5,000." },
         "max_plies": whole(1),
         "agents": list(agent()),
         "sprt": table(sprt, &["elo0", "elo1"]),

@@ -137,7 +137,7 @@ pub fn conclude(
         left => format!(" and {} to go", grouped(left)),
     };
     say(&format!("Interrupted with {finished} finished{rest}. The same command resumes."));
-    say(&format!("To see the results so far: draughtslab report {path}"));
+    say(&format!("To see the results so far: draughtslab report {}", shell_word(&folder.path.to_string_lossy())));
     Status::Interrupted
 }
 

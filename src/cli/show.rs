@@ -8,8 +8,8 @@ use crate::game::board::{Wide, Word};
 use crate::game::config::Variant;
 use crate::game::notation::diagram;
 use crate::game::rules::SWITCHES;
-use crate::host::files;
-use crate::report::sheet::{SHEET_START, sheet};
+use crate::host::outputs::Outputs;
+use crate::report::sheet::sheet;
 use crate::support::error::{Error, Result};
 
 /// Give a variant's rules in plain words, with its board
@@ -23,7 +23,7 @@ pub struct Args {
     /// Print every switch, as a variant file that stands alone
     #[arg(long)]
     toml: bool,
-    /// Write a one-page rule sheet to print. Only an earlier sheet is replaced
+    /// Write a one-page rule sheet to print. Only an earlier sheet that nobody has edited is replaced
     #[arg(long, value_name = "FILE.html", conflicts_with = "toml")]
     sheet: Option<PathBuf>,
 }
@@ -39,11 +39,6 @@ impl Args {
     pub fn run(self, out: &Output) -> Result<Status> {
         let variant = self.variant.load()?;
         if let Some(path) = &self.sheet {
-            if files::is_taken(path) && files::first_line(path).as_deref() != Some(SHEET_START) {
-                return Err(Error::input(format!("{} exists, and is not a rule sheet", path.display()))
-                    .help("choose another name"));
-            }
-            files::create_folder_of(path)?;
             // The description and the name are those of the game before `--set` changed it.
             let variant = match self.variant.is_changed() {
                 true => Variant {
@@ -53,7 +48,18 @@ impl Args {
                 },
                 false => variant,
             };
-            files::replace(path, sheet(&variant, self.variant.based_on()?.as_ref()))?;
+            let (mut outputs, name) = Outputs::of_file(path);
+            let mut file = outputs.draft(&name)?;
+            file.append(sheet(&variant, self.variant.based_on()?.as_ref()).as_bytes())?;
+            if outputs.is_in_the_way(&name, &mut file)? {
+                return Err(Error::input(format!(
+                    "{} exists, and is not a rule sheet as it was written",
+                    path.display()
+                ))
+                .help("choose another name, or move that file away"));
+            }
+            outputs.commit(&name, file, &())?;
+            outputs.finish()?;
             out.wrapped("", &format!("Wrote {}. Open it in a browser to print it.", path.display()));
             return Ok(Status::Done);
         }

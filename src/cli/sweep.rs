@@ -23,7 +23,7 @@ pub struct Args {
     /// A switch and the values to try; may be repeated
     #[arg(long, required = true, value_name = "KEY=A,B")]
     vary: Vec<String>,
-    /// What to rank by, at the strongest level
+    /// What to rank by, for each player and at the highest level
     #[arg(long, default_value = "draw_rate", value_parser = named::<Metric>)]
     metric: Metric,
     /// lowest, highest, or even (nearest to 50%) [default: what suits the metric]
@@ -48,7 +48,7 @@ impl Args {
         let baseline = self.against.as_deref().map_or(Ok(base.clone()), Variant::load)?;
         let mut sweep = Sweep::new(&self.vary, self.metric, self.best.unwrap_or(Best::usual_for(self.metric)))?;
         let keys: Vec<&str> = sweep.axes.iter().map(|(key, _)| key.as_str()).collect();
-        // A sweep ranks at its strongest level, so other players get a folder of their own.
+        // Other players get a folder of their own, so that their rankings stand apart.
         let players = self.players.load()?;
         let whose: String = players.iter().map(|player| format!("-{}", player.name)).collect();
         let id = format!("{}-sweep-{}{whose}", base.id, keys.join("-"));
@@ -58,6 +58,7 @@ impl Args {
         let study =
             Study { sweep: Some(sweep), replicates: self.players.replicates, pace: self.players.pace.get(), ..study };
         let plan = Plan::comparison(name, [vec![baseline], points].concat(), study, Length::Pairs(PAIRS), 1);
+        let plan = Plan { skips_unplayable: true, ..plan };
         plan.check_players()?;
         self.session.play(out, services, &id, self.session.amend(plan)?)
     }

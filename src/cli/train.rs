@@ -8,9 +8,10 @@ use super::signals::catch_interrupts;
 use super::{Output, Status};
 use crate::host::disk;
 use crate::host::files::{self, Replacement};
+use crate::host::outputs::Outputs;
 use crate::players::agents::learned::Weights;
 use crate::players::training::{Training, USUAL_GAMES};
-use crate::report::learning;
+use crate::report::{File, learning};
 use crate::support::error::{Error, Result};
 use crate::support::services::Services;
 use crate::support::text::{counted, grouped};
@@ -74,7 +75,11 @@ impl Args {
         file.append(&weights.to_bytes())?;
         file.commit_durably()?;
         let ((table, curve), paths) = (learning::curve(&variant.id, &curve)?, curve_files(&path));
-        paths.iter().zip(curve).try_for_each(|(path, file)| files::replace(path, file.content))?;
+        let mut written = curve_outputs(&path);
+        for (path, file) in paths.iter().zip(curve) {
+            written.write(&File { name: file_name(path), ..file }, &Progress::new(out, "games"))?;
+        }
+        written.finish()?;
         let [.., chart] = paths;
         out.line(format_args!("{table}\n"));
         let start = self.from.as_ref().map_or("untrained weights".into(), |path| path.to_string_lossy());
@@ -107,6 +112,15 @@ impl Args {
 
 fn curve_files(weights: &Path) -> [PathBuf; 3] {
     learning::CURVE_FILES.map(|name| weights.with_added_extension(name))
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A curve that has been edited stays as it is, and the new one gets another name.
+fn curve_outputs(weights: &Path) -> Outputs {
+    Outputs::of_file(weights).0.adopting(curve_files(weights).iter().map(|path| file_name(path)))
 }
 
 fn outputs(weights: &Path) -> impl Iterator<Item = PathBuf> {

@@ -1,33 +1,41 @@
 //! What takes long to make and can be made again. Each file ends in a checksum of its name and its
 //! content, so that neither a damaged nor a renamed one is trusted.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
-use crate::game::config::Variant;
-use crate::host::disk;
 use crate::host::files::{self, Replacement};
-use crate::players::agents::learned::Weights;
-use crate::players::training::USUAL_GAMES;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
 use crate::support::services::Cache;
 
-pub struct CacheFolder(PathBuf);
-
-impl CacheFolder {
-    pub fn usual() -> Self {
-        Self(std::env::var_os("DRAUGHTSLAB_CACHE").map_or_else(|| Path::new("reports").join("cache"), PathBuf::from))
-    }
+pub struct CacheFolder {
+    /// Nothing for a user who has no home.
+    path: Option<PathBuf>,
+    /// What could not be written, so that this process at least need not make it again.
+    unsaved: Mutex<HashMap<String, Vec<u8>>>,
+    /// Hears of the first failure to write.
+    warn: Box<dyn Fn(&str) + Send + Sync>,
+    has_warned: AtomicBool,
 }
 
-/// The weights that the first release cached for the same request. A run that used them needs them to go on.
-pub fn former_weights(variant: &Variant, games: u64) -> Option<Weights> {
-    const USUAL_THEN: u64 = 20_000;
-    let load = |games: u64| {
-        let name = format!("{:016x}-{games}-v2.eval", variant.rules.written_fingerprint());
-        Weights::load(&disk::at(CacheFolder::usual().0.join(name))).ok()
-    };
-    load(games).or_else(|| (games == USUAL_GAMES).then(|| load(USUAL_THEN)).flatten())
+impl CacheFolder {
+    pub fn usual(warn: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        let named = std::env::var_os("DRAUGHTSLAB_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let path = named.or_else(|| Some(dirs::cache_dir()?.join("draughtslab")));
+        Self { path, unsaved: Mutex::default(), warn: Box::new(warn), has_warned: AtomicBool::new(false) }
+    }
+
+    fn write(&self, key: &str, content: &[u8]) -> Result<()> {
+        let path = self.path.as_ref().ok_or_else(|| Error::failure("this user has no cache folder"))?.join(key);
+        files::create_folder_of(&path)?;
+        let mut file = Replacement::create_shared(&path)?;
+        file.append(content)?;
+        file.append(&checksum(key, content))?;
+        file.commit()
+    }
 }
 
 fn checksum(key: &str, content: &[u8]) -> [u8; 8] {
@@ -36,19 +44,26 @@ fn checksum(key: &str, content: &[u8]) -> [u8; 8] {
 
 impl Cache for CacheFolder {
     fn load(&self, key: &str) -> Option<Vec<u8>> {
-        let mut bytes = std::fs::read(self.0.join(key)).ok()?;
+        if let Some(content) = self.unsaved.lock().unwrap_or_else(PoisonError::into_inner).get(key) {
+            return Some(content.clone());
+        }
+        let mut bytes = std::fs::read(self.path.as_ref()?.join(key)).ok()?;
         let (content, stored) = bytes.split_last_chunk()?;
         let length = (*stored == checksum(key, content)).then_some(content.len())?;
         bytes.truncate(length);
         Some(bytes)
     }
 
-    fn save(&self, key: &str, content: &[u8]) -> Result<()> {
-        let path = self.0.join(key);
-        files::create_folder_of(&path)?;
-        let mut file = Replacement::create_shared(&path)?;
-        file.append(content)?;
-        file.append(&checksum(key, content))?;
-        file.commit()
+    fn save(&self, key: &str, content: &[u8]) {
+        /// Weights are smaller than this. Endgame tables may not fit in memory twice.
+        const MOST_KEPT_BYTES: usize = 1 << 24;
+        let Err(error) = self.write(key, content) else { return };
+        if !self.has_warned.swap(true, Ordering::Relaxed) {
+            let cause = error.message();
+            (self.warn)(&format!("going on without the cache: {cause}. DRAUGHTSLAB_CACHE names another folder for it"));
+        }
+        if content.len() <= MOST_KEPT_BYTES {
+            self.unsaved.lock().unwrap_or_else(PoisonError::into_inner).insert(key.to_owned(), content.to_vec());
+        }
     }
 }

@@ -3,12 +3,12 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use crate::host::lock::{self, Lock};
-use crate::report;
 use crate::support::error::{Error, Result};
+use crate::support::rng::Seed;
 
 /// A file that takes the place of `path` on `commit`, and vanishes if dropped before. Meanwhile no
 /// other process can begin one for that path.
@@ -49,15 +49,31 @@ impl Replacement {
         self.writer.write_all(bytes).map_err(|cause| self.error(cause))
     }
 
-    /// Whether it begins with the whole of the file that it would replace.
+    /// What has been appended. It is read through the handle that holds the lock, since Windows lets no other.
+    fn content(&mut self) -> io::Result<&File> {
+        self.writer.flush()?;
+        let mut file = self.lock.file();
+        file.rewind().map(|()| file)
+    }
+
+    /// Nothing may be appended after this.
+    pub fn digest(&mut self) -> Result<u64> {
+        let digested = self.content().and_then(digest);
+        digested.map_err(|cause| self.error(cause))
+    }
+
+    /// Whether it begins with the whole of the file that it would replace. Nothing may be appended after this.
     #[cfg(feature = "cli")]
     pub fn extends_original(&mut self) -> bool {
-        let bytes = |path: &Path| File::open(path).map(|file| BufReader::new(file).bytes().map_while(|byte| byte.ok()));
-        let (Ok(()), Ok(mut original), Ok(mut draft)) = (self.writer.flush(), bytes(&self.path), bytes(&self.draft))
-        else {
-            return false;
-        };
-        original.all(|byte| draft.next() == Some(byte))
+        let (Ok(original), Ok(draft)) = (File::open(&self.path), self.content()) else { return false };
+        let mut draft = BufReader::new(draft).bytes().map_while(|byte| byte.ok());
+        BufReader::new(original).bytes().all(|byte| byte.ok().is_some_and(|byte| draft.next() == Some(byte)))
+    }
+
+    /// As [`Self::commit`], under another name in the same folder.
+    pub fn commit_as(mut self, path: &Path) -> Result<()> {
+        self.path = path.to_owned();
+        self.commit()
     }
 
     pub fn commit(mut self) -> Result<()> {
@@ -114,7 +130,6 @@ pub fn first_line(path: &Path) -> Option<String> {
 }
 
 /// `path`, then the same with `-2`, `-3` and so on before its extension.
-#[cfg(feature = "cli")]
 pub fn numbered(path: &Path) -> impl Iterator<Item = PathBuf> {
     let with_number = move |number: u64| {
         let mut name = path.file_stem().unwrap_or_default().to_owned();
@@ -132,7 +147,13 @@ pub fn create_folder_of(file: &Path) -> Result<()> {
     create_folder(file.parent().unwrap_or(Path::new("")))
 }
 
-pub fn write_into(folder: &Path, file: &report::File) -> Result<()> {
-    let path = folder.join(&file.name);
-    create_folder_of(&path).and_then(|()| replace(&path, &file.content))
+/// Tells one content from another, though not against somebody who tries to deceive it.
+pub fn digest(mut content: impl Read) -> io::Result<u64> {
+    const BLOCK_BYTES: u64 = 1 << 20;
+    let (mut digest, mut block) = (Seed(0), Vec::new());
+    while (&mut content).take(BLOCK_BYTES).read_to_end(&mut block)? > 0 {
+        digest = digest.with_bytes(&block);
+        block.clear();
+    }
+    Ok(digest.0)
 }

@@ -8,6 +8,7 @@ pub mod engines;
 pub mod files;
 pub mod folder;
 mod lock;
+pub mod outputs;
 #[cfg(feature = "cli")]
 pub mod recorded_folder;
 #[cfg(feature = "cli")]

@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::files::{self, Replacement};
+use super::outputs::Outputs;
 use crate::game::archive::Entry;
 use crate::lab::analysis::recorded::{Collection, collect};
 use crate::report::{self, recorded};
 use crate::support::error::{Error, Result};
+use crate::support::observer::Observer;
 
 /// Names the file that a folder reports on: its name, then on a second line its whole path.
 const MARKER: &str = "recorded.txt";
@@ -16,6 +18,7 @@ const CHARTS: [&str; 4] = ["outcomes", "terminations", "lengths", "pieces"];
 pub struct RecordedFolder {
     folder: PathBuf,
     marker: String,
+    outputs: Outputs,
     /// The folder reports on a file of this name that was somewhere else. Only the games can tell
     /// whether it is the same one.
     is_namesake: bool,
@@ -36,15 +39,23 @@ impl RecordedFolder {
         let stored = std::fs::read_to_string(folder.join(MARKER)).ok();
         let stored = stored.filter(|stored| stored.lines().next() == Some(&name));
         let charts = CHARTS.iter().flat_map(|chart| ["svg", "png"].map(|kind| format!("charts/{chart}.{kind}")));
-        let mut outputs = FILES.into_iter().chain(["run.toml"]).map(String::from).chain(charts);
-        if let Some(name) = outputs.find(|name| stored.is_none() && files::is_taken(&folder.join(name))) {
+        let names: Vec<String> = FILES.into_iter().chain(["run.toml"]).map(String::from).chain(charts).collect();
+        if let Some(name) = names.iter().find(|name| stored.is_none() && files::is_taken(&folder.join(name))) {
             return Err(refusal(folder, &format!("another report, or a {name} that is not this one's")));
         }
-        files::create_folder(folder)?;
-        let mut games = Replacement::create(&folder.join("games.csv"))?;
+        let outputs = Outputs::in_folder(folder).adopting(names);
+        let mut games = outputs.draft("games.csv")?;
         games.append(&report::games_header()?)?;
         let is_namesake = stored.is_some_and(|stored| stored != marker) && folder.join("games.csv").exists();
-        Ok(Self { folder: folder.to_owned(), marker, is_namesake, games, collections: Vec::new(), left_out: 0 })
+        Ok(Self {
+            folder: folder.to_owned(),
+            marker,
+            outputs,
+            is_namesake,
+            games,
+            collections: Vec::new(),
+            left_out: 0,
+        })
     }
 
     pub fn add(&mut self, entry: &Entry) -> Result<()> {
@@ -56,16 +67,17 @@ impl RecordedFolder {
     }
 
     /// Writes the tables, charts and page, and returns the page's path.
-    pub fn finish(mut self, title: &str) -> Result<PathBuf> {
+    pub fn finish(mut self, title: &str, observer: &dyn Observer) -> Result<PathBuf> {
         if self.is_namesake && !self.games.extends_original() {
             return Err(refusal(&self.folder, &format!("another report, on another file called {title}")));
         }
-        files::replace(&self.folder.join(MARKER), &self.marker)?;
-        self.games.commit()?;
+        self.outputs.write(&report::File::new(MARKER, self.marker), observer)?;
+        self.outputs.commit("games.csv", self.games, observer)?;
         let findings: Vec<_> = self.collections.iter().map(Collection::findings).collect();
         for file in recorded::files(title, &findings, self.left_out)? {
-            files::write_into(&self.folder, &file)?;
+            self.outputs.write(&file, observer)?;
         }
+        self.outputs.finish()?;
         Ok(self.folder.join("report.html"))
     }
 }

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::files;
+use super::outputs::Outputs;
 use crate::report::File;
 use crate::support::error::{Error, Result};
+use crate::support::observer::Observer;
 use crate::support::rng::Seed;
 
 /// Holds a digest of the whole path of the file that the folder reports on.
@@ -36,16 +38,13 @@ impl ReviewFolder {
     }
 
     /// Returns the page's path.
-    pub fn write(self, report: &[File]) -> Result<PathBuf> {
-        report.iter().try_for_each(|file| files::write_into(&self.0, file))?;
-        for chart in std::fs::read_dir(self.0.join("charts")).into_iter().flatten().flatten() {
-            let name = format!("charts/{}", chart.file_name().to_string_lossy());
-            if is_course(&name) && report.iter().all(|file| file.name != name) {
-                // One that stays does no harm, since the page holds its own charts.
-                let _ = std::fs::remove_file(chart.path());
-            }
-        }
-        Ok(self.0.join("report.html"))
+    pub fn write(self, report: &[File], observer: &dyn Observer) -> Result<PathBuf> {
+        let charts = std::fs::read_dir(self.0.join("charts")).into_iter().flatten().flatten();
+        let charts = charts.map(|chart| format!("charts/{}", chart.file_name().to_string_lossy()));
+        let earlier = charts.filter(|name| is_course(name)).chain(["mistakes.csv", "report.html"].map(String::from));
+        let mut outputs = Outputs::in_folder(&self.0).adopting(earlier);
+        report.iter().try_for_each(|file| outputs.write(file, observer))?;
+        outputs.finish().map(|()| self.0.join("report.html"))
     }
 }
 

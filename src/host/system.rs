@@ -7,11 +7,12 @@ use std::time::Instant;
 use super::cache::CacheFolder;
 use crate::support::services::Services;
 
-pub fn services() -> Services {
+/// `warn` hears if the cache cannot be written.
+pub fn services(warn: impl Fn(&str) + Send + Sync + 'static) -> Services {
     let start = Instant::now();
     Services {
         stopwatch: Some(Arc::new(move || start.elapsed())),
-        cache: Some(Arc::new(CacheFolder::usual())),
+        cache: Some(Arc::new(CacheFolder::usual(warn))),
         free_megabytes: free_megabytes(),
         ..Services::default()
     }

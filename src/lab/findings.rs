@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::analysis::{League, Outcomes, Pairing, PairingSummary, Summariser, league};
 use super::plan::Plan;
 use super::play::{Record, Sequential};
-use super::study::design::{Method, Metric};
-use super::study::findings::{Collector, StudyFindings};
+use super::study::design::Method;
+use super::study::findings::{Collector, FollowUp, StudyFindings};
 use crate::game::config::Variant;
 use crate::support::error::Result;
 use crate::support::services::Services;
@@ -53,20 +53,16 @@ impl Findings {
         self.shortfalls.iter().chain(&self.cautions)
     }
 
-    /// The fresh games that would check the winner of a sweep, and the metric that they would be judged by.
     #[cfg_attr(target_family = "wasm", expect(dead_code))]
-    pub fn follow_up(&self) -> Option<(&Plan, Metric)> {
-        let ranking = self.study.as_ref()?.ranking.as_ref()?;
-        Some((&ranking.leaders.as_ref()?.follow_up, ranking.sweep.criterion().0))
+    pub fn follow_up(&self) -> Option<&FollowUp> {
+        self.study.as_ref()?.follow_up.as_ref()
     }
 
     /// Takes in the findings of [`Self::follow_up`].
     #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn confirm(&mut self, fresh: &Self) {
-        if let (Some(ranking), Some(study)) =
-            (self.study.as_mut().and_then(|study| study.ranking.as_mut()), &fresh.study)
-        {
-            ranking.confirm(&fresh.plan, study);
+        if let (Some(study), Some(checked)) = (&mut self.study, &fresh.study) {
+            study.rankings.iter_mut().for_each(|ranking| ranking.confirm(&fresh.plan, &checked.cells));
         }
     }
 }

@@ -27,6 +27,7 @@ fn of_run(run: &RunReport) -> Vec<Block> {
     if run.has_ratings() {
         for section in &run.sections {
             blocks.extend([Block::Heading(section.variant.id.clone()), Block::Table(run.standings_table(section))]);
+            blocks.extend(run.difference(section).map(Block::Paragraph));
         }
         blocks.extend(run.sweep_note().map(Block::Paragraph));
     }
@@ -40,10 +41,12 @@ fn of_run(run: &RunReport) -> Vec<Block> {
 
 fn of_study(report: &StudyReport, command: Option<&str>) -> Vec<Block> {
     let mut blocks = Vec::new();
-    if let Some(ranking) = &report.study.ranking {
-        blocks.push(Block::Paragraph(report.ranking_sentences(ranking).join(" ")));
-        blocks.push(Block::Table(report.ranking_table(ranking)));
-        blocks.push(Block::List(report.left_out(ranking)));
+    if report.study.is_sweep() {
+        for ranking in &report.study.rankings {
+            blocks.push(Block::Paragraph(report.ranking_sentences(ranking).join(" ")));
+            blocks.push(Block::Table(report.ranking_table(ranking)));
+        }
+        blocks.push(Block::List(report.left_out()));
     } else {
         for (heading, table) in report.candidates_tables() {
             blocks.extend([Block::Heading(heading), Block::Table(table)]);

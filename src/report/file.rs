@@ -8,7 +8,7 @@ pub struct File {
 }
 
 impl File {
-    pub(super) fn new(name: impl Into<String>, content: impl Into<Vec<u8>>) -> Self {
+    pub fn new(name: impl Into<String>, content: impl Into<Vec<u8>>) -> Self {
         Self { name: name.into(), content: content.into() }
     }
 }

@@ -3,6 +3,7 @@
 use super::csv_file::{Rows, name_cell};
 use crate::game::archive::Style;
 use crate::game::board::Side;
+use crate::game::history::Termination;
 use crate::game::notation::pdn::Writer;
 use crate::lab::plan::{Fixtures, Plan};
 use crate::lab::play::Record;
@@ -73,7 +74,8 @@ impl<'a> GameLists<'a> {
                 &mut pdn,
                 record.fen.as_deref(),
                 &record.moves,
-                Some([Some(first), Some(!first), None][record.winner as usize]),
+                (record.termination != Termination::Unplayable)
+                    .then_some([Some(first), Some(!first), None][record.winner as usize]),
             );
         }
         Ok(Part { csv: rows.into_bytes()?, pdn: pdn.into_text().into_bytes() })

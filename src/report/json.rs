@@ -43,7 +43,7 @@ fn of_run(findings: &Findings) -> Value {
     let played = || findings.variants.iter().filter(|variant| variant.outcomes.games > 0);
     let test = findings.test.as_ref().map(|test| {
         let accepted = test.accepted.map(|hypothesis| format!("H{hypothesis}"));
-        json!({ "llr": test.llr, "bounds": test.bounds, "pairs": test.pairs, "pentanomial": test.pentanomial, "accepted": accepted })
+        json!({ "llr": test.llr, "bounds": test.bounds, "pairs": test.pairs, "pentanomial": test.pentanomial, "accepted": accepted, "model": test.sprt.model })
     });
     json!({
         "variants": played().map(outcomes).collect::<Value>(),

@@ -170,4 +170,4 @@ pub fn sheet(variant: &Variant, base: Option<&Variant>) -> String {
 }
 
 /// By this a sheet is told from a page that somebody else wrote.
-pub const SHEET_START: &str = "<!DOCTYPE html><!-- A draughtslab rule sheet -->\n";
+const SHEET_START: &str = "<!DOCTYPE html><!-- A draughtslab rule sheet -->\n";

@@ -20,6 +20,7 @@ pub struct Error(Box<Details>);
 struct Details {
     bad_input: bool,
     is_interruption: bool,
+    is_unplayable: bool,
     message: String,
     location: Option<Location>,
     help: Option<String>,
@@ -71,6 +72,17 @@ impl Error {
         self.0.is_interruption
     }
 
+    /// The rules led to a position that the engine cannot play.
+    pub(crate) fn unplayable(message: &str) -> Self {
+        let mut error = Self::input(message);
+        error.0.is_unplayable = true;
+        error
+    }
+
+    pub(crate) fn is_unplayable(&self) -> bool {
+        self.0.is_unplayable
+    }
+
     /// A file operation that failed. `action` completes "cannot …".
     #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub(crate) fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
@@ -78,7 +90,15 @@ impl Error {
     }
 
     fn new(bad_input: bool, message: String) -> Self {
-        Self(Box::new(Details { bad_input, is_interruption: false, message, location: None, help: None, mend: None }))
+        Self(Box::new(Details {
+            bad_input,
+            is_interruption: false,
+            is_unplayable: false,
+            message,
+            location: None,
+            help: None,
+            mend: None,
+        }))
     }
 
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {

@@ -8,10 +8,6 @@ pub trait Observer: Sync {
     fn advanced(&self, _games: u64) {}
     fn noted(&self, _note: &str) {}
     fn warned(&self, _warning: &str) {}
-    /// A variant has fewer or shorter openings than the plan asks for.
-    fn lacked_openings(&self, warning: &str) {
-        self.warned(warning);
-    }
 }
 
 /// An observer that hears nothing.

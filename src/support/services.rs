@@ -20,7 +20,8 @@ pub struct Services {
 pub trait Cache: Send + Sync {
     /// Exactly what was saved under `key`, or nothing.
     fn load(&self, key: &str) -> Option<Vec<u8>>;
-    fn save(&self, key: &str, content: &[u8]) -> Result<()>;
+    /// A failure costs only time, so it stops nothing.
+    fn save(&self, key: &str, content: &[u8]);
 }
 
 impl Services {
@@ -41,6 +42,7 @@ impl Services {
             return Ok(found);
         }
         let made = make()?;
-        cache.save(key, &encode(&made)).map(|()| made)
+        cache.save(key, &encode(&made));
+        Ok(made)
     }
 }

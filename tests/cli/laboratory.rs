@@ -138,3 +138,26 @@ fn a_sequential_test_stops_at_the_same_pair_at_any_number_of_jobs() {
     sandbox.write("loss.toml", tournament(&header("logistic"), &[GREEDY, SEARCHER]));
     contains_all(&sandbox.ok("run loss.toml"), &["logistic model", "H0 accepted"]);
 }
+
+#[test]
+fn a_sweep_ranks_and_confirms_for_each_player() {
+    let sandbox = Sandbox::new();
+    let text =
+        sandbox.ok("sweep english --vary board.size=4,6,8 --metric plies --players child,casual --games 20 --out out");
+    let rows = sandbox.rows("out/sweep.csv");
+    for player in ["child", "casual"] {
+        let winner = find(&rows, &[("level", player), ("rank", "1")]);
+        assert!(winner["variant"] == "board.size=4" && !winner["fresh"].is_empty(), "{winner:?}");
+        contains_all(&text, &[&format!("lowest figure for length for {player} players")]);
+    }
+    assert!(rows.len() == 6 && sandbox.path("out/charts/ranking-2.png").exists());
+}
+
+#[test]
+fn an_exact_tie_is_stated_and_the_smaller_change_comes_first() {
+    let sandbox = Sandbox::with("small.toml", "extends = 'english'\nboard.size = 6");
+    let text = sandbox.ok("sweep small.toml --vary draw.no_capture_moves=900,0 --players child --games 20 --out out");
+    contains_all(&text, &["no single winner", "draw.no_capture_moves=0 is listed first, since it changes least"]);
+    let rows = sandbox.rows("out/sweep.csv");
+    assert!(rows[0]["variant"] == "draw.no_capture_moves=0" && rows.iter().all(|row| row["tied"] == "true"));
+}

@@ -25,7 +25,7 @@ mod pdn_dialects;
 mod pdn_grammar;
 mod playing;
 mod promises;
-mod quick_openings;
+mod real_start;
 mod records;
 mod rules_commands;
 mod sandbox;

@@ -224,3 +224,104 @@ fn a_cached_file_under_another_name_is_not_trusted() {
     fs::copy(path("0m1k-0m2k"), path("0m2k-0m1k")).unwrap();
     assert!(sandbox.ok(solve) == answer && sandbox.files("reports/cache") == cached);
 }
+
+const DESIGN: &str = "design english --set board.size=6 --want plies<45 --allow kings.flying";
+const HANDICAP: &str = "handicap english --set board.size=4 --weak child";
+
+#[test]
+fn a_design_or_handicap_that_cannot_start_changes_nothing() {
+    let sandbox = Sandbox::with("absent.toml", "kind = 'json'\ncommand = ['./absent']");
+    for (out, command) in [("d", format!("{DESIGN} --players")), ("h", format!("{HANDICAP} --strong"))] {
+        sandbox.ok(&format!("{command} casual --out {out}"));
+        let before = sandbox.files(out);
+        sandbox.refuses(&format!("{command} absent.toml --out {out} --force"), &["absent"]);
+        assert!(sandbox.files(out) == before);
+    }
+}
+
+#[test]
+fn what_the_user_wrote_or_edited_in_a_folder_is_kept() {
+    let sandbox = sandbox();
+    let (design, handicap) = (format!("{DESIGN} --players child"), format!("{HANDICAP} --strong casual"));
+    for (command, edited) in [(&*design, "design-1.toml"), (&handicap, "handicap.toml"), ("run t.toml", "games.csv")] {
+        let (out, command) = (format!("of-{edited}"), format!("{command} --out of-{edited}"));
+        sandbox.ok(&command);
+        let (edited, made) = (format!("{out}/{edited}"), format!("{out}/design-3.toml"));
+        let text = sandbox.read(&edited) + "# Mine.\n";
+        [&edited, &made].iter().for_each(|name| sandbox.write(name, &text));
+        for again in [format!("report {out}"), command.clone()] {
+            contains_all(&sandbox.exits(0, &again).1, &[&edited, "left as it is"]);
+        }
+        sandbox.refuses(&format!("{command} --force"), &[&edited, "never replaced"]);
+        assert!(sandbox.read(&edited) == text && sandbox.read(&made) == text);
+    }
+    contains_all(&sandbox.exits(0, "run t.toml --games 6 --out of-games.csv").1, &["games.new.csv"]);
+    assert_eq!(sandbox.rows("of-games.csv/games.new.csv").len(), 6);
+}
+
+#[test]
+fn no_input_is_replaced_however_it_is_reached() {
+    let sandbox = sandbox();
+    sandbox.ok(&format!("{DESIGN} --players child --out d"));
+    sandbox.ok("run t.toml --out r");
+    sandbox.write("heir.toml", "extends = 'd/design-1.toml'");
+    sandbox.write("book.toml", format!("openings = 'r/games.pdn'\nopening_plies = 2\n{}", sandbox.read("t.toml")));
+    let before = [sandbox.files("d"), sandbox.files("r")];
+    for variant in ["d/design-1.toml", "heir.toml"] {
+        sandbox.refuses(&format!("design {variant} --want plies>5 --players child --out d --force"), &["is an input"]);
+    }
+    sandbox.refuses("run book.toml --out r --force", &["games.pdn is an input"]);
+    assert!([sandbox.files("d"), sandbox.files("r")] == before);
+}
+
+#[test]
+fn a_sheet_or_an_export_is_replaced_only_while_it_is_as_it_was_written() {
+    let sandbox = sandbox();
+    [1, 2].iter().for_each(|seed| drop(sandbox.ok(&format!("run t.toml --seed {seed} --out run-{seed}"))));
+    for (file, commands) in [
+        ("rules.html", ["show giant --sheet rules.html", "show english --sheet rules.html"]),
+        ("plies.csv", ["export run-1 --out plies.csv", "export run-2 --out plies.csv"]),
+    ] {
+        let [first, second] = commands.map(|command| (sandbox.ok(command), sandbox.read(file)).1);
+        assert_ne!(first, second);
+        sandbox.write(file, second.clone() + "A note.");
+        commands.iter().for_each(|command| sandbox.refuses(command, &[file, "as it was written"]));
+        assert_eq!(sandbox.read(file), second + "A note.");
+    }
+}
+
+#[test]
+fn an_edited_report_on_recorded_games_is_kept() {
+    let sandbox = Sandbox::with("club.pdn", "[Variant \"english\"]\n1. 11-15 22-18 1-0");
+    sandbox.ok("replay club.pdn --out out");
+    sandbox.write("out/games.csv", "precious");
+    sandbox.ok("replay club.pdn --out out");
+    assert_eq!(sandbox.read("out/games.csv"), "precious");
+}
+
+#[test]
+fn the_cache_is_the_users_and_work_goes_on_without_it() {
+    let sandbox = Sandbox::with("blocked", "not a folder");
+    let compare = "compare english --set board.size=4 --against giant --train --train-games 1 --levels 2 --games 2";
+    let output = sandbox.command(compare).env("DRAUGHTSLAB_CACHE", "blocked/cache").output().unwrap();
+    let warnings = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && warnings.matches("going on without the cache").count() == 1, "{warnings}");
+
+    if cfg!(target_os = "linux") {
+        let mut solve = sandbox.command("solve english --set board.size=4 --pieces 2");
+        solve.env_remove("DRAUGHTSLAB_CACHE").env("XDG_CACHE_HOME", sandbox.path("home"));
+        assert!(solve.output().unwrap().status.success());
+        assert!(!sandbox.files("home/draughtslab").is_empty() && !sandbox.path("reports/cache").exists());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_command_that_is_suggested_after_an_interruption_quotes_its_path() {
+    let sandbox = Sandbox::with("t.toml", tournament("variants = ['english']; games = 100000", &[RANDOM, SEARCHER]));
+    let run = spawn(&sandbox, "run t.toml --out my~games;x");
+    wait_until(|| sandbox.path("my games;x/games.jsonl").exists());
+    crate::sandbox::signal(&run, "INT");
+    let output = run.wait_with_output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("draughtslab report 'my games;x'"));
+}

@@ -1,9 +1,10 @@
 //! What was stored with a release opens whole in every later one, and the README's commands work.
 //! The files under `tests/frozen` are never edited: a new format gets a new folder beside them.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::sandbox::{Sandbox, contains_all};
+use crate::sandbox::{Sandbox, contains_all, number};
 
 pub fn thawed(format: &str) -> Sandbox {
     fn copy(from: &Path, name: &str, sandbox: &Sandbox) {
@@ -47,21 +48,19 @@ fn format_1_variants_tournaments_and_weights_still_play() {
     assert_eq!(sandbox.rows("fresh/games.csv").len(), sandbox.rows("run/games.csv").len());
 }
 
-/// `commands.txt` has the commands that wrote these folders. Each finds its run finished, and keeps every figure of its
-/// tables. Only failed fits are gone, and verdicts now allow for any number of looks.
+/// The last command of `commands.txt` for each folder that they wrote.
+fn commands(sandbox: &Sandbox) -> BTreeMap<String, String> {
+    let lines = sandbox.read("commands.txt");
+    lines.lines().map(|command| (command.rsplit(' ').next().unwrap().to_owned(), command.to_owned())).collect()
+}
+
+/// Only failed fits are gone, and verdicts now allow for any number of looks.
 #[test]
-fn every_kind_of_format_1_run_is_taken_up_and_gives_the_same_figures() {
+fn every_kind_of_format_1_run_gives_the_same_figures() {
     let sandbox = thawed("format-1-runs");
-    let trained = sandbox.read("commands.txt").lines().find(|line| line.contains("--train")).unwrap().to_owned();
-    sandbox.refuses(&trained, &["no longer in the cache"]);
-    thawed("format-1-runs").ok("report trained");
-    for (name, bytes) in thawed("format-1-cache").files(".") {
-        sandbox.write(&format!("reports/cache/{}", name.display()), bytes);
-    }
-    for command in sandbox.read("commands.txt").lines() {
-        let folder = command.rsplit(' ').next().unwrap();
+    for folder in commands(&sandbox).keys() {
         let stored = sandbox.files(folder);
-        contains_all(&sandbox.exits(0, command).1, &["already has"]);
+        sandbox.ok(&format!("report {folder}"));
         let now = sandbox.files(folder);
         for (name, bytes) in stored {
             let (then, now) = (String::from_utf8(bytes).unwrap(), String::from_utf8_lossy(&now[&name]));
@@ -81,46 +80,52 @@ fn every_kind_of_format_1_run_is_taken_up_and_gives_the_same_figures() {
             assert!(is_kept, "{folder}/{}", name.display());
         }
     }
+    let long = thawed("format-1-long-run");
+    contains_all(&long.ok("export long --out plies.csv"), &["of 8 games"]);
 }
 
 #[test]
-fn format_1_shards_merge_and_runs_extend_as_if_new() {
-    let sandbox = thawed("format-1-runs");
-    sandbox.ok("merge shard-1 shard-2 --out merged");
-    sandbox.ok("run shards.toml --out whole");
-    sandbox.assert_same_files("merged", "whole");
-    for out in ["series", "fresh"] {
-        sandbox.ok(&format!("run series.toml --series 5 --out {out}"));
+fn an_earlier_run_does_not_go_on_and_is_left_as_it_was() {
+    for format in ["format-1-runs", "format-2-runs"] {
+        let sandbox = thawed(format);
+        for (folder, command) in commands(&sandbox) {
+            let mut stored = sandbox.files(&folder);
+            sandbox.refuses(&command, &["cannot go on", "`report` still reads it", "--out"]);
+            stored.insert(".lock".into(), Vec::new());
+            assert!(sandbox.files(&folder).iter().all(|(name, bytes)| stored.get(name) == Some(bytes)), "{command}");
+            sandbox.ok(&format!("{command} --force"));
+        }
     }
-    sandbox.assert_same_files("series", "fresh");
 }
 
 #[test]
-fn a_format_1_sweep_gains_games_and_players_by_its_own_method() {
-    let sandbox = thawed("format-1-runs");
-    let (command, stored) = (
-        "sweep english --set board.size=6 --vary kings.flying=true,false --out sweep",
-        sandbox.read("sweep/games.jsonl"),
-    );
-    sandbox.ok(&format!("{command} --levels 20 --games 8"));
-    sandbox.ok(&format!("{command} --players child --games 4"));
-    let journal = sandbox.read("sweep/games.jsonl");
-    assert!(journal.starts_with(&stored) && journal.lines().count() == 3 * stored.lines().count());
-    assert!(!journal.contains("opening_choices"));
+fn earlier_shards_merge_into_a_folder_with_all_their_games() {
+    for format in ["format-1-runs", "format-2-runs"] {
+        let sandbox = thawed(format);
+        sandbox.refuses("merge shard-1 --out merged", &["missing shard 2/2"]);
+        sandbox.ok("merge shard-1 shard-2 --out merged");
+        let mut games = [sandbox.rows("shard-1/games.csv"), sandbox.rows("shard-2/games.csv")].concat();
+        games.sort_by_key(|game| number(game, "game") as u64);
+        assert_eq!(sandbox.rows("merged/games.csv"), games);
+        let merged = sandbox.files("merged");
+        sandbox.ok("report merged");
+        assert!(sandbox.files("merged") == merged);
+    }
 }
 
 #[test]
-fn what_was_stored_before_a_built_in_was_corrected_still_plays() {
+fn weights_from_before_a_built_in_was_corrected_still_play() {
     let sandbox = thawed("format-1-runs");
-    contains_all(
-        &sandbox.exits(0, "run killer.toml --games 6 --out killer").1,
-        &["have been corrected", "keeps the old"],
-    );
-    assert_eq!(sandbox.rows("killer/games.csv").len(), 6);
-    assert!(sandbox.read("killer/run.toml").contains("moves = 16"));
-    sandbox.ok("run killer.toml --out fresh");
-    assert!(!sandbox.read("fresh/run.toml").contains("moves = 16"));
     contains_all(&sandbox.fed("play killer --weights killer.eval --nodes 50 --side black", ""), &["White plays"]);
+}
+
+#[test]
+fn files_that_may_have_been_edited_before_there_was_a_ledger_are_kept() {
+    let sandbox = thawed("format-2-runs");
+    ["design/design-1.toml", "design/designs.csv"].iter().for_each(|name| sandbox.write(name, "# Mine."));
+    sandbox.ok("report design");
+    assert_eq!([sandbox.read("design/design-1.toml"), sandbox.read("design/previous/designs.csv")], ["# Mine."; 2]);
+    assert_eq!(sandbox.rows("design/designs.csv").len(), 1);
 }
 
 #[test]
@@ -143,36 +148,12 @@ fn assert_kept(sandbox: &Sandbox, folder: &str, commands: impl FnOnce()) {
     }
 }
 
-/// `commands.txt` has the commands that wrote most of these folders. The others had a time limit, or are a design.
 #[test]
-fn every_kind_of_format_2_folder_is_taken_up_and_gives_the_same_figures() {
+fn every_kind_of_format_2_folder_gives_the_same_figures() {
     let sandbox = thawed("format-2-runs");
-    let commands = sandbox.read("commands.txt");
-    for folder in ["seats", "long", "grown", "trained", "sweep", "shard-1", "shard-2"] {
-        assert_kept(&sandbox, folder, || {
-            let last = commands.lines().rfind(|command| command.ends_with(folder)).unwrap();
-            contains_all(&sandbox.exits(0, last).1, &["already has"]);
-        });
-    }
-    for folder in ["timed", "design", "handicap"] {
+    for folder in commands(&sandbox).keys().map(String::as_str).chain(["timed", "design", "handicap"]) {
         assert_kept(&sandbox, folder, || drop(sandbox.ok(&format!("report {folder}"))));
     }
-}
-
-#[test]
-fn format_2_shards_merge_and_a_stopped_design_goes_on() {
-    let sandbox = thawed("format-2-runs");
-    sandbox.ok("merge shard-1 shard-2 --out merged");
-    sandbox.ok("compare small.toml --set kings.flying=true --against small.toml --players child --games 8 --out whole");
-    sandbox.assert_same_files("merged", "whole");
-
-    let journal = "design/stages/02-confirm/games.jsonl";
-    assert_kept(&sandbox, "design", || {
-        sandbox.write(journal, sandbox.read(journal).split_inclusive('\n').take(2000).collect::<String>());
-        sandbox.ok(
-            "design small.toml --set board.size=4 --want plies<5 --players child --allow win.min_pieces --out design",
-        );
-    });
 }
 
 /// Each is cut down to two games, and run from a copy of the repository's tournaments.

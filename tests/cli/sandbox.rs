@@ -46,6 +46,7 @@ impl Sandbox {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_draughtslab"));
         command.args(line.split(' ').map(|argument| argument.replace('~', " "))).current_dir(self.0.path());
+        command.env("DRAUGHTSLAB_CACHE", self.path("reports/cache"));
         command
     }
 

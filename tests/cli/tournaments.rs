@@ -28,23 +28,6 @@ fn files_are_the_same_at_any_number_of_jobs_and_can_be_made_again() {
 }
 
 #[test]
-fn each_opening_is_distinct_and_played_from_both_seats() {
-    let (sandbox, warnings) = played("variants = ['international']; games = 60", &[RANDOM, GREEDY]);
-    assert_eq!(warnings, "");
-    let games: Vec<serde_json::Value> =
-        sandbox.read("out/games.jsonl").lines().map(|line| line.parse().unwrap()).collect();
-    let opening =
-        |game: &serde_json::Value| game["moves"].as_str().unwrap().split(' ').take(4).collect::<Vec<_>>().join(" ");
-    for pair in games.chunks(2) {
-        assert_eq!(
-            (opening(&pair[0]), &pair[0]["first"], &pair[0]["pair"]),
-            (opening(&pair[1]), &pair[1]["second"], &pair[1]["pair"])
-        );
-    }
-    assert_eq!(games.iter().map(opening).collect::<HashSet<_>>().len(), 30);
-}
-
-#[test]
 fn standings_agree_with_the_games() {
     let (sandbox, _) = played("variants = ['english']; games = 10", &[RANDOM, GREEDY, SEARCHER]);
     let (games, standings) = (sandbox.rows("out/games.csv"), sandbox.rows("out/standings.csv"));
@@ -125,4 +108,17 @@ fn oversight_gives_huffing_something_to_punish() {
         sandbox.read("out/games.pdn").matches('^').count()
     };
     assert!(huffs(0.5) > huffs(0.0) + 20);
+}
+
+#[test]
+fn two_agents_get_their_whole_difference_and_a_test_names_its_unit() {
+    let header = "variants = ['english']; games = 400; sprt = { elo0 = 0, elo1 = 60 }";
+    let sandbox = Sandbox::with("t.toml", tournament(header, &[SEARCHER, ("weak", "kind = 'alphabeta'; nodes = 20")]));
+    let text = sandbox.ok("run t.toml --out out");
+    let difference = format!("searcher minus weak, is {:+.0} (", number(&sandbox.rows("out/pairings.csv")[0], "elo"));
+    for text in [text, sandbox.read("out/report.html")] {
+        contains_all(&text, &[&difference, "nearer 60 normalised Elo than 0"]);
+    }
+    sandbox.write("t.toml", sandbox.read("t.toml").replace("60 }", "60, model = 'logistic' }"));
+    contains_all(&sandbox.ok("run t.toml --out logistic"), &["nearer 60 Elo than 0"]);
 }

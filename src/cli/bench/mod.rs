@@ -72,11 +72,7 @@ fn median(mut figures: Vec<f64>) -> f64 {
 fn whole_run(variant: &Variant, services: &Services) -> Result<u64> {
     let scratch = tempfile::tempdir().map_err(|cause| Error::io("use", &std::env::temp_dir(), cause))?;
     let agents = ["a", "b"].map(|name| AgentSpec::new(name, Strategy::Random)).into();
-    let plan = Plan {
-        agents,
-        opening_plies: 0,
-        ..Plan::new("bench".into(), vec![variant.clone()], Length::Pairs(RANDOM_GAMES))
-    };
+    let plan = Plan { agents, ..Plan::new("bench".into(), vec![variant.clone()], Length::Pairs(RANDOM_GAMES)) };
     let findings = Folder::prepare(scratch.path(), plan, None, false, &services.cancel)?.complete(services, &())?;
     Ok(findings.map_or(0.0, |findings| findings.games as f64 * findings.variants[0].outcomes.plies.value).round()
         as u64)

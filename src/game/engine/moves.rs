@@ -69,7 +69,7 @@ impl<W> MoveList<W> {
 
 #[cold]
 fn too_many_captures() -> Error {
-    Error::input("a position has too many different captures to list them all").help(
+    Error::unplayable("a position has too many different captures to list them all").help(
         "use a smaller board, or rules that give flying kings fewer choices, such as kings.landing = \"adjacent\"",
     )
 }

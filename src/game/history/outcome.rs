@@ -42,6 +42,8 @@ named_enum! {
         Stalemate = "stalemate",
         /// Won by `draw.material_lead`, where a rule would have drawn the game.
         Material = "material",
+        /// A sweep or a design gave the game up, since a position had too many captures to list. It has no result.
+        Unplayable = "unplayable",
     }
 }
 

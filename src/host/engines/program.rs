@@ -1,10 +1,10 @@
 //! Where an engine's files are, and whether they have changed.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::{self, Path, PathBuf};
 use std::{env, iter};
 
+use crate::host::files;
 use crate::players::agents::outside::Outside;
 use crate::support::rng::Seed;
 
@@ -56,13 +56,7 @@ fn executable(path: &Path) -> Option<PathBuf> {
 }
 
 fn file_digest(path: &Path) -> Option<u64> {
-    const BLOCK_BYTES: u64 = 1 << 20;
-    let (mut file, mut digest, mut block) = (File::open(path).ok()?, Seed(0), Vec::new());
-    while (&mut file).take(BLOCK_BYTES).read_to_end(&mut block).ok()? > 0 {
-        digest = digest.with_bytes(&block);
-        block.clear();
-    }
-    Some(digest.0)
+    File::open(path).and_then(files::digest).ok()
 }
 
 #[cfg(all(test, unix))]

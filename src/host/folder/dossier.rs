@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::manifest::MANIFEST;
-use super::outputs::{self, LOCK, Names};
+use super::outputs::{self, LOCK};
 use crate::game::config::{Document, FORMAT, Source, Table, check_format};
 use crate::host::lock::{self, Lock};
+use crate::host::outputs::Outputs;
 use crate::host::{disk, files};
 use crate::report::File;
 use crate::support::error::{Error, Result};
 use crate::support::filesystem::FilePath;
+use crate::support::observer::Observer;
 use crate::support::text::{Named, named_enum};
 
 const BRIEF: &str = "brief.toml";
@@ -35,7 +37,7 @@ impl Subject {
     }
 
     /// The files that its report may have.
-    fn outputs(self) -> Names {
+    fn outputs(self) -> Vec<String> {
         let (tables, charts): (&[&str], &[&str]) = match self {
             Self::Design => {
                 (&["designs.csv", "candidates.csv", "design-1.toml", "design-2.toml", "design-3.toml"], &["trade"])
@@ -43,13 +45,15 @@ impl Subject {
             Self::Handicap => (&["ladder.csv", "handicap.toml"], &["ladder"]),
         };
         let charts = charts.iter().flat_map(|chart| ["svg", "png"].map(|kind| format!("charts/{chart}.{kind}")));
-        tables.iter().chain(&["report.html"]).map(PathBuf::from).chain(charts.map(PathBuf::from)).collect()
+        tables.iter().chain(&["report.html"]).map(|name| name.to_string()).chain(charts).collect()
     }
 }
 
 pub struct Dossier {
     pub path: PathBuf,
     subject: Subject,
+    /// Until [`Self::begin`], the brief of an inquiry that is new here.
+    pending: Option<String>,
     _lock: Lock,
 }
 
@@ -67,11 +71,13 @@ impl Dossier {
         if let Some(name) = foreign.into_iter().find(|name| files::is_taken(&path.join(name))) {
             return refuse(&format!("has a {name} that `{subject}` did not write"), "choose another folder with --out");
         }
-        outputs::check_room(path, &subject.outputs(), &owner.map(Subject::outputs).unwrap_or_default())?;
+        let is_new = owner.is_none() || overwrite || stages_in(path).is_empty();
+        if is_new {
+            report_in(path).check_room(subject.outputs())?;
+        }
         files::create_folder(path)?;
         let dossier = Self::locked(path, subject)?;
-        match owner {
-            Some(owner) if overwrite || dossier.stages().is_empty() => dossier.clear(owner)?,
+        match owner.filter(|_| !is_new) {
             Some(owner) => {
                 let obstacle =
                     if owner == subject { dossier.mismatch(brief)? } else { Some(format!("the work of `{owner}`")) };
@@ -85,14 +91,29 @@ impl Dossier {
             }
             None => {}
         }
-        files::replace_durably(&path.join(BRIEF), format!("{}\nformat = {FORMAT}\n{brief}", subject.first_line()))?;
-        Ok(dossier)
+        Ok(Self { pending: Some(format!("{}\nformat = {FORMAT}\n{brief}", subject.first_line())), ..dossier })
+    }
+
+    pub fn has_begun(&self) -> bool {
+        self.pending.is_none()
+    }
+
+    /// Deletes the inquiry that this one replaces, and stores the brief. Called once the work is sure to start.
+    pub(super) fn begin(&mut self) -> Result<()> {
+        let Some(brief) = self.pending.take() else { return Ok(()) };
+        for (_, stage) in self.stages().iter().rev() {
+            outputs::remove(stage, &outputs::stored_in(stage))?;
+            // This fails, as it should, for a folder that still holds something.
+            let _ = std::fs::remove_file(stage.join(LOCK)).and_then(|()| std::fs::remove_dir(stage));
+        }
+        report_in(&self.path).finish()?;
+        files::replace_durably(&self.path.join(BRIEF), brief)
     }
 
     /// Takes a folder that `subject` has written.
     pub fn locked(path: &Path, subject: Subject) -> Result<Self> {
         let lock = Lock::take(&path.join(LOCK))?.ok_or_else(|| lock::in_use(path))?;
-        Ok(Self { path: path.to_owned(), subject, _lock: lock })
+        Ok(Self { path: path.to_owned(), subject, pending: None, _lock: lock })
     }
 
     pub fn read_brief<T>(&self, read: impl Fn(&Table, &FilePath) -> Result<T>) -> Result<T> {
@@ -109,30 +130,9 @@ impl Dossier {
         Ok(differs.map(|(key, _)| format!("another {}: it differs in `{key}`", self.subject)))
     }
 
-    /// Deletes what `owner` wrote, and nothing else.
-    fn clear(&self, owner: Subject) -> Result<()> {
-        for (_, stage) in self.stages().iter().rev() {
-            outputs::remove(stage, &outputs::stored_in(stage))?;
-            // This fails, as it should, for a folder that still holds something.
-            let _ = std::fs::remove_file(stage.join(LOCK)).and_then(|()| std::fs::remove_dir(stage));
-        }
-        outputs::remove(&self.path, &owner.outputs())
-    }
-
     /// The name and the folder of each stage that has begun, in order.
     pub(super) fn stages(&self) -> Vec<(String, PathBuf)> {
-        let entries = std::fs::read_dir(self.path.join(STAGES)).into_iter().flatten().flatten();
-        let stage = |entry: std::fs::DirEntry| {
-            let (number, name) = entry
-                .file_name()
-                .to_str()?
-                .split_once('-')
-                .map(|(number, name)| (number.parse::<u32>(), name.to_owned()))?;
-            entry.path().join(MANIFEST).is_file().then_some((number.ok()?, name, entry.path()))
-        };
-        let mut stages: Vec<(u32, String, PathBuf)> = entries.filter_map(stage).collect();
-        stages.sort();
-        stages.into_iter().map(|(_, name, path)| (name, path)).collect()
+        if self.has_begun() { stages_in(&self.path) } else { Vec::new() }
     }
 
     pub(super) fn next_stage(&self, name: &str) -> PathBuf {
@@ -140,10 +140,25 @@ impl Dossier {
     }
 
     /// Writes a report, and removes what an earlier one had and this has not.
-    pub fn write(&self, report: &[File]) -> Result<()> {
-        let mut outdated = self.subject.outputs();
-        outdated.retain(|name| report.iter().all(|file| Path::new(&file.name) != name));
-        outputs::remove(&self.path, &outdated)?;
-        report.iter().try_for_each(|file| files::write_into(&self.path, file))
+    pub fn write(&self, report: &[File], observer: &dyn Observer) -> Result<()> {
+        let mut outputs = report_in(&self.path);
+        report.iter().try_for_each(|file| outputs.write(file, observer))?;
+        outputs.finish()
     }
+}
+
+fn report_in(folder: &Path) -> Outputs {
+    Outputs::in_folder(folder).adopting(Subject::of(folder).map(Subject::outputs).unwrap_or_default())
+}
+
+fn stages_in(folder: &Path) -> Vec<(String, PathBuf)> {
+    let entries = std::fs::read_dir(folder.join(STAGES)).into_iter().flatten().flatten();
+    let stage = |entry: std::fs::DirEntry| {
+        let file_name = entry.file_name();
+        let (number, name) = file_name.to_str()?.split_once('-')?;
+        entry.path().join(MANIFEST).is_file().then_some((number.parse().ok()?, name.to_owned(), entry.path()))
+    };
+    let mut stages: Vec<(u32, String, PathBuf)> = entries.filter_map(stage).collect();
+    stages.sort();
+    stages.into_iter().map(|(_, name, path)| (name, path)).collect()
 }

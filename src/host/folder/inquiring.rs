@@ -8,7 +8,10 @@ use super::manifest::Manifest;
 use super::timed::{first_rates, measured_rates};
 use crate::host::alarm::Alarm;
 use crate::host::engines::EnginePools;
+use crate::lab::experiment::Experiment;
 use crate::lab::inquiry::{Inquiry, Stage, USUAL_RATES};
+use crate::lab::plan::Plan;
+use crate::lab::play::{Arenas, MemoryStore};
 use crate::lab::study::findings::{Allowance, Work};
 use crate::support::error::Result;
 use crate::support::observer::Observer;
@@ -26,33 +29,10 @@ pub enum Ending {
     CutOff,
 }
 
-/// An inquiry chooses its own openings, so nobody could act on a warning about them.
-struct Unfussy<'a>(&'a dyn Observer);
-
-impl Observer for Unfussy<'_> {
-    fn started(&self, done: u64, total: u64) {
-        self.0.started(done, total);
-    }
-
-    fn advanced(&self, games: u64) {
-        self.0.advanced(games);
-    }
-
-    fn noted(&self, note: &str) {
-        self.0.noted(note);
-    }
-
-    fn warned(&self, warning: &str) {
-        self.0.warned(warning);
-    }
-
-    fn lacked_openings(&self, _: &str) {}
-}
-
 struct Sitting<'a> {
     inquiry: &'a mut dyn Inquiry,
     alarm: &'a Alarm,
-    observer: Unfussy<'a>,
+    observer: &'a dyn Observer,
     /// By the stopwatch of the services.
     deadline: Option<f64>,
     rates: Work,
@@ -76,7 +56,7 @@ impl Sitting<'_> {
     fn play(&mut self, name: &str, folder: &mut Folder, forecast: Option<Work>) -> Result<Ending> {
         let (began, pools) = (self.now(), EnginePools::new(&self.alarm.services.cancel));
         let seconds = self.deadline.map_or(f64::INFINITY, |deadline| deadline - began);
-        let playing = self.alarm.within(seconds, |services| folder.play(services, &pools, &self.observer))?;
+        let playing = self.alarm.within(seconds, |services| folder.play(services, &pools, self.observer))?;
         let played = self.now();
         folder.experiment.store_mut().sort()?;
         self.inquiry.take(name, folder.experiment.plan(), folder.experiment.store())?;
@@ -88,7 +68,15 @@ impl Sitting<'_> {
         Ok(Ending::Finished)
     }
 
-    fn pursue(&mut self, dossier: &Dossier, services: &Services) -> Result<Ending> {
+    /// Starts every agent of `plan`. Returns whether there was time for that.
+    fn can_start(&self, plan: &Plan) -> Result<bool> {
+        let open = Experiment::new(plan.clone().into(), None, MemoryStore::default()).open_matchups();
+        let (pools, seconds) = (EnginePools::new(&self.alarm.services.cancel), self.deadline.unwrap_or(f64::INFINITY));
+        let start = |services: &Services| Arenas::prepare(plan, &open, services, &pools, self.observer).map(drop);
+        Ok(self.alarm.within(seconds - self.now(), start)?.is_some())
+    }
+
+    fn pursue(&mut self, dossier: &mut Dossier, services: &Services) -> Result<Ending> {
         let mut last: Option<(String, Folder)> = None;
         for (name, path) in dossier.stages() {
             let plan = self.inquiry.revived(Manifest::read(&path)?.plan);
@@ -101,6 +89,12 @@ impl Sitting<'_> {
         while let Some(Stage { name, purpose, plan, forecast }) = self.inquiry.next(self.allowance())? {
             if !purpose.is_empty() {
                 self.observer.noted(&purpose);
+            }
+            if !dossier.has_begun() {
+                if !self.can_start(&plan)? {
+                    return Ok(Ending::CutOff);
+                }
+                dossier.begin()?;
             }
             let mut folder = match last.take().filter(|(last, _)| *last == name) {
                 Some((_, mut folder)) => folder.extend(plan).map(|()| folder)?,
@@ -120,7 +114,7 @@ impl Sitting<'_> {
 impl Dossier {
     /// Finishes the stored stages, and plays those that `inquiry` asks for next.
     pub fn pursue(
-        &self,
+        &mut self,
         inquiry: &mut dyn Inquiry,
         limit: Option<Duration>,
         services: &Services,
@@ -130,8 +124,7 @@ impl Dossier {
             .map(|limit| limit.as_secs_f64())
             .map(|limit| (1.0 - SPARE_PART) * limit - SPARE_SECONDS.min(limit / 2.0));
         Alarm::lend(services, |alarm| {
-            Sitting { inquiry, alarm, observer: Unfussy(observer), deadline, rates: first_rates() }
-                .pursue(self, services)
+            Sitting { inquiry, alarm, observer, deadline, rates: first_rates() }.pursue(self, services)
         })
     }
 

@@ -8,7 +8,7 @@ use crate::host::disk;
 use crate::host::engines::program_digest;
 use crate::lab::plan::Setting;
 use crate::lab::plan::{Length, Plan, Shard};
-use crate::players::agents::{Strategy, agents_version};
+use crate::players::agents::{AGENTS_VERSION, Strategy};
 use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
 
@@ -17,7 +17,7 @@ pub const FIRST_LINE: &str = "# The plan of this run, written by draughtslab.";
 /// The keys that are not part of the plan as it began.
 const OWN_KEYS: [&str; 8] =
     ["format", "agents_version", "fingerprint", "amendments_seal", "shard", "programs", AMENDMENTS, QUICK_OPENINGS];
-/// Written once a run is long enough to have some. A run of that length without it has none.
+/// A key of format 2, which is part of its seal.
 const QUICK_OPENINGS: &str = "quick_openings";
 const AMENDMENTS: &str = "amendments";
 /// A plan may hold a book of openings, so it can be larger than a file that people write.
@@ -36,6 +36,7 @@ pub struct Manifest {
     programs: BTreeMap<String, u64>,
     /// Whether what the plan has gained since it began is as the run wrote it.
     are_amendments_intact: bool,
+    has_quick_openings: bool,
 }
 
 fn programs_of(plan: &Plan) -> BTreeMap<String, u64> {
@@ -64,11 +65,12 @@ fn with_length(mut plan: toml::Table, length: Length) -> toml::Table {
 impl Manifest {
     pub(super) fn new(plan: Plan, shard: Option<Shard>) -> Self {
         let mut manifest = Self {
-            agents_version: agents_version(plan.variants.iter().map(|variant| &*variant.rules)),
+            agents_version: AGENTS_VERSION,
             fingerprint: 0,
             written: plan.to_table(),
             programs: programs_of(&plan),
             are_amendments_intact: true,
+            has_quick_openings: false,
             plan,
             shard,
         };
@@ -104,8 +106,8 @@ impl Manifest {
             plan = plan.read_amendments(&item.table()?, folder)?;
         }
         let is_quick = table.read(QUICK_OPENINGS, Item::flag)? == Some(true);
-        plan.judges_thoroughly = !is_quick && plan.has_quick_openings();
         Ok(Self {
+            has_quick_openings: is_quick,
             agents_version: required("agents_version")? as u32,
             fingerprint,
             plan,
@@ -129,7 +131,7 @@ impl Manifest {
 
     pub(super) fn text(&self) -> String {
         let shard = self.shard.map(|shard| format!("shard = \"{shard}\"\n")).unwrap_or_default();
-        let is_quick = self.plan.has_quick_openings();
+        let is_quick = self.has_quick_openings;
         let quick = if is_quick { format!("{QUICK_OPENINGS} = true\n") } else { String::new() };
         let programs: toml::Table =
             self.programs.iter().map(|(name, &digest)| (name.clone(), (digest as i64).into())).collect();
@@ -149,33 +151,10 @@ impl Manifest {
         )
     }
 
-    /// Makes this the continuation of `stored`, with which it has no mismatch. Returns what the user should know.
-    pub(super) fn continue_from(&mut self, stored: Self) -> Vec<String> {
-        let changed = |name| {
-            format!(
-                "the program of {name}, or a file that its command names, has changed since this run began. \
-                 The stored games are not played again: use --force or a new folder to test the new one"
-            )
-        };
-        let mut warnings: Vec<String> = self.changed_programs(&stored).map(changed).collect();
-        for (ours, theirs) in self.plan.variants.iter_mut().zip(stored.plan.variants) {
-            if ours.rules.fingerprint != theirs.rules.fingerprint {
-                warnings.push(format!(
-                    "the draw rules of {} have been corrected since this run began, and it keeps the old ones: use a new folder for the new",
-                    ours.id
-                ));
-            }
-            *ours = theirs;
-        }
-        if stored.plan.judges_thoroughly && self.plan.has_quick_openings() {
-            warnings.push(format!(
-                "this run began with `{QUICK_OPENINGS} = false`, and goes on so: use a new folder for quick openings"
-            ));
-        }
-        self.plan.judges_thoroughly |= stored.plan.judges_thoroughly;
+    /// Makes this the continuation of `stored`, with which it has no mismatch.
+    pub(super) fn continue_from(&mut self, stored: Self) {
         (self.fingerprint, self.written) = (stored.fingerprint, stored.written);
         self.programs.extend(stored.programs);
-        warnings
     }
 
     /// Takes on `plan`, which has the same games as before and more after them.
@@ -189,11 +168,19 @@ impl Manifest {
         self.plan = plan;
     }
 
-    /// The agents whose program is not the same in both.
-    pub(super) fn changed_programs<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a String> {
+    /// Refuses to pool the games of two versions of an outside engine. `place` has the other one's.
+    pub(super) fn check_programs(&self, other: &Self, place: &Path) -> Result<()> {
         let differs =
             |(name, digest): &(&String, &u64)| other.programs.get(*name).is_some_and(|other| other != *digest);
-        self.programs.iter().filter(differs).map(|(name, _)| name)
+        let Some((name, _)) = self.programs.iter().find(differs) else { return Ok(()) };
+        let message = format!(
+            "{} holds games of another version of {name}: its program, or a file that its command names, has changed",
+            place.display()
+        );
+        Err(Error::input(message).help(
+            "put that version back to go on. To test the new one, enter it under another name (a new `name` in a tournament, \
+             with another --out, or a renamed player file in a comparison), or replace the run with --force",
+        ))
     }
 
     /// Why `other` is not a share of the same run, if it is not.
@@ -201,8 +188,8 @@ impl Manifest {
     pub(super) fn mismatch_as_share(&self, other: &Self) -> Option<String> {
         let is_as_long = self.plan.length == other.plan.length && self.plan.amendments() == other.plan.amendments();
         let length = (!is_as_long).then(|| "it has another number of games, other players or another pace".into());
-        let openings = (self.plan.has_quick_openings() != other.plan.has_quick_openings())
-            .then(|| format!("it differs in `{QUICK_OPENINGS}`, which is false for long runs of the first release"));
+        let openings =
+            (self.has_quick_openings != other.has_quick_openings).then(|| format!("it differs in `{QUICK_OPENINGS}`"));
         self.mismatch(other)
             .or(length)
             .or(openings)
@@ -212,27 +199,14 @@ impl Manifest {
     /// How the `wanted` run differs from this stored one in more than its length, amendments and shard, if it does.
     pub(super) fn mismatch(&self, wanted: &Self) -> Option<String> {
         if self.agents_version != wanted.agents_version {
-            return Some("its games were played by another version of the agents".into());
-        }
-        if self.plan.has_quick_openings() && wanted.plan.judges_thoroughly {
-            return Some(format!("it differs in `{QUICK_OPENINGS}`"));
+            return Some("its games were played by another version of the agents, so it cannot go on, though `report` still reads it".into());
         }
         let is_same = |(stored, wanted): (&Variant, &Variant)| {
-            stored.id == wanted.id && wanted.rules.is_or_was(stored.rules.fingerprint)
+            stored.id == wanted.id && wanted.rules.fingerprint == stored.rules.fingerprint
         };
         let (ours, theirs) = (&self.plan.variants, &wanted.plan.variants);
         if ours.len() != theirs.len() || !ours.iter().zip(theirs).all(is_same) {
             return Some("it differs in `variants`".into());
-        }
-        let [ours, theirs] = [self, wanted].map(|run| {
-            run.plan.study.iter().flat_map(|study| &study.weights).map(|weights| weights.digest).collect::<Vec<_>>()
-        });
-        let trains = wanted.plan.study.as_ref().is_some_and(|study| study.training_games.is_some());
-        if ours != theirs && (ours.len() == theirs.len() || trains) {
-            return Some(
-                "its players had another training, or one that is no longer in the cache; `report` still reads it"
-                    .into(),
-            );
         }
         let [ours, theirs] = [self, wanted].map(|run| {
             Plan { length: run.plan.length.with_rounds(1), variants: Vec::new(), ..run.plan.clone() }.to_table()

@@ -24,10 +24,9 @@ pub fn merge(sources: &[PathBuf], out: &Path, overwrite: bool, cancel: &Cancel) 
         return Err(Error::input(format!("{} is both a share and the result", out.display()))
             .help("choose a new folder with --out"));
     }
-    let (mut manifest, warnings) = survey(sources, cancel)?;
+    let mut manifest = survey(sources, cancel)?;
     manifest.shard = None;
     let mut merged = Folder::prepare_for(out, manifest, overwrite, Growth::Refused, cancel)?;
-    merged.warnings = warnings;
     merged.begin()?;
     for source in sources {
         Folder::open(source, cancel)?.experiment.store().read(&mut |records| {
@@ -50,13 +49,12 @@ fn conflict(game: u64, a: &Path, b: &Path) -> Error {
         .help("games under a time limit differ each time they are played, so give one folder for each share")
 }
 
-/// Checks that `sources` are one run, agree with each other, and lack nothing. Returns their plan,
-/// and any warnings.
-fn survey(sources: &[PathBuf], cancel: &Cancel) -> Result<(Manifest, Vec<String>)> {
+/// Checks that `sources` are one run, agree with each other, and lack nothing. Returns their plan.
+fn survey(sources: &[PathBuf], cancel: &Cancel) -> Result<Manifest> {
     let mut first: Option<Manifest> = None;
     // By game, its checksum and the source that had it first.
     let mut games: HashMap<u64, (u32, u32)> = HashMap::new();
-    let (mut finished, mut unfinished, mut warnings) = (HashSet::new(), Vec::new(), Vec::new());
+    let (mut finished, mut unfinished) = (HashSet::new(), Vec::new());
     for (index, path) in (0..).zip(sources) {
         let folder = Folder::open(path, cancel)?;
         let first = first.get_or_insert_with(|| folder.manifest.clone());
@@ -64,13 +62,9 @@ fn survey(sources: &[PathBuf], cancel: &Cancel) -> Result<(Manifest, Vec<String>
             let message = format!("{} is not the same run as {}: {mismatch}", path.display(), sources[0].display());
             return Err(Error::input(message).help("play every share with the same file, flags and version"));
         }
-        for name in first.changed_programs(&folder.manifest) {
-            warnings.push(format!(
-                "{} and {} were played by different programs of {name}",
-                sources[0].display(),
-                path.display()
-            ));
-        }
+        first
+            .check_programs(&folder.manifest, path)
+            .map_err(|error| error.help("play every share with the same program, and merge again"))?;
         for (game, checksum) in folder.experiment.store().checksums() {
             let &mut (earlier, source) = games.entry(game).or_insert((checksum, index));
             if earlier != checksum {
@@ -89,7 +83,7 @@ fn survey(sources: &[PathBuf], cancel: &Cancel) -> Result<(Manifest, Vec<String>
     let count = shards().flatten().map(|shard| shard.count).max().unwrap_or(1);
     let is_whole = |count| (1..=count).all(|index| finished.contains(&Some(Shard { index, count })));
     if finished.contains(&None) || shards().flatten().any(|shard| shard.index == 1 && is_whole(shard.count)) {
-        return Ok((manifest, warnings));
+        return Ok(manifest);
     }
     let given: HashSet<&Shard> = shards().flatten().collect();
     let absent = (1..=count).map(|index| Shard { index, count }).filter(|shard| !given.contains(shard));

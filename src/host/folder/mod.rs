@@ -24,7 +24,6 @@ pub use {
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::cache::former_weights;
 use super::files;
 use super::lock::{self, Lock};
 use crate::lab::experiment::Experiment;
@@ -38,8 +37,6 @@ use outputs::{JOURNAL, LOCK, Names};
 pub struct Folder {
     pub path: PathBuf,
     manifest: Manifest,
-    /// What the user should know about going on with the stored run.
-    pub warnings: Vec<String>,
     pub experiment: Experiment<Journal>,
     /// Until [`Self::begin`], the files of the run that this one replaces, if any.
     pending: Option<Names>,
@@ -81,6 +78,9 @@ impl Folder {
         if !files::is_taken(&path.join(LOCK)) {
             // Not even the lock is left in a folder that is refused.
             outputs::check_room(path, &wanted, &outputs::stored_in(path))?;
+            if outputs::stored_in(path).is_empty() {
+                outputs::report_in(path).check_room(outputs::report_of(&manifest.plan))?;
+            }
         }
         files::create_folder(path)?;
         let lock = Some(Lock::take(&path.join(LOCK))?.ok_or_else(|| lock::in_use(path))?);
@@ -89,10 +89,17 @@ impl Folder {
 
         // A run that never finished a game has nothing worth keeping.
         let has_results = owned.iter().any(|name| name != MANIFEST && path.join(name).exists());
-        let (journal, warnings, replaced) = if overwrite || !has_results {
-            (Journal::empty(&path.join(JOURNAL), manifest.fingerprint, lock), Vec::new(), owned)
+        let (journal, replaced) = if overwrite || !has_results {
+            outputs::report_in(path).check_room(outputs::report_of(&manifest.plan))?;
+            (Journal::empty(&path.join(JOURNAL), manifest.fingerprint, lock), owned)
         } else {
             let stored = Manifest::read(path)?;
+            if stored.agents_version != manifest.agents_version {
+                return Err(occupied(
+                    path,
+                    &stored.mismatch(&manifest).map(|why| format!("a run: {why}")).unwrap_or_default(),
+                ));
+            }
             if growth == Growth::Allowed {
                 manifest = grown(manifest, &stored)
                     .map_err(|mismatch| occupied(path, &format!("a different run: {mismatch}")))?;
@@ -101,21 +108,25 @@ impl Folder {
                 return Err(occupied(path, "a run with other games"));
             }
             check_continuation(path, &stored, &manifest)?;
-            let warnings = manifest.continue_from(stored);
-            (open_journal(path, &manifest, lock, cancel)?, warnings, Names::new())
+            manifest.check_programs(&stored, path)?;
+            manifest.continue_from(stored);
+            (open_journal(path, &manifest, lock, cancel)?, Names::new())
         };
-        Ok(Self { warnings, pending: Some(replaced), ..Self::new(path, manifest, journal) })
+        Ok(Self { pending: Some(replaced), ..Self::new(path, manifest, journal) })
     }
 
     fn new(path: &Path, manifest: Manifest, journal: Journal) -> Self {
         let experiment = Experiment::new(Arc::new(manifest.plan.clone()), manifest.shard, journal);
-        Self { path: path.to_owned(), manifest, warnings: Vec::new(), experiment, pending: None }
+        Self { path: path.to_owned(), manifest, experiment, pending: None }
     }
 
     /// Deletes the run that this one replaces, and stores the plan. Called once the work is sure to start.
     fn begin(&mut self) -> Result<()> {
         let Some(replaced) = self.pending.take() else { return Ok(()) };
         self.check_in_place()?;
+        if !replaced.is_empty() {
+            outputs::report_in(&self.path).finish()?;
+        }
         outputs::remove(&self.path, &replaced)?;
         files::replace_durably(&self.path.join(MANIFEST), self.manifest.text())
     }
@@ -173,12 +184,5 @@ fn occupied(path: &Path, obstacle: &str) -> Error {
 
 /// `wanted` as a continuation of `stored`, or how their players differ.
 fn grown(wanted: Manifest, stored: &Manifest) -> std::result::Result<Manifest, String> {
-    let mut plan = wanted.plan;
-    let was_trained_once = stored.plan.study.as_ref().is_some_and(|study| !study.weights.is_empty());
-    if let Some(games) = plan.study.as_ref().and_then(|study| study.training_games).filter(|_| was_trained_once)
-        && let Some(weights) = stored.plan.variants.iter().map(|variant| former_weights(variant, games)).collect()
-    {
-        plan = plan.amended(|study| (study.weights, study.training_games) = (weights, None));
-    }
-    Ok(Manifest::new(plan.continuing(&stored.plan)?, wanted.shard))
+    Ok(Manifest::new(wanted.plan.continuing(&stored.plan)?, wanted.shard))
 }

@@ -1,4 +1,4 @@
-//! Which files of a folder are a run's. Everything else there is somebody else's, and is left alone.
+//! The names that a run needs in its folder.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::manifest::{FIRST_LINE, MANIFEST, Manifest};
 use crate::host::files;
+use crate::host::outputs::Outputs;
 use crate::lab::plan::{Length, Plan, Schedule};
 use crate::support::error::{Error, Result};
 
@@ -44,7 +45,7 @@ impl Parts {
         }
     }
 
-    fn names(self) -> Names {
+    fn report(self) -> Vec<String> {
         let groups: [(bool, &[&str], &[&str]); 8] = [
             (true, &["games", "standings", "pairings", "variants"], &["outcomes", "terminations", "lengths", "pieces"]),
             (self.ratings, &[], &["ratings", "head-to-head"]),
@@ -60,32 +61,38 @@ impl Parts {
         let charts = (groups().flat_map(|(.., charts)| *charts).map(|chart| chart.to_string()))
             .chain((2..=self.attributions).map(|subject| format!("attribution-{subject}")))
             .flat_map(|chart| ["svg", "png"].map(|kind| format!("charts/{chart}.{kind}")));
-        let fresh = self.sweep.then(|| [MANIFEST, JOURNAL].map(|name| format!("{CONFIRMATION}/{name}")));
-        let always = [MANIFEST, JOURNAL, "games.pdn", "report.html"].map(String::from);
-        always.into_iter().chain(tables).chain(charts).chain(fresh.into_iter().flatten()).map(PathBuf::from).collect()
+        ["games.pdn", "report.html"].map(String::from).into_iter().chain(tables).chain(charts).collect()
+    }
+
+    fn run(self) -> Names {
+        let fresh = self.sweep.then(|| [MANIFEST, JOURNAL].map(|name| Path::new(CONFIRMATION).join(name)));
+        [MANIFEST, JOURNAL].map(PathBuf::from).into_iter().chain(fresh.into_iter().flatten()).collect()
+    }
+
+    fn stored_in(folder: &Path) -> Option<Self> {
+        let is_ours = || files::first_line(&folder.join(MANIFEST)).is_some_and(|line| line.starts_with(FIRST_LINE));
+        Manifest::read(folder).ok().map(|manifest| Self::of(&manifest.plan)).or_else(|| is_ours().then_some(Self::ALL))
     }
 }
 
-/// The files that a run of `plan` and its report may write.
+/// The files that hold a run of `plan`.
 pub fn of(plan: &Plan) -> Names {
-    Parts::of(plan).names()
+    Parts::of(plan).run()
 }
 
-/// The files of the run that `folder` holds, with those of its confirmation: none if it holds no run.
+/// The files that its report may have.
+pub fn report_of(plan: &Plan) -> Vec<String> {
+    Parts::of(plan).report()
+}
+
+/// The files that hold the run in `folder`: none if it has no run.
 pub fn stored_in(folder: &Path) -> Names {
-    let mut names = match Manifest::read(folder) {
-        Ok(manifest) => of(&manifest.plan),
-        Err(_) if files::first_line(&folder.join(MANIFEST)).is_some_and(|line| line.starts_with(FIRST_LINE)) => {
-            Parts::ALL.names()
-        }
-        Err(_) => return Names::new(),
-    };
-    let fresh = Path::new(CONFIRMATION);
-    if names.contains(&fresh.join(MANIFEST)) && folder.join(fresh).symlink_metadata().is_ok_and(|found| found.is_dir())
-    {
-        names.extend(stored_in(&folder.join(fresh)).iter().map(|name| fresh.join(name)));
-    }
-    names
+    Parts::stored_in(folder).map(Parts::run).unwrap_or_default()
+}
+
+/// The report of the run that `folder` holds, if any.
+pub fn report_in(folder: &Path) -> Outputs {
+    Outputs::in_folder(folder).adopting(Parts::stored_in(folder).map(Parts::report).unwrap_or_default())
 }
 
 /// Refuses to write `wanted` where that would replace a file that is not among `owned`.

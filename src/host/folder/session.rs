@@ -4,14 +4,15 @@ use std::time::Duration;
 
 use super::Folder;
 use super::manifest::Manifest;
-use super::outputs::CONFIRMATION;
+use super::outputs::{self, CONFIRMATION};
 use crate::host::engines::EnginePools;
-use crate::host::files::{self, Replacement};
+use crate::host::outputs::Outputs;
 use crate::host::runner;
 use crate::lab::findings::Findings;
 use crate::lab::plan::Plan;
 use crate::lab::play::{Arenas, Store};
-use crate::lab::study::design::Metric;
+use crate::lab::study::findings::FollowUp;
+use crate::players::agents::AGENTS_VERSION;
 use crate::report::{self, GameLists};
 use crate::support::error::Result;
 use crate::support::observer::Observer;
@@ -19,10 +20,9 @@ use crate::support::services::Services;
 
 /// Which games a folder is played for.
 #[derive(Clone, Copy)]
-pub enum Stage {
+pub enum Stage<'a> {
     Main,
-    /// The fresh games that check a sweep's winner by this metric.
-    Confirmation(#[cfg_attr(not(feature = "cli"), expect(dead_code))] Metric),
+    Confirmation(#[cfg_attr(not(feature = "cli"), expect(dead_code))] &'a FollowUp),
 }
 
 impl Folder {
@@ -40,31 +40,38 @@ impl Folder {
         observer: &dyn Observer,
         play: impl Fn(&mut Self, Stage) -> Result<()>,
     ) -> Result<Option<Findings>> {
-        let play_and_sort = |folder: &mut Self, stage| {
+        let play_and_sort = |folder: &mut Self, stage: Stage| {
             play(folder, stage)?;
             // A folder whose time ran out before any work began is as it was.
             let is_played = !services.cancel.is_requested() && folder.pending.is_none();
             is_played.then(|| folder.experiment.store_mut().sort()).transpose().map(|sorted| sorted.is_some())
         };
-        self.warnings.iter().for_each(|warning| observer.warned(warning));
         if !play_and_sort(self, Stage::Main)? {
             return Ok(None);
         }
-        let findings = self.list_games(services)?;
-        if let Some((plan, metric)) = findings.follow_up().filter(|_| self.manifest.shard.is_none()) {
-            let mut fresh = self.prepare_confirmation(plan, services)?;
+        let mut outputs = outputs::report_in(&self.path);
+        let findings = self.list_games(&mut outputs, services, observer)?;
+        let can_play = self.manifest.shard.is_none() && self.manifest.agents_version == AGENTS_VERSION;
+        if let Some(follow_up) = findings.follow_up().filter(|_| can_play) {
+            let mut fresh = self.prepare_confirmation(&follow_up.plan, services)?;
             if fresh.experiment.store().games() == 0 {
                 observer.noted("Checking the winner on fresh games.");
             }
-            play_and_sort(&mut fresh, Stage::Confirmation(metric))?;
+            play_and_sort(&mut fresh, Stage::Confirmation(follow_up))?;
         }
-        if services.cancel.is_requested() { Ok(None) } else { self.write_findings(findings, services).map(Some) }
+        if services.cancel.is_requested() {
+            Ok(None)
+        } else {
+            self.write_findings(findings, outputs, services, observer).map(Some)
+        }
     }
 
     /// Writes the report of the games so far.
     #[cfg(feature = "cli")]
-    pub fn report(&self, services: &Services) -> Result<Findings> {
-        self.write_findings(self.list_games(services)?, services)
+    pub fn report(&self, services: &Services, observer: &dyn Observer) -> Result<Findings> {
+        let mut outputs = outputs::report_in(&self.path);
+        let findings = self.list_games(&mut outputs, services, observer)?;
+        self.write_findings(findings, outputs, services, observer)
     }
 
     /// Plays the games that the plan has and the journal lacks. Returns how long that took once the agents were ready.
@@ -94,10 +101,10 @@ impl Folder {
     }
 
     /// Writes `games.csv` and `games.pdn`, and analyses the games in the same pass.
-    fn list_games(&self, services: &Services) -> Result<Findings> {
+    fn list_games(&self, outputs: &mut Outputs, services: &Services, observer: &dyn Observer) -> Result<Findings> {
         self.check_in_place()?;
-        let mut csv = Replacement::create(&self.path.join("games.csv"))?;
-        let mut pdn = Replacement::create(&self.path.join("games.pdn"))?;
+        let mut csv = outputs.draft("games.csv")?;
+        let mut pdn = outputs.draft("games.pdn")?;
         csv.append(&report::games_header()?)?;
         let lists = GameLists::new(self.experiment.plan());
         let findings = self.experiment.findings_with(services, |records| {
@@ -106,14 +113,19 @@ impl Folder {
                 .iter()
                 .try_for_each(|part| csv.append(&part.csv).and_then(|()| pdn.append(&part.pdn)))
         })?;
-        csv.commit()?;
-        pdn.commit().map(|()| findings)
+        outputs.commit("games.csv", csv, observer)?;
+        outputs.commit("games.pdn", pdn, observer).map(|()| findings)
     }
 
-    fn write_findings(&self, mut findings: Findings, services: &Services) -> Result<Findings> {
-        if let Some((plan, _)) = findings.follow_up()
+    fn write_findings(
+        &self,
+        mut findings: Findings,
+        mut outputs: Outputs,
+        services: &Services,
+        observer: &dyn Observer,
+    ) -> Result<Findings> {
+        if findings.follow_up().is_some()
             && let Ok(fresh) = Self::open(&self.path.join(CONFIRMATION), &services.cancel)
-            && confirms(&fresh.manifest, plan)
             && (fresh.experiment.progress().left() == 0
                 || fresh.manifest.plan.study.as_ref().is_some_and(|study| study.is_adaptive))
         {
@@ -121,9 +133,9 @@ impl Folder {
         }
         for file in report::files(&findings)? {
             self.check_in_place()?;
-            files::write_into(&self.path, &file)?;
+            outputs.write(&file, observer)?;
         }
-        Ok(findings)
+        outputs.finish().map(|()| findings)
     }
 }
 

@@ -18,8 +18,11 @@ use crate::support::error::Result;
 use crate::support::observer::Observer;
 use crate::support::services::Services;
 
-/// The seconds kept back for the report: these, and that many times what it took to follow the games.
-const FOR_THE_REPORT: (f64, f64) = (1.5, 6.0);
+/// The seconds that a report takes on two cores, whatever its games, and those for each of its rule sets.
+const REPORT_SECONDS: f64 = 1.8;
+const REPORT_SECONDS_A_VARIANT: f64 = 0.04;
+/// It also reads the games again, and lists them, in this many times what it took to follow them.
+const REPORT_READING: f64 = 2.0;
 /// So is this part of the limit, and that part for a fixed plan, whose games nothing follows.
 const SPARE_PARTS: (f64, f64) = (0.01, 0.1);
 /// A sweep leaves this part of its time for the fresh games that check its winner.
@@ -71,8 +74,8 @@ impl Folder {
                 }
                 _ => limit.deadline,
             };
-            let only = if let Stage::Confirmation(metric) = stage { Some(metric) } else { None };
-            let steering = Steering::new(folder.experiment.plan(), only).filter(|_| limit.is_adaptive);
+            let only = if let Stage::Confirmation(follow_up) = stage { Some(follow_up) } else { None };
+            let steering = Steering::new(folder.experiment.plan(), only.cloned()).filter(|_| limit.is_adaptive);
             let before = folder.experiment.store().games();
             let is_done =
                 Alarm::lend(services, |alarm| folder.play_until(deadline.as_secs_f64(), steering, alarm, observer))?;
@@ -95,9 +98,10 @@ impl Folder {
         let (now, mut following) = (|| alarm.services.now().as_secs_f64(), 0.0);
         let deadline = deadline * (1.0 - if steering.is_some() { SPARE_PARTS.0 } else { SPARE_PARTS.1 });
         let pools = EnginePools::new(&alarm.services.cancel);
-        // Of a short limit, at least half goes to the games.
-        let left =
-            |following: f64| deadline - now() - FOR_THE_REPORT.0.min(deadline / 2.0) - FOR_THE_REPORT.1 * following;
+        let report = (REPORT_SECONDS + REPORT_SECONDS_A_VARIANT * self.manifest.plan.variants.len() as f64) * 2.0
+            / cores().min(2) as f64;
+        // Of a short limit, at least a third goes to the games.
+        let left = |following: f64| deadline - now() - report.min(deadline * 2.0 / 3.0) - REPORT_READING * following;
         let (mut rates, mut forecast) = (first_rates(), Work { play: 0.0, training: 0.0 });
         loop {
             // With no games to come yet, the folder waits until the first agents are ready.

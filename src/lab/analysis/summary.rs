@@ -37,19 +37,15 @@ impl Summary {
         let mut warnings: Vec<String> = seating_note(plan).into_iter().collect();
         let of_all = |games: u64| format!("{} of {}", grouped(games), counted(self.games(), "game"));
         let copies: u64 = self.pairings.iter().map(|pairing| pairing.copies).sum();
-        if plan.opens_from_the_real_start() {
-            // Each game draws its own opening, so one that comes up twice is that much likelier.
-            let few_lines = format!(
-                "{} repeat an earlier game move for move, so the figures rest on few lines of play.",
-                of_all(copies)
-            );
-            warnings.extend((10 * copies > self.games()).then_some(few_lines));
-        } else if copies > 0 {
-            warnings.push(format!(
-                "{} repeat an earlier game move for move. Copies are not evidence, so repeated pairs do not narrow the intervals; \
-                 longer openings give more variety.",
-                of_all(copies)
-            ));
+        // Openings are drawn at random, so a few come up twice in any run.
+        if 20 * copies > self.games() {
+            let consequence = match plan.opens_from_the_real_start() {
+                true => ", so the figures rest on few lines of play.",
+                false => {
+                    ". Copies are not evidence, so repeated pairs do not narrow the intervals; longer openings give more variety."
+                }
+            };
+            warnings.push(format!("{} repeat an earlier game move for move{consequence}", of_all(copies)));
         }
         let capped: u64 =
             self.variants.iter().filter_map(|variant| variant.terminations.get(&Termination::PlyCap)).sum();
@@ -67,8 +63,12 @@ impl Summary {
             .filter(|(how, _)| how.is_forfeit() || **how == Termination::Resigned);
         let forfeits: u64 = forfeits.map(|(_, games)| games).sum();
         if forfeits > 0 {
-            let treatment =
-                if plan.study.is_some() { "The comparison leaves them out" } else { "They count as losses" };
+            let treatment = match plan.study {
+                Some(_) => {
+                    "The rest of that agent's games are no fair sample, since long ones are forfeited more often, so they give no figures"
+                }
+                None => "They count as losses, and as games of the length that they had reached",
+            };
             warnings.push(format!(
                 "{} were forfeited or given up by an outside agent. {treatment}; games.csv says how each ended.",
                 of_all(forfeits)
@@ -143,7 +143,7 @@ impl<'a> Summariser<'a> {
 
     fn add_game(&mut self, record: &Record, material: &Material) {
         let (unit, fixture) = (self.fixtures.unit_of(record.game), self.fixtures.game(self.plan, record.game));
-        if fixture.is_adjudicated {
+        if fixture.is_adjudicated || record.termination == Termination::Unplayable {
             self.summary.adjudicated += 1;
             return;
         }
@@ -166,7 +166,7 @@ impl<'a> Summariser<'a> {
         *unit_digest = unit_digest.with(digest.0);
         series.tally.add(half_points);
 
-        // Every pairing plays the same opening in a round, so for a variant the round is the cluster.
+        // The pairings of a round draw their openings with the same random numbers, so for a variant the round is the cluster.
         let (variant, cluster) = (&mut self.summary.variants[fixture.variant], &mut self.clusters[fixture.variant]);
         if cluster.0 != unit.round {
             variant.end_cluster(cluster.1);

@@ -1,11 +1,9 @@
-//! Openings: from a book, generated to be even, or drawn by the players from the real start.
+//! Openings: from a book, or drawn by the players from the real start.
 
 pub mod book;
-mod generated;
-mod sensible;
+mod drawn;
 
-pub use generated::{Generated, Judging};
-pub use sensible::Opener;
+pub use drawn::{Opener, draw, usual_plies};
 
 use crate::game::board::{Position, Word};
 use crate::game::engine::{Engine, Move};

@@ -5,7 +5,6 @@ use crate::game::config::builtin::{Catalogue, embedded};
 use crate::game::config::{Document, Item, Source, Table, Variant, check_format};
 use crate::game::history::MAX_PLIES;
 use crate::lab::openings::book;
-use crate::lab::study::design::Study;
 use crate::players::agents::{AgentSpec, Kind};
 use crate::support::error::{Error, Result};
 use crate::support::filesystem::FilePath;
@@ -91,8 +90,11 @@ impl Plan {
 
     /// Reads a plan, and checks that its agents can play it.
     fn read_playable(table: &Table, setting: Setting) -> Result<Self> {
-        let plan = Self::read(table, setting)?;
+        let mut plan = Self::read(table, setting)?;
         plan.check_players()?;
+        if table.get("quick_openings").is_some() {
+            plan.warnings.push("`quick_openings` has no effect, since the players draw the openings: remove it".into());
+        }
         for (agent, item) in plan.agents.iter().zip(table.read("agents", Item::list)?.unwrap_or_default()) {
             for variant in &plan.variants {
                 agent.check(&variant.rules).map_err(|error| {
@@ -130,21 +132,18 @@ impl Plan {
         let name = table.read("name", Item::text)?.unwrap_or(id).to_owned();
         let variants = table.require("variants", "variants = [\"international\"] above the first table")?;
         let usual = Self::new(name, read_variants(variants, folder, overrides)?, read_length(table)?);
-        let usual_opening = if study.is_some() { Study::OPENING_PLIES } else { usual.opening_plies };
         let mut plan = Self {
             seed: table.read("seed", |item| item.integer(0..=Self::MAX_SEED))?.unwrap_or(usual.seed),
             agents,
             schedule,
             seats: table.read("seats", Item::choice)?.unwrap_or(usual.seats),
-            opening_plies: table.read("opening_plies", |item| item.integer(0..=100))?.unwrap_or(usual_opening),
-            judges_thoroughly: table.read("quick_openings", Item::flag)? == Some(false),
+            opening_plies: table.read("opening_plies", |item| item.integer(0..=100))?,
             max_plies: table.read("max_plies", |item| item.integer(1..=MAX_PLIES))?.unwrap_or(usual.max_plies),
             sprt: table.read("sprt", sprt_file::read)?,
             ..usual
         };
         if let Some(item) = table.get("openings") {
-            let plies = table.get("opening_plies").map(|_| plan.opening_plies);
-            plan.books = read_books(item, folder, &plan.variants, plies, &mut plan.warnings)?;
+            plan.books = read_books(item, folder, &plan.variants, plan.opening_plies, &mut plan.warnings)?;
             if table.get("games").or(table.get("best_of")).is_none() {
                 let openings = plan.books.iter().map(Vec::len).max().unwrap_or(1) as u64;
                 plan.length = Length::Pairs(if plan.seats == Seats::Fixed { openings.div_ceil(2) } else { openings });
@@ -168,7 +167,7 @@ impl Plan {
                 .error("[sprt] tests two agents in one variant, by pairs of games")
                 .help("keep two agents and one variant, and use `games` as the cap"));
         }
-        if let Some(item) = table.get("max_plies").filter(|_| plan.max_plies <= plan.opening_plies) {
+        if let Some(item) = table.get("max_plies").filter(|_| Some(plan.max_plies) <= plan.opening_plies) {
             return Err(item
                 .error("`max_plies` ends every game within its opening")
                 .help("make it larger than opening_plies"));
@@ -193,7 +192,9 @@ impl Plan {
         if self.seats != Seats::Swapped {
             put("seats", self.seats.name().into());
         }
-        put("opening_plies", self.opening_plies.into());
+        if let Some(plies) = self.opening_plies {
+            put("opening_plies", plies.into());
+        }
         put("max_plies", self.max_plies.into());
         if !self.books.is_empty() {
             put("openings", self.books.clone().into());

@@ -143,51 +143,56 @@ impl Fixtures {
         let matchup @ Matchup { variant, agents, role, .. } = self.matchups[unit.matchup];
         let (leg, pairs) = (game - self.games(unit).start, self.length.unit_games().div_ceil(2));
         let (pair, is_adjudicated) = (unit.index * pairs + leg / 2 + 1, matchup.is_adjudicated());
-        if let Some((study, role)) = plan.study.as_ref().filter(|_| plan.opens_from_the_real_start()).zip(role) {
-            // Neither the rules nor any name is in the seed.
-            let level = &study.levels[role.level];
-            let player = Seed(plan.seed).named(level.agent.kind().name()).with(level.nodes.unwrap_or(0));
-            let seed = player.named(role.purpose.name()).with(role.replicate.into()).with(unit.turn);
-            // A player has nothing to learn by swapping seats with itself.
-            let opening = if role.purpose == Purpose::Skill { unit.turn } else { 2 * unit.turn + leg };
-            let (first, opening_seed) = (leg as usize, Some(seed.named("opening").with(opening)));
-            return Fixture {
-                variant,
-                agents,
-                first,
-                pair,
-                opening,
-                opening_seed,
-                seed: seed.with(leg),
-                is_adjudicated,
-            };
-        }
+        let counts_choices = role.is_some_and(|role| role.purpose == Purpose::Whole);
+        // A player has nothing to learn by swapping seats with itself, unless a book is to be played from both.
+        let shares_opening = self.seats == Seats::Swapped && (agents[0] != agents[1] || !plan.books.is_empty());
+        let games_an_opening = if shares_opening { 2 } else { 1 };
+        let opening = unit.turn * self.length.unit_games().div_ceil(games_an_opening) + leg / games_an_opening;
         // Sorted names make a pairing's games the same wherever its agents stand in the file.
         let mut names = agents.map(|agent| plan.agents[agent].name.as_str());
-        let swapped = names[0] > names[1];
+        let swapped = u64::from(names[0] > names[1]);
         names.sort_unstable();
-        let seed = Seed(plan.seed).named(&plan.variants[variant].id).named(names[0]).named(names[1]).with(unit.turn);
-        let lot = match self.length {
-            Length::Pairs(_) => 0,
-            Length::Series { .. } => seed.named("lot").0 % 2,
+        let (seed, opening_seed, first) = match plan.study.as_ref().zip(role) {
+            Some((study, role)) => {
+                // Neither the rules nor any name is in the seed.
+                let level = &study.levels[role.level];
+                let player = Seed(plan.seed).named(level.agent.kind().name()).with(level.nodes.unwrap_or(0));
+                let seed = player.named(role.purpose.name()).with(role.replicate.into()).with(unit.turn);
+                let first = if plan.opens_from_the_real_start() { leg } else { leg + swapped };
+                (seed, seed.named("opening"), first)
+            }
+            None => {
+                let rules = Seed(plan.seed).named(&plan.variants[variant].id);
+                let seed = rules.named(names[0]).named(names[1]).with(unit.turn);
+                let first = match (self.seats, self.length) {
+                    (Seats::Fixed, _) => u64::from(plan.side_to_start(variant, opening) == Side::Black),
+                    (Seats::Swapped, Length::Pairs(_)) => leg + swapped,
+                    (Seats::Swapped, Length::Series { .. }) => leg + swapped + seed.named("lot").0 % 2,
+                };
+                (seed, rules.named("opening"), first)
+            }
         };
-        let opening = unit.turn * self.openings_in_a_unit() + if self.seats == Seats::Fixed { leg } else { leg / 2 };
-        let first = match self.seats {
-            Seats::Swapped => ((leg + lot + u64::from(swapped)) % 2) as usize,
-            Seats::Fixed => usize::from(plan.side_to_start(variant, opening) == Side::Black),
-        };
-        Fixture { variant, agents, first, pair, opening, opening_seed: None, seed: seed.with(leg), is_adjudicated }
+        // The two agents take turns to draw the first move of an opening that they share.
+        let opens_first = (if shares_opening { opening + swapped } else { first } % 2) as usize;
+        Fixture {
+            variant,
+            agents,
+            first: (first % 2) as usize,
+            pair,
+            opening,
+            openers: [agents[opens_first], agents[1 - opens_first]],
+            opening_seed: opening_seed.with(opening),
+            counts_choices,
+            seed: seed.with(leg),
+            is_adjudicated,
+        }
     }
 
     /// How many openings the matchups of `variant` play at most.
     pub fn openings(&self, variant: usize) -> u64 {
         let turns = self.matchups.iter().zip(&self.turns).filter(|(matchup, _)| matchup.variant == variant);
-        turns.map(|(_, &turns)| turns).max().unwrap_or(0).max(1) * self.openings_in_a_unit()
-    }
-
-    /// With fixed seats there is no reason to play an opening twice.
-    fn openings_in_a_unit(&self) -> u64 {
-        self.length.unit_games().div_ceil(if self.seats == Seats::Fixed { 1 } else { 2 })
+        let in_a_unit = self.length.unit_games().div_ceil(if self.seats == Seats::Fixed { 1 } else { 2 });
+        turns.map(|(_, &turns)| turns).max().unwrap_or(0).max(1) * in_a_unit
     }
 }
 
@@ -236,8 +241,10 @@ pub struct Fixture {
     pub first: usize,
     pub pair: u64,
     pub opening: u64,
-    /// Set where the game draws its own opening from the real start.
-    pub opening_seed: Option<Seed>,
+    /// The agents that draw the opening, by seat.
+    pub openers: [usize; 2],
+    pub opening_seed: Seed,
+    pub counts_choices: bool,
     pub seed: Seed,
     pub is_adjudicated: bool,
 }

@@ -23,7 +23,6 @@ use std::collections::BTreeMap;
 
 use crate::game::board::{Side, Wide};
 use crate::game::config::Variant;
-use crate::lab::openings::Judging;
 use crate::lab::openings::book::{self, Book};
 use crate::lab::study::design::{Match, Method, Study};
 use crate::players::agents::AgentSpec;
@@ -107,14 +106,15 @@ pub struct Plan {
     pub schedule: Schedule,
     pub seats: Seats,
     pub length: Length,
-    pub opening_plies: u32,
-    /// Forbids [`Judging::Quick`], as the first release did.
-    pub judges_thoroughly: bool,
-    /// For each variant, its openings. Empty if they are generated.
+    /// Unless it is set, it depends on the pairing.
+    pub opening_plies: Option<u32>,
+    /// For each variant, its openings. Empty if the players draw them.
     pub books: Vec<Book>,
     /// What had to be read leniently in the file of openings.
     pub warnings: Vec<String>,
     pub max_plies: u32,
+    /// Whether a variant other than the first is passed over if it cannot be played, in place of ending the run.
+    pub skips_unplayable: bool,
     /// A test that stops the run once it has a verdict.
     pub sprt: Option<Sprt>,
     /// A comparison of the variants, which replaces the schedule.
@@ -132,11 +132,11 @@ impl Plan {
             schedule: Schedule::RoundRobin,
             seats: Seats::Swapped,
             length,
-            opening_plies: 4,
-            judges_thoroughly: false,
+            opening_plies: None,
             books: Vec::new(),
             warnings: Vec::new(),
             max_plies: 1000,
+            skips_unplayable: false,
             sprt: None,
             study: None,
         }
@@ -160,22 +160,6 @@ impl Plan {
     /// Whether each game draws an opening of its own.
     pub fn opens_from_the_real_start(&self) -> bool {
         self.study.as_ref().is_some_and(|study| study.method == Method::RealStart)
-    }
-
-    /// Whether either of these agents looks ahead.
-    pub fn looks_ahead(&self, agents: [usize; 2]) -> bool {
-        agents.iter().any(|&agent| self.agents[agent].looks_ahead())
-    }
-
-    /// Whether some pairing reaches openings that are judged by [`Judging::Quick`].
-    pub fn has_quick_openings(&self) -> bool {
-        let are_generated = self.books.is_empty() && self.opening_plies > 0 && !self.opens_from_the_real_start();
-        if !are_generated || self.judges_thoroughly {
-            return false;
-        }
-        let fixtures = self.fixtures();
-        let pairing = fixtures.matchups.iter().find(|matchup| !self.looks_ahead(matchup.agents));
-        pairing.is_some_and(|matchup| fixtures.openings(matchup.variant) > Judging::ALWAYS_THOROUGH)
     }
 
     /// The side to move at the start of opening number `opening`, from 0, of `variant`.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Length, MAX_VARIANTS, Matchup, Plan, Schedule};
 use crate::game::config::Variant;
-use crate::lab::study::design::{Level, Match, Method, Purpose, Strides, Study, Turns, mix};
+use crate::lab::study::design::{Level, Match, Purpose, Strides, Study, Turns, mix};
 use crate::players::agents::AgentSpec;
 use crate::players::named;
 use crate::support::error::{Error, Result};
@@ -28,7 +28,7 @@ fn casts(study: &Study, turns: &[Turns], seed: u64) -> BTreeMap<Match, [AgentSpe
 impl Plan {
     /// A plan that compares each of `variants` with the first.
     pub fn comparison(name: String, variants: Vec<Variant>, study: Study, length: Length, seed: u64) -> Self {
-        Self { opening_plies: Study::OPENING_PLIES, seed, ..Self::new(name, variants, length) }.with_study(study)
+        Self { seed, ..Self::new(name, variants, length) }.with_study(study)
     }
 
     /// Also lists the study's agents, so it follows any change to the study, the variants or the seed.
@@ -95,29 +95,39 @@ impl Plan {
         Ok(self.with_study(study))
     }
 
-    /// Fresh games between a sweep's `winner` and its `rival` at `level`, by players trained afresh.
-    /// The best of many noisy figures flatters itself, so only new games can confirm it.
-    pub fn confirmation(&self, study: &Study, level: usize, [winner, rival]: [usize; 2]) -> Self {
-        let fixtures = self.fixtures();
-        let is_winners = |of: &Match| (of.variant, of.level, of.purpose) == (winner, level, Purpose::Whole);
-        let pairs: u64 = fixtures.matches().filter(|(of, _)| is_winners(of)).map(|(_, pairs)| pairs).sum();
-        let (strides, rounds) = match study.method {
-            _ if study.is_adaptive => (Strides::default(), 1),
-            Method::EvenOpenings => (Strides { whole: 1, skill: 1 }, pairs),
-            Method::RealStart => (study.sweep.as_ref().map_or(Strides::EVEN, |sweep| sweep.strides()), pairs),
+    /// Fresh games, by players trained afresh, for the two `leaders` of a sweep at each of some levels. The best of many
+    /// noisy figures flatters itself, so only new games can confirm it. Returns the leaders' places in that plan too.
+    pub fn confirmation(&self, study: &Study, leaders: &[(usize, [usize; 2])]) -> (Self, Vec<[usize; 2]>) {
+        let mut chosen: Vec<usize> = Vec::new();
+        let mut place = |variant: usize| {
+            chosen.extend((!chosen.contains(&variant)).then_some(variant));
+            chosen.iter().position(|&known| known == variant).unwrap_or_default()
         };
+        let rivals = leaders.iter().map(|(_, variants)| variants.map(&mut place)).collect();
+        let fixtures = self.fixtures();
+        let winners_pairs = |&(level, [_, winner]): &(usize, [usize; 2])| {
+            let is_winners = |of: &Match| (of.variant, of.level, of.purpose) == (winner, level, Purpose::Whole);
+            fixtures.matches().filter(|(of, _)| is_winners(of)).map(|(_, pairs)| pairs).sum()
+        };
+        let (strides, rounds) = match study.is_adaptive {
+            true => (Strides::default(), 1),
+            false => (
+                study.sweep.as_ref().map_or(Strides::EVEN, |sweep| sweep.strides()),
+                leaders.iter().map(winners_pairs).max().unwrap_or(1),
+            ),
+        };
+        let level = |&(level, _): &(usize, [usize; 2])| Level { strides, ..study.levels[level].clone() };
         let fresh = Study {
-            method: study.method,
-            levels: vec![Level { strides, is_asked: true, ..study.levels[level].clone() }],
-            subjects: 1,
+            levels: leaders.iter().map(level).collect(),
+            subjects: chosen.len() - 1,
             training_games: study.training_games,
             replicates: study.replicates,
             pace: study.pace,
             ..Study::default()
         };
         let (name, seed) = (format!("{}: confirmation", self.name), Seed(self.seed).named("confirmation").0 >> 1);
-        let variants = vec![self.variants[rival].clone(), self.variants[winner].clone()];
+        let variants = chosen.iter().map(|&variant| self.variants[variant].clone()).collect();
         let plan = Self::comparison(name, variants, fresh, Length::Pairs(rounds.max(1)), seed);
-        Self { opening_plies: self.opening_plies, max_plies: self.max_plies, ..plan }
+        (Self { opening_plies: self.opening_plies, max_plies: self.max_plies, skips_unplayable: true, ..plan }, rivals)
     }
 }

@@ -5,7 +5,6 @@ mod arena;
 mod record;
 mod sequential;
 mod store;
-mod supply;
 
 pub use adjudication::adjudicate;
 pub use arena::Arenas;

@@ -32,6 +32,6 @@ pub use player::{Fault, Player};
 pub use playout::playout;
 pub use spec::{AgentSpec, Kind, Rank, Searcher, Strategy};
 #[cfg(not(target_family = "wasm"))]
-pub use version::agents_version;
+pub use version::AGENTS_VERSION;
 #[cfg(not(target_family = "wasm"))]
 pub use {clock::Timer, custom::Make};

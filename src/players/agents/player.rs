@@ -24,7 +24,6 @@ impl From<Error> for Fault {
 
 impl Fault {
     /// For callers with no game to forfeit.
-    #[cfg(feature = "cli")]
     pub fn into_error(self) -> Error {
         match self {
             Self::Forfeit(_, reason) => Error::failure(format!("the agent failed: {reason}")),

@@ -84,8 +84,9 @@ impl AgentSpec {
         Self { name: name.into(), strategy, oversight: 0.0, training_seed: 1, handicap: 1 }
     }
 
-    pub fn looks_ahead(&self) -> bool {
-        !matches!(self.strategy, Strategy::Random | Strategy::Greedy)
+    /// Whether chance plays so large a part in its moves that its games differ with no opening.
+    pub fn varies_by_itself(&self) -> bool {
+        matches!(self.kind(), Kind::Random | Kind::Greedy | Kind::Mcts | Kind::Child | Kind::Casual)
     }
 
     /// The usual searcher, with a budget of `nodes` a move.

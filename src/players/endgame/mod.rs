@@ -5,7 +5,7 @@ mod retrograde;
 mod store;
 mod value;
 
-pub use index::{Force, Slice};
+pub use index::{Force, Slice, slice_of};
 pub use value::Value;
 
 use std::collections::HashMap;
@@ -88,8 +88,43 @@ impl Tables {
         advanced: impl Fn(u64),
     ) -> Result<Self> {
         requirements(engine.rules(), pieces, limit_mb, services)?;
+        Self::solve(engine, pieces, slices(engine.rules(), pieces), services, advanced)
+    }
+
+    /// The tables of as many of the `wanted` materials as fit in so many `entries`, those with the fewest men first.
+    /// None of them has more than `pieces`.
+    pub fn build_within<W: Word>(
+        engine: &Engine<W>,
+        pieces: u32,
+        wanted: &[Slice],
+        entries: u64,
+        services: &Services,
+    ) -> Result<Self> {
+        let (all, numbering) = (slices(engine.rules(), pieces), Numbering::new(engine.geometry()));
+        let can_become = |from: Slice, to: Slice| {
+            (0..2).all(|side| to[side].count() <= from[side].count() && to[side].men <= from[side].men)
+        };
+        let mut chosen = Vec::new();
+        for &slice in all.iter().filter(|slice| wanted.contains(slice)) {
+            let with: Vec<Slice> =
+                all.iter().copied().filter(|&other| chosen.contains(&other) || can_become(slice, other)).collect();
+            if with.iter().map(|&slice| numbering.size(slice)).sum::<u64>() <= entries {
+                chosen = with;
+            }
+        }
+        Self::solve(engine, pieces, chosen, services, |_| {})
+    }
+
+    /// Each of `slices` comes after those that it can turn into.
+    fn solve<W: Word>(
+        engine: &Engine<W>,
+        pieces: u32,
+        slices: Vec<Slice>,
+        services: &Services,
+        advanced: impl Fn(u64),
+    ) -> Result<Self> {
         let mut tables = Self { pieces, numbering: Numbering::new(engine.geometry()), values: HashMap::default() };
-        for slice in slices(engine.rules(), pieces) {
+        for slice in slices {
             let (key, size) = (store::key(engine.rules(), slice), tables.numbering.size(slice));
             let solve = || retrograde::solve(engine, &tables, slice, &services.cancel);
             let values =

@@ -102,13 +102,20 @@ impl DesignReport<'_> {
             })
         };
         let refused = found.refused.iter().map(|(candidate, flaw)| json!({ "switches": candidate.id(), "flaw": flaw }));
+        let skipped = found.skipped.iter().map(|(id, failure)| json!({ "switches": id, "reason": failure.reason() }));
+        let meets = match found.designs.first().map(Recommendation::meets) {
+            // A rule set that was not measured might have met the goals.
+            None | Some(Meets::No) if found.has_forfeits() => Meets::Unclear,
+            None if self.is_cut_off => Meets::Unclear,
+            best => best.unwrap_or(Meets::No),
+        };
         json!({
             "format": FORMAT, "name": self.title(), "games": found.games.values().sum::<u64>(),
             "report": folder.join("report.html").to_string_lossy(), "finished": !self.is_cut_off,
             "variant": brief.base.id, "players": brief.player.name, "answer": self.answer(),
-            "meets": found.designs.first().map_or(if self.is_cut_off { Meets::Unclear } else { Meets::No }, Recommendation::meets),
+            "meets": meets,
             "designs": self.ranked().map(design).collect::<Value>(), "refused": refused.collect::<Value>(),
-            "candidates": found.tried.len().saturating_sub(1),
+            "candidates": found.tried.len().saturating_sub(1), "skipped": skipped.collect::<Value>(),
         })
     }
 }

@@ -75,6 +75,11 @@ impl DesignReport<'_> {
     pub(super) fn answer(&self) -> String {
         let Some(best) = self.found.designs.first() else {
             return match self.found.refused.is_empty() {
+                _ if self.found.has_forfeits() => format!(
+                    "There is no verdict, since {} forfeited games. Long games are forfeited more often, so the rest are no fair \
+                     sample. Correct the agent, and start again with --force.",
+                    self.found.brief.player.name
+                ),
                 true => "No rule set has been measured yet.".into(),
                 false => "Nothing that was tried meets the goals without spoiling the game.".into(),
             };
@@ -149,7 +154,8 @@ impl DesignReport<'_> {
                 limit.target
             )
         });
-        refused.chain(lift).chain(most_games).chain(further.map(String::from)).collect()
+        let skipped = found.skipped.iter().map(|(id, failure)| format!("Skipped: {id}, since {}.", failure.reason()));
+        skipped.chain(refused).chain(lift).chain(most_games).chain(further.map(String::from)).collect()
     }
 
     pub(super) fn method(&self) -> String {

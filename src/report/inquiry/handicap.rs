@@ -66,6 +66,14 @@ impl HandicapReport<'_> {
     }
 
     fn answer(&self) -> Vec<String> {
+        if self.found.forfeits > 0 {
+            return vec![format!(
+                "There are no odds to give, since an agent forfeited {} of {}. Those games say nothing about its play, and the \
+                 rest are no fair sample. Correct the agent, and start again with --force.",
+                grouped(self.found.forfeits),
+                counted(self.found.games, "game")
+            )];
+        }
         let Some(best) = &self.found.best else { return vec!["No game has been played to an end yet.".into()] };
         let ([strong, weak], terms) = (self.names(), self.terms(best));
         let Some(results) = &self.found.confirmed else {
@@ -217,6 +225,7 @@ impl InquiryReport for HandicapReport<'_> {
             "even": score.map_or(Meets::Unclear, is_even), "file": found.best.as_ref().map(|_| VARIANT_FILE), "games": found.games,
             "ladder": found.ladder.iter().map(|rung| odds(Some(&rung.odds), Some(rung.results.score))).collect::<Value>(),
             "answer": self.answer().join(" "), "finished": !self.is_cut_off, "report": folder.join("report.html").to_string_lossy(),
+            "forfeits": found.forfeits,
         });
         merged([json!({ "format": FORMAT, "name": self.title() }), odds(found.best.as_ref(), score), rest])
     }

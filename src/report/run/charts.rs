@@ -123,6 +123,7 @@ pub fn terminations(rows: &[Labelled]) -> Chart {
             Termination::Time => ("Forfeit: time", palette::MUTED),
             Termination::Flood => ("Forfeit: flood", palette::GRID),
             Termination::Adjudicated => ("Adjudicated", palette::GRID),
+            Termination::Unplayable => ("Given up", palette::GRID),
             Termination::PlyCap => ("Hit the ply cap", palette::INK),
         };
         (name.to_owned(), colour)

@@ -87,8 +87,9 @@ impl RunReport<'_> {
 }
 
 pub fn variants_csv(variants: &[Labelled]) -> Result<File> {
-    // Adjudicated games are not among these.
-    let counted = || Termination::ALL.iter().filter(|&&termination| termination != Termination::Adjudicated);
+    // Games that were stopped in these ways are not among the tallies.
+    let stopped = [Termination::Adjudicated, Termination::Unplayable];
+    let counted = || Termination::ALL.iter().filter(|termination| !stopped.contains(termination));
     let terminations: Vec<String> = counted().map(|termination| termination.name().replace('-', "_")).collect();
     let mut rows = Rows::headed(&format!(
         "variant,games,first_wins,second_wins,rule_draws,draw_rate,draw_rate_low,draw_rate_high,first_score,first_score_low,\

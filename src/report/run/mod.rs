@@ -8,6 +8,7 @@ mod tables;
 #[cfg(feature = "cli")]
 pub use csv_tables::variants_csv;
 
+use super::format::{elo_with_interval, signed};
 use super::page::{GLOSSARY, Page};
 use super::viewer;
 use crate::game::config::Variant;
@@ -16,6 +17,7 @@ use crate::lab::analysis::Pairing;
 use crate::lab::findings::{Findings, VariantFindings};
 use crate::lab::plan::{Length, Plan, Schedule, Seats};
 use crate::support::error::Result;
+use crate::support::stats::sprt::Model;
 use crate::support::text::{counted, listed};
 
 pub struct RunReport<'a> {
@@ -50,25 +52,46 @@ impl<'a> RunReport<'a> {
         (!swept.is_empty()).then(|| format!("In {}, some agents won every game against the rest. The gap shown to them is a floor: the true one may be larger.", listed(swept, "and")))
     }
 
+    /// With two agents, the difference between them. Their ratings are against their mean, and so show half of it.
+    pub fn difference(&self, section: &VariantFindings) -> Option<String> {
+        let [pairing] = &section.pairings[..] else { return None };
+        let (agent, opponent, elo) = (&pairing.agent, &pairing.opponent, elo_with_interval(pairing.elo));
+        Some(format!(
+            "The difference, {agent} minus {opponent}, is {elo} Elo. Each rating above is against the mean of the two, and so is half of that."
+        ))
+    }
+
     /// Where a sequential test stands, in words.
     pub fn test_result(&self) -> Option<String> {
         let test = self.findings.test.as_ref()?;
         let ([elo0, elo1], [lower, upper]) = (test.sprt.elo, test.bounds);
         let lead = format!("{}'s lead over {}", self.plan.agents[0].name, self.plan.agents[1].name);
+        let unit = match test.sprt.model {
+            Model::Normalized => "normalised Elo",
+            Model::Logistic => "Elo",
+        };
+        let measured = self.pairings().next().filter(|_| test.sprt.model == Model::Normalized).map(|(_, pairing)| {
+            format!(
+                " Normalised Elo is the lead divided by the spread of the results. Here it measures {}, and the lead in ordinary Elo is {}.",
+                signed(pairing.performance.normalised_elo, 0),
+                elo_with_interval(pairing.elo)
+            )
+        });
         let verdict = match test.accepted {
-            Some(0) => format!("H0 accepted: {lead} is nearer {elo0} Elo than {elo1}, or less"),
-            Some(_) => format!("H1 accepted: {lead} is nearer {elo1} Elo than {elo0}, or more"),
+            Some(0) => format!("H0 accepted: {lead} is nearer {elo0} {unit} than {elo1}, or less"),
+            Some(_) => format!("H1 accepted: {lead} is nearer {elo1} {unit} than {elo0}, or more"),
             None => "no verdict yet; raise `games` to go on".into(),
         };
         Some(format!(
-            "SPRT, {} model, bounds [{elo0}, {elo1}], alpha {}, beta {}: LLR {:.2} ({lower:.2}, {upper:.2}) after {}, pentanomial {:?}. {verdict}. \
+            "SPRT, {} model, bounds [{elo0}, {elo1}] in {unit}, alpha {}, beta {}: LLR {:.2} ({lower:.2}, {upper:.2}) after {}, pentanomial {:?}. {verdict}.{} \
              A run that stops by its results overstates the Elo difference somewhat.",
             test.sprt.model,
             test.sprt.alpha,
             test.sprt.beta,
             test.llr,
             counted(test.pairs, "pair"),
-            test.pentanomial
+            test.pentanomial,
+            measured.unwrap_or_default()
         ))
     }
 
@@ -99,6 +122,7 @@ impl<'a> RunReport<'a> {
             for section in &self.sections {
                 page.subheading(&section.variant.id);
                 page.table(&self.standings_table(section));
+                self.difference(section).iter().for_each(|difference| page.paragraph(difference));
             }
             page.heading("Head to head");
             page.figure(self.head_to_head_chart());

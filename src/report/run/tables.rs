@@ -14,7 +14,8 @@ fn dashed(Tally { wins, draws, losses }: Tally) -> String {
 
 impl RunReport<'_> {
     pub fn standings_table(&self, section: &VariantFindings) -> Table {
-        let mut table = Table::new(&["Agent", ">Elo", ">95% interval", ">Score", ">Won", ">Drawn", ">Lost"]);
+        let mut table =
+            Table::new(&["Agent", ">Elo against the mean", ">95% interval", ">Score", ">Won", ">Drawn", ">Lost"]);
         for standing in &section.league.standings {
             let (rating, tally) = (standing.rating, standing.tally);
             let interval = format!("{} to {}", signed(rating.low, 0), signed(rating.high, 0));

@@ -23,7 +23,7 @@ fn place(names: &[&str], level: &str, metric: Metric) -> impl Iterator<Item = St
 impl StudyReport<'_> {
     pub fn tables(&self) -> Result<Vec<File>> {
         let mut files = vec![self.metrics_csv()?, self.differences_csv()?];
-        files.push(self.study.ranking.as_ref().map_or_else(|| self.switches_csv(), sweep_csv)?);
+        files.push(if self.study.is_sweep() { sweep_csv(&self.study.rankings) } else { self.switches_csv() }?);
         if self.splits().next().is_some() {
             files.extend([self.attribution_csv()?, self.interactions_csv()?]);
         }
@@ -48,7 +48,7 @@ impl StudyReport<'_> {
 
     fn differences_csv(&self) -> Result<File> {
         let mut rows = Rows::headed(
-            "variant,baseline,level,metric,difference,low,high,verdict,margin,games_needed,joint_low,joint_high,reverses,total_games_needed,trainings_needed,minutes_needed",
+            "variant,baseline,level,metric,difference,low,high,verdict,margin,games_needed,joint_low,joint_high,reverses,total_games_needed,trainings_needed,minutes_needed,may_reverse",
         )?;
         for subject in &self.study.subjects {
             for difference in &subject.differences {
@@ -56,7 +56,7 @@ impl StudyReport<'_> {
                 let (games, trainings, minutes) = difference
                     .need
                     .map_or((0, 0, 0.0), |need| (need.more_games, need.more_trainings, need.seconds / CORES / 60.0));
-                let reverses = subject.reversals.iter().any(|reversal| reversal.weak.metric == metric);
+                let reverses = subject.reverses(metric);
                 rows.add(
                     place(&[subject.id(), self.baseline()], &difference.level, metric)
                         .chain(columns(difference.estimate, DECIMALS))
@@ -66,7 +66,8 @@ impl StudyReport<'_> {
                             difference.games_needed().to_string(),
                         ])
                         .chain([judgement.joint.low, judgement.joint.high].map(|end| fixed(end, DECIMALS)))
-                        .chain([reverses.to_string(), games.to_string(), trainings.to_string(), fixed(minutes, 1)]),
+                        .chain([reverses.to_string(), games.to_string(), trainings.to_string(), fixed(minutes, 1)])
+                        .chain([subject.may_reverse(metric).to_string()]),
                 )?;
             }
         }

@@ -43,7 +43,8 @@ impl StudyReport<'_> {
             "attribution": each(Self::attribution_json),
             "omitted": omitted,
             "cut_short": cut_short.collect::<Value>(),
-            "sweep": self.study.ranking.as_ref().map(sweep_json),
+            "sweep": self.study.rankings.first().map(sweep_json),
+            "sweeps": self.study.rankings.iter().map(sweep_json).collect::<Value>(),
         })
     }
 
@@ -51,10 +52,10 @@ impl StudyReport<'_> {
         let at = |level: &str| {
             let ranked = (1..).zip(self.study.most_decisive_first(level));
             ranked
-                .map(|(rank, variant)| json!({ "level": level, "rank": rank, "variant": variant.id }))
+                .map(|(rank, (variant, tied))| json!({ "level": level, "rank": rank, "variant": variant.id, "tied": tied }))
                 .collect::<Vec<_>>()
         };
-        self.study.headlines().filter(|_| self.study.ranking.is_none()).flat_map(|level| at(&level.name)).collect()
+        self.study.headlines().filter(|_| !self.study.is_sweep()).flat_map(|level| at(&level.name)).collect()
     }
 
     fn changes_json(&self, subject: &Subject) -> Vec<Value> {
@@ -81,10 +82,11 @@ impl StudyReport<'_> {
             let Difference { level, metric, estimate, margin, judgement, need, .. } = difference;
             let verdict = json!({
                 "verdict": judgement.verdict, "margin": margin, "joint_low": judgement.joint.low, "joint_high": judgement.joint.high,
-                "reverses": subject.reversals.iter().any(|reversal| reversal.weak.metric == *metric),
+                "reverses": subject.reverses(*metric),
                 "games_needed": difference.games_needed(), "total_games_needed": need.map_or(0, |need| need.more_games),
                 "trainings_needed": need.map_or(0, |need| need.more_trainings),
                 "minutes_needed": need.map_or(0.0, |need| need.seconds / CORES / 60.0),
+                "may_reverse": subject.may_reverse(*metric),
             });
             let place =
                 json!({ "variant": subject.id(), "baseline": self.baseline(), "level": level, "metric": metric });
@@ -104,7 +106,7 @@ impl StudyReport<'_> {
 
 fn sweep_json(Ranking { sweep, level, points, left_out, leaders }: &Ranking) -> Value {
     let ranking = (1..).zip(points).map(|(rank, point)| {
-        let counts = json!({ "games": point.games, "ply_cap_rate": point.capped });
+        let counts = json!({ "games": point.games, "ply_cap_rate": point.capped, "tied": point.is_tied });
         merged([json!({ "rank": rank, "variant": point.variant }), interval("estimate", point.estimate), counts])
     });
     let confirmation = leaders.as_ref().and_then(|leaders| {

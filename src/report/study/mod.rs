@@ -50,9 +50,10 @@ impl<'a> StudyReport<'a> {
 
     pub fn fill(&self, page: &mut Page) -> Result<()> {
         page.warnings(&self.findings.cautions);
-        match &self.study.ranking {
-            Some(ranking) => self.fill_sweep(ranking, page),
-            None => self.fill_comparison(page),
+        if self.study.is_sweep() {
+            self.fill_sweep(page)
+        } else {
+            self.fill_comparison(page)
         }
         self.study.endings.iter().for_each(|endings| self.fill_endings(endings, page));
         self.fill_games(page)?;

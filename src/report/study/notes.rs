@@ -30,7 +30,7 @@ impl StudyReport<'_> {
     /// The flag with which the same command would probably settle the open questions of its own headline levels.
     pub fn flag_to_settle(&self) -> Option<String> {
         // The command settles those of its weaker levels too, so their time counts.
-        self.study.seconds_to_settle(|level| level.is_headline && level.is_asked && self.study.ranking.is_none())?;
+        self.study.seconds_to_settle(|level| level.is_headline && level.is_asked && !self.study.is_sweep())?;
         self.study.seconds_to_settle(|level| level.is_asked).map(time_flag)
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::StudyReport;
 use super::charts::interval;
-use super::wording::{Shown, terms, titled};
+use super::wording::{Shown, ranked, terms, titled};
 use crate::lab::study::design::{Best, Metric};
 use crate::lab::study::findings::{Confirmation, Point, Ranking};
 use crate::report::chart::{Axis, Cell, Chart, Group, Heat, Intervals, Panel, palette};
@@ -13,18 +13,28 @@ use crate::report::format::columns;
 use crate::report::page::Page;
 use crate::report::{File, Table};
 use crate::support::error::Result;
-use crate::support::text::{counted, fixed, grouped};
+use crate::support::text::{counted, fixed, grouped, listed};
 
 impl StudyReport<'_> {
-    pub(super) fn fill_sweep(&self, ranking: &Ranking, page: &mut Page) {
-        page.answers(&self.ranking_sentences(ranking).into_iter().map(|sentence| ("", sentence)).collect::<Vec<_>>());
+    pub(super) fn fill_sweep(&self, page: &mut Page) {
+        for ranking in &self.study.rankings {
+            page.answers(
+                &self.ranking_sentences(ranking).into_iter().map(|sentence| ("", sentence)).collect::<Vec<_>>(),
+            );
+        }
         page.contents();
         page.note(&self.caveat());
-        page.warnings(&self.left_out(ranking));
-        page.figure(heat_map(ranking));
-        page.heading("Ranking");
-        page.figure(ranking_chart(ranking));
-        page.table(&self.ranking_table(ranking));
+        page.warnings(&self.left_out());
+        for (number, ranking) in (1..).zip(&self.study.rankings) {
+            let numbered = |mut chart: Chart| {
+                chart.file.extend((number > 1).then(|| format!("-{number}")));
+                chart
+            };
+            page.heading(format!("Ranking {}", self.whom(&ranking.level)).trim_end());
+            page.figure(numbered(heat_map(ranking)));
+            page.figure(numbered(ranking_chart(ranking)));
+            page.table(&self.ranking_table(ranking));
+        }
         page.heading(&format!("Each point against {}", self.baseline()));
         for subject in &self.study.subjects {
             page.folded(subject.id(), |page| page.table(&self.differences_table(subject, true)));
@@ -51,12 +61,24 @@ impl StudyReport<'_> {
                 match lead {
                     lead if lead.low > 0.0 => "That confirms the winner.",
                     lead if lead.high < 0.0 => "That overturns the ranking.",
+                    _ if points[0].is_tied => "The two are too close to call.",
                     _ => "That does not confirm the winner: the two are too close to call.",
                 }
             ),
         };
         let (name, whom) = (&winner.variant, self.whom(level));
+        let tied: Vec<&Point> = points.iter().filter(|point| point.standing == 1).collect();
         let lead = match points.iter().any(|point| point.capped > 0.0) && sweep.criterion().0 != sweep.metric {
+            _ if winner.is_tied => {
+                let names = listed(tied.iter().map(|point| &point.variant), "and");
+                let order = match winner.changes < tied[1].changes {
+                    true => format!("{name} is listed first, since it changes least."),
+                    false => "These games do not choose between them.".into(),
+                };
+                format!(
+                    "Of {among}, there is no single winner {whom}: {names} tie exactly, with {title} at {figure}. {order}"
+                )
+            }
             true => format!(
                 "Of {among}, {name} has the fewest undecided games {whom}, counting those that never end. Its {title}: {figure}."
             ),
@@ -68,8 +90,10 @@ impl StudyReport<'_> {
         [lead].into_iter().chain(pace).chain(rules).chain([check]).collect()
     }
 
-    pub fn left_out(&self, ranking: &Ranking) -> Vec<String> {
-        ranking.left_out.iter().map(|(point, reason)| format!("{point} is left out: {reason}.")).collect()
+    /// Each point that some player's ranking lacks, with the reason.
+    pub fn left_out(&self) -> Vec<String> {
+        let points: BTreeSet<_> = self.study.rankings.iter().flat_map(|ranking| &ranking.left_out).collect();
+        points.into_iter().map(|(point, reason)| format!("{point} is left out: {reason}.")).collect()
     }
 
     /// Beside the figure that ranks them, it has what each point does to the rest of the game.
@@ -82,7 +106,7 @@ impl StudyReport<'_> {
             [sweep.metric].iter().chain(&beside).map(|&metric| format!(">{}", titled(metric))).collect();
         let mut table =
             Table::new(&[">Rank", "Rules"].into_iter().chain(figures.iter().map(String::as_str)).collect::<Vec<_>>());
-        for (rank, point) in (1..).zip(points) {
+        for point in points {
             let rough = |&metric: &Metric| {
                 self.study
                     .cells
@@ -91,18 +115,27 @@ impl StudyReport<'_> {
                     .unwrap_or_default()
             };
             let figure = Shown::of(sweep.metric).value_with_interval(point.estimate);
-            table.row([grouped(rank), point.variant.clone(), figure].into_iter().chain(beside.iter().map(rough)));
+            table.row(
+                [ranked(point.standing as u64, point.is_tied), point.variant.clone(), figure]
+                    .into_iter()
+                    .chain(beside.iter().map(rough)),
+            );
         }
         table
     }
 }
 
-pub fn sweep_csv(Ranking { sweep, level, points, leaders, .. }: &Ranking) -> Result<File> {
-    let keys: Vec<&str> = sweep.axes.iter().map(|(key, _)| key.as_str()).collect();
+pub fn sweep_csv(rankings: &[Ranking]) -> Result<File> {
+    let axes = rankings.iter().take(1).flat_map(|ranking| &ranking.sweep.axes);
     let mut rows = Rows::headed(&format!(
-        "rank,variant,{},level,metric,estimate,low,high,games,fresh,fresh_low,fresh_high,ply_cap_rate",
-        keys.join(",")
+        "rank,variant,{},level,metric,estimate,low,high,games,fresh,fresh_low,fresh_high,ply_cap_rate,tied",
+        axes.map(|(key, _)| key.as_str()).collect::<Vec<_>>().join(",")
     ))?;
+    rankings.iter().try_for_each(|ranking| add_ranking(&mut rows, ranking))?;
+    rows.named("sweep.csv")
+}
+
+fn add_ranking(rows: &mut Rows, Ranking { sweep, level, points, leaders, .. }: &Ranking) -> Result<()> {
     let confirmation = leaders.as_ref().and_then(|leaders| leaders.confirmation);
     let mut fresh = confirmation.into_iter().flat_map(|fresh| [fresh.winner, fresh.rival]);
     for (rank, point) in (1u64..).zip(points) {
@@ -116,10 +149,10 @@ pub fn sweep_csv(Ranking { sweep, level, points, leaders, .. }: &Ranking) -> Res
                 .chain(columns(point.estimate, 6))
                 .chain([point.games.to_string()])
                 .chain(fresh.next().map(|fresh| columns(fresh, 6)).unwrap_or_default())
-                .chain([fixed(point.capped, 6)]),
+                .chain([fixed(point.capped, 6), point.is_tied.to_string()]),
         )?;
     }
-    rows.named("sweep.csv")
+    Ok(())
 }
 
 fn ranking_chart(Ranking { sweep, points, .. }: &Ranking) -> Chart {

@@ -2,14 +2,14 @@
 
 use super::StudyReport;
 use super::sentences::question;
-use super::wording::{Shown, label, terms, titled};
+use super::wording::{Shown, label, ranked, terms, titled};
 use crate::game::config::Variant;
 use crate::lab::study::design::Metric;
 use crate::lab::study::findings::{Answer, Difference, Strength, Subject};
 use crate::report::Table;
 use crate::report::format::percent_with_interval;
 use crate::support::stats::verdict::Verdict;
-use crate::support::text::{Named, grouped, shortened};
+use crate::support::text::{Named, shortened};
 
 impl StudyReport<'_> {
     /// Whether `metric` adds anything. Unless some game never ended, those that are won are those not drawn.
@@ -22,11 +22,7 @@ impl StudyReport<'_> {
         let [baseline, ours] = [self.baseline(), subject.id()].map(|id| {
             format!(
                 ">{}",
-                if self.study.ranking.is_some() && id == subject.id() {
-                    "These rules".into()
-                } else {
-                    shortened(id, 24)
-                }
+                if self.study.is_sweep() && id == subject.id() { "These rules".into() } else { shortened(id, 24) }
             )
         });
         let mut table = Table::new(&["Measure", "Players", &baseline, &ours, ">Difference", "Verdict"]);
@@ -71,9 +67,9 @@ impl StudyReport<'_> {
         let headings: Vec<&str> =
             [">Rank", "Rules"].into_iter().chain(headings.flat_map(|(figure, question)| [figure, question])).collect();
         let mut table = Table::new(&headings);
-        for (rank, variant) in (1..).zip(self.study.most_decisive_first(level)) {
+        for (rank, (variant, is_tied)) in (1..).zip(self.study.most_decisive_first(level)) {
             let figures = Metric::QUESTIONS.into_iter().flat_map(|metric| self.candidate_cells(variant, level, metric));
-            table.row([grouped(rank), variant.id.clone()].into_iter().chain(figures));
+            table.row([ranked(rank, is_tied), variant.id.clone()].into_iter().chain(figures));
         }
         table
     }

@@ -35,6 +35,11 @@ pub fn label(level: &Strength) -> String {
     level.nodes.map_or_else(|| shortened(&level.name, 24), |nodes| format!("{} nodes", grouped(nodes)))
 }
 
+/// A place in a ranking.
+pub fn ranked(rank: u64, is_tied: bool) -> String {
+    format!("{}{}", grouped(rank), if is_tied { " (tie)" } else { "" })
+}
+
 /// A metric's title and its definition.
 pub fn terms(metric: Metric) -> (&'static str, &'static str) {
     match metric {

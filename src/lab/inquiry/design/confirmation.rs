@@ -39,7 +39,7 @@ impl Confirmed {
     }
 
     fn has_failed(&self) -> bool {
-        self.flaw.is_some() || self.meets() == Meets::No
+        self.flaw.is_some() || self.cell.failure.is_some() || self.meets() == Meets::No
     }
 }
 

@@ -1,5 +1,7 @@
 //! What the games of a design say about its candidates.
 
+use std::collections::BTreeMap;
+
 use super::Design;
 use super::candidate::Candidate;
 use super::confirmation::{Confirmation, MOST_AT_ONCE};
@@ -11,7 +13,7 @@ use super::want::{Meets, Want};
 use crate::game::config::Variant;
 use crate::lab::plan::cost;
 use crate::lab::study::design::Level;
-use crate::lab::study::findings::Cell;
+use crate::lab::study::findings::{Cell, Failure};
 use crate::support::stats::Estimate;
 use crate::support::text::Named;
 
@@ -29,6 +31,17 @@ impl Design {
     pub(super) fn unchanged(&self, player: &str) -> Option<&Cell> {
         let first = self.heats.first()?;
         first.cell(0, first.study.level_named(player)?)
+    }
+
+    /// If the game as it is cannot be measured, no change can be judged against it.
+    pub(super) fn unchanged_failure(&self) -> Option<Failure> {
+        self.unchanged(&self.brief.player.name)?.failure
+    }
+
+    /// By id, the rule sets whose games did not all reach their end, in any stage.
+    fn skipped(&self) -> BTreeMap<String, Failure> {
+        let rule_sets = self.heats.iter().flat_map(|heat| &heat.cells.0);
+        rule_sets.filter_map(|(id, cells)| Some((id.clone(), cells.values().find_map(|cell| cell.failure)?))).collect()
     }
 
     fn standing(&self, candidate: &Candidate, cell: &Cell, player: &str) -> Standing {
@@ -57,7 +70,11 @@ impl Design {
     pub(super) fn standings_in(&self, heat: &Heat) -> Vec<Standing> {
         let player = &heat.study.levels[0].name;
         let standing = |(index, variant): (usize, &Variant)| {
-            Some(self.standing(self.candidates.get(&variant.id)?, heat.cell(index, 0)?, player))
+            Some(self.standing(
+                self.candidates.get(&variant.id)?,
+                heat.cell(index, 0).filter(|cell| cell.failure.is_none())?,
+                player,
+            ))
         };
         heat.plan.variants.iter().enumerate().filter_map(standing).collect()
     }
@@ -69,7 +86,11 @@ impl Design {
     /// The unchanged game among the chosen players.
     pub(super) fn status_quo(&self) -> Option<Standing> {
         let player = &self.brief.player.name;
-        Some(self.standing(&Candidate::unchanged(&self.brief), self.unchanged(player)?, player))
+        Some(self.standing(
+            &Candidate::unchanged(&self.brief),
+            self.unchanged(player).filter(|cell| cell.failure.is_none())?,
+            player,
+        ))
     }
 
     /// The best evidence there is before the fresh games: that of the chosen players, once they have played.
@@ -145,8 +166,9 @@ impl Design {
         let would_win = tried.iter().map(|(standing, _)| standing).filter(|standing| standing.miss(0.0) <= 0.0);
         let mut refused: Vec<(Candidate, Flaw)> =
             would_win.filter_map(|standing| Some((standing.candidate.clone(), standing.flaw?))).collect();
-        let mut designs = Vec::new();
-        for design in self.recommendations() {
+        let (mut designs, skipped) = (Vec::new(), self.skipped());
+        tried.retain(|(standing, _)| !skipped.contains_key(standing.candidate.id()));
+        for design in self.recommendations().into_iter().filter(|design| !skipped.contains_key(design.candidate.id())) {
             match design
                 .confirmed
                 .as_ref()
@@ -168,6 +190,7 @@ impl Design {
             designs,
             tried,
             refused,
+            skipped,
             unfelt: self.candidates.values().filter(|candidate| candidate.is_unfelt()).cloned().collect(),
             games: Kind::ALL.iter().map(|&kind| (kind, self.heats_of(kind).map(|heat| heat.games).sum())).collect(),
         }

@@ -10,7 +10,7 @@ use super::heat::Kind;
 use super::standing::Standing;
 use super::want::Meets;
 use crate::lab::study::design::Level;
-use crate::lab::study::findings::Cell;
+use crate::lab::study::findings::{Cell, Failure};
 use crate::support::stats::Estimate;
 
 pub(super) const MOST_DESIGNS: usize = 3;
@@ -28,10 +28,18 @@ pub struct DesignFindings {
     pub tried: Vec<(Standing, Kind)>,
     /// Those that would have met the goals but for a flaw.
     pub refused: Vec<(Candidate, Flaw)>,
+    /// By id, those that could not be measured.
+    pub skipped: BTreeMap<String, Failure>,
     /// Those that changed nothing in the games that they were tried on.
     pub unfelt: Vec<Candidate>,
     /// Of each kind of stage.
     pub games: BTreeMap<Kind, u64>,
+}
+
+impl DesignFindings {
+    pub fn has_forfeits(&self) -> bool {
+        self.skipped.values().any(|&failure| failure == Failure::Forfeit)
+    }
 }
 
 #[derive(Clone, Debug)]

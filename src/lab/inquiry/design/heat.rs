@@ -42,7 +42,8 @@ impl Heat {
     pub fn open(name: String, brief: &Brief, variants: Vec<Variant>, levels: Vec<Level>, seed: u64) -> Result<Self> {
         let study = Study { pace: brief.pace, is_adaptive: true, ..Study::new(&[], levels, variants.len() - 1)? };
         let title = format!("Designing from {}: {name}", brief.base.id);
-        Self::new(name, &Arc::new(Plan::comparison(title, variants, study, Length::Pairs(1), seed).open_ended()))
+        let plan = Plan::comparison(title, variants, study, Length::Pairs(1), seed).open_ended();
+        Self::new(name, &Arc::new(Plan { skips_unplayable: true, ..plan }))
     }
 
     pub fn new(name: String, plan: &Arc<Plan>) -> Result<Self> {

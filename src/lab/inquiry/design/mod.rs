@@ -101,7 +101,7 @@ impl Inquiry for Design {
 
     fn revived(&self, stored: Plan) -> Plan {
         let player = &self.brief.player;
-        stored.amended(|study| {
+        Plan { skips_unplayable: true, ..stored }.amended(|study| {
             for level in study.levels.iter_mut().filter(|level| level.name == player.name) {
                 *level = Level { strides: level.strides, ..player.clone() };
             }
@@ -122,6 +122,7 @@ impl Inquiry for Design {
     fn next(&self, allowance: Allowance) -> Result<Option<Stage>> {
         match self.heats.last() {
             None => self.first_stage(allowance).map(Some),
+            Some(_) if self.unchanged_failure().is_some() => Ok(None),
             Some(last) => self.stage_after(last, allowance),
         }
     }

@@ -84,6 +84,8 @@ pub struct HandicapFindings {
     pub ladder: Vec<Rung>,
     /// The most men that can be taken off.
     pub most_men: usize,
+    /// With any, there are no odds and no ladder.
+    pub forfeits: u64,
     pub games: u64,
 }
 
@@ -92,6 +94,7 @@ struct Played {
     plan: Arc<Plan>,
     /// By the id of the odds.
     results: BTreeMap<String, Pairing>,
+    forfeits: u64,
 }
 
 pub struct Handicap {
@@ -127,6 +130,11 @@ impl Handicap {
     fn search(&self) -> Search<'_> {
         let searching = self.stages.iter().filter(|stage| ![LADDER, CONFIRM].contains(&stage.name.as_str()));
         Search::new(&self.odds, searching.flat_map(|stage| &stage.results))
+    }
+
+    /// Odds that are even only because a player breaks down are not even.
+    fn forfeits(&self) -> u64 {
+        self.stages.iter().map(|stage| stage.forfeits).sum()
     }
 
     fn pair_seconds(&self) -> f64 {
@@ -179,14 +187,18 @@ impl Handicap {
                     results: results.clone(),
                 })
             };
-            results.filter_map(rung).collect()
+            results.filter_map(rung).filter(|_| self.forfeits() == 0).collect()
         };
         let confirmed = rungs(CONFIRM).pop();
         let mut ladder: Vec<Rung> = rungs(LADDER).into_iter().chain(confirmed.clone()).collect();
         ladder.sort_by_key(|rung| rung.odds.men());
         HandicapFindings {
             asked: self.asked.clone(),
-            best: confirmed.as_ref().map(|rung| rung.odds.clone()).or_else(|| self.search().best().cloned()),
+            best: confirmed
+                .as_ref()
+                .map(|rung| rung.odds.clone())
+                .or_else(|| self.search().best().filter(|_| self.forfeits() == 0).cloned()),
+            forfeits: self.forfeits(),
             confirmed: confirmed.map(|rung| rung.results),
             ladder,
             most_men: self.odds.last().map_or(0, Odds::men),
@@ -215,17 +227,24 @@ impl Inquiry for Handicap {
 
     fn take(&mut self, stage: &str, plan: &Arc<Plan>, store: &dyn Store) -> Result<()> {
         let mut summariser = Summariser::new(plan);
-        store.read(&mut |records| summariser.add(records))?;
+        let mut forfeits = 0;
+        store.read(&mut |records| {
+            forfeits += records.iter().filter(|record| record.termination.is_forfeit()).count() as u64;
+            summariser.add(records)
+        })?;
         let pairings = summariser.finish().pairings.into_iter().filter(|pairing| pairing.tally.games() > 0);
         let results = pairings
             .map(|pairing| (plan.variants[pairing.matchup.variant].id.clone(), pairing.findings(plan)))
             .collect();
         self.stages.retain(|earlier| earlier.name != stage);
-        self.stages.push(Played { name: stage.to_owned(), plan: plan.clone(), results });
+        self.stages.push(Played { name: stage.to_owned(), plan: plan.clone(), results, forfeits });
         Ok(())
     }
 
     fn next(&self, allowance: Allowance) -> Result<Option<Stage>> {
+        if self.forfeits() > 0 {
+            return Ok(None);
+        }
         let search = self.search();
         let has_chosen = [LADDER, CONFIRM].iter().any(|name| self.stage_named(name).is_some());
         if let Some(stage) = self.searching(&search, allowance).filter(|_| !has_chosen) {

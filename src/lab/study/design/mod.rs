@@ -92,8 +92,6 @@ impl Study {
     pub const REPLICATES: u32 = 5;
     /// With fewer, the spread between them is all but unknown.
     pub const REPLICATE_RANGE: RangeInclusive<u32> = 2..=100;
-    /// Long enough to give thousands of distinct openings on 8×8.
-    pub const OPENING_PLIES: u32 = 6;
 
     /// With a level for each of `nodes`, and then `players`.
     pub fn new(nodes: &[u64], players: Vec<Level>, subjects: usize) -> Result<Self> {

@@ -161,7 +161,7 @@ pub fn impacts<W: Word>(engine: &Engine<W>, others: &[Engine<W>], record: &Recor
     let outcome = history.options(engine, &mut scratch)?;
     for (shadow, other) in shadows.iter_mut().zip(others) {
         let result = |outcome: Option<Outcome>| outcome.map(|outcome| outcome.winner());
-        if result(shadow.history.options(other, &mut scratch)?) != result(outcome) {
+        if result(shadow.history.options(other, &mut MoveList::default()).unwrap_or(None)) != result(outcome) {
             shadow.impact.ending = true;
             shadow.impact.notice(Showing::Ending, history.plies());
         }
@@ -184,7 +184,12 @@ impl<W: Word> Shadow<W> {
         next: Position<W>,
         scratch: &mut MoveList<W>,
     ) -> Result<()> {
-        if self.history.options(engine, scratch)?.is_some() {
+        // Too many captures to list are other moves than the game had.
+        let outcome = self.history.options(engine, scratch).unwrap_or_else(|_| {
+            *scratch = MoveList::default();
+            None
+        });
+        if outcome.is_some() {
             self.impact.ending = true;
             self.impact.notice(Showing::Ending, self.history.plies());
             self.impact.cut_at.get_or_insert(self.history.plies() as u32);

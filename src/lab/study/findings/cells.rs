@@ -9,12 +9,29 @@ use crate::support::stats::{Estimate, Figure};
 /// Why a figure is missing, where nothing more is known.
 pub const NO_GAMES: &str = "none of its games has been played to an end";
 
+/// Why games did not reach their end. Long games fail more often, so those that are left are no fair sample.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Failure {
+    Forfeit,
+    Unplayable,
+}
+
+impl Failure {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Forfeit => "the agent forfeited some games, and the rest are no fair sample",
+            Self::Unplayable => "its games reach positions with too many captures to list",
+        }
+    }
+}
+
 /// One variant at one level.
 #[derive(Clone, Debug, Default)]
 pub struct Cell {
     pub figures: BTreeMap<Metric, Figure>,
     /// The metrics that it has no figure for, each with the reason.
     pub omitted: BTreeMap<Metric, &'static str>,
+    pub failure: Option<Failure>,
     /// Self-play to the last move.
     pub whole_games: u64,
     /// Those of them that were won.

@@ -14,6 +14,7 @@ use super::sums::{Pair, Sums};
 use crate::game::board::{Word, with_word};
 use crate::game::config::Variant;
 use crate::game::engine::Engine;
+use crate::game::history::Termination;
 use crate::game::rules::Switch;
 use crate::lab::analysis::{Features, Material, VariantSummary};
 use crate::lab::plan::{Fixtures, Plan, Unit};
@@ -48,6 +49,10 @@ fn examiner<W: Word>(variant: &Variant, others: &[Variant], pace: Pace) -> Exami
             material: is_shown.then(|| Material::of(&engine, record)).transpose()?,
         })
     })
+}
+
+fn is_unfinished(record: &Record) -> bool {
+    record.termination.is_forfeit() || record.termination == Termination::Unplayable
 }
 
 /// The games so far of the pair that is being read.
@@ -118,9 +123,8 @@ impl Collector {
         let examine = |record: &Record| {
             let unit = self.fixtures.unit_of(record.game);
             let Some(of) = self.fixtures.matchups[unit.matchup].role else { return Ok(None) };
-            if record.termination.is_forfeit() {
-                // That an agent broke down says nothing about the rules.
-                return Ok(None);
+            if is_unfinished(record) {
+                return Ok(Some((unit, of, Examined::default())));
             }
             let is_shown = self.is_for_report
                 && of.variant <= self.study.subjects.min(MOST_SHOWN)
@@ -136,6 +140,10 @@ impl Collector {
         for (record, (unit, of, game)) in
             records.iter().zip(examined).filter_map(|(record, game)| Some((record, game?)))
         {
+            if is_unfinished(record) {
+                self.sums.entry((of.variant, of.level)).or_default().add_unfinished(of.purpose, record.termination);
+                continue;
+            }
             if self.pair.as_ref().is_some_and(|pair| pair.unit != unit) {
                 self.close_pair();
             }
@@ -237,6 +245,10 @@ impl Collector {
     }
 
     pub fn finish(mut self, services: &Services) -> Result<StudyFindings> {
+        self.close_pair();
+        let is_fair = |place: &Place| self.sums.get(place).is_some_and(Sums::is_fair_sample);
+        self.shown.retain(|place, _| is_fair(place));
+        self.impacts.retain(|place, _| is_fair(place));
         let cells = self.cells(Metric::ALL);
         // A sweep has too many rule sets to solve endings for each.
         let counted_out = self

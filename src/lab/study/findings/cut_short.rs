@@ -10,8 +10,10 @@ use crate::lab::study::design::Study;
 use crate::support::error::Result;
 use crate::support::services::Services;
 
-/// Of each level's games that a counter drew, only the first so many are looked into.
-const MOST_EXAMINED: usize = 1000;
+/// A report looks into this many games that a counter drew, with tables of that many entries. Its rule sets
+/// share both, so that it takes about a second however many they are.
+const MOST_EXAMINED: usize = 2000;
+const TABLE_ENTRIES: u64 = 1_500_000;
 
 /// The number and the termination of each game that a counting rule drew, and where the count began.
 pub type CountedOut = Vec<(u64, Termination, Position<Wide>)>;
@@ -35,16 +37,19 @@ pub fn find<'a>(
     services: &Services,
 ) -> Result<Vec<CutShort>> {
     let mut by_variant: BTreeMap<usize, Vec<_>> = BTreeMap::new();
-    for ((variant, level), games, drawn) in cells {
-        let examined = &drawn[..drawn.len().min(MOST_EXAMINED)];
+    let cells: Vec<_> = cells.filter(|(.., drawn)| !drawn.is_empty()).collect();
+    for &((variant, level), games, drawn) in &cells {
+        let examined = &drawn[..drawn.len().min(MOST_EXAMINED.div_ceil(cells.len()))];
         let weight = drawn.len() as f64 / examined.len().max(1) as f64 / games as f64;
         by_variant.entry(variant).or_default().extend(examined.iter().map(|game| (level, weight, game)));
     }
     let mut found: BTreeMap<(usize, usize, Termination), CutShort> = BTreeMap::new();
-    for (index, games) in by_variant.into_iter().filter(|(_, games)| !games.is_empty()) {
+    let entries = TABLE_ENTRIES / by_variant.len().max(2) as u64;
+    for (index, games) in by_variant {
         let variant = &plan.variants[index];
         let positions: Vec<Position<Wide>> = games.iter().map(|(.., (_, _, position))| *position).collect();
-        let forced = games.into_iter().zip(are_cut_short(variant, &positions, services)?).filter(|(_, is_win)| *is_win);
+        let forced =
+            games.into_iter().zip(are_cut_short(variant, &positions, entries, services)?).filter(|(_, is_win)| *is_win);
         for ((level, weight, &(game, rule, position)), _) in forced {
             let first = || CutShort {
                 variant: variant.id.clone(),

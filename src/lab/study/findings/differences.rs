@@ -131,8 +131,10 @@ pub fn reversal(differences: &[Difference], metric: Metric) -> Option<Reversal> 
         .iter()
         .enumerate()
         .flat_map(|(place, &weak)| levels[place + 1..].iter().map(move |&strong| (weak, strong)));
-    let (weak, strong) = pairs.rev().find(|(weak, strong)| opposes(weak, strong) || opposes(strong, weak))?;
-    Some(Reversal { weak: weak.clone(), strong: strong.clone() })
+    let opposed = pairs.filter(|(weak, strong)| opposes(weak, strong) || opposes(strong, weak));
+    opposed
+        .map(|(weak, strong)| Reversal { weak: weak.clone(), strong: strong.clone() })
+        .max_by_key(Reversal::is_settled)
 }
 
 /// An even number with two significant digits, since the forecast is no better than that.
@@ -167,5 +169,7 @@ mod tests {
         assert_eq!([[0.1, -0.1], [0.1, -0.01], [0.1, 0.2]].map(reverses), [true, false, false]);
         let settled = |changes: [f64; 2]| reversal(&changes.map(difference), Metric::DrawRate).unwrap().is_settled();
         assert_eq!([[0.1, -0.1], [0.1, -0.033], [-0.033, 0.1]].map(settled), [true, false, false]);
+        let among_three = reversal(&[0.1, -0.1, 0.033].map(difference), Metric::DrawRate);
+        assert!(among_three.is_some_and(|reversal| reversal.is_settled()));
     }
 }

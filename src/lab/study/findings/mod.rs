@@ -20,12 +20,12 @@ mod sums;
 
 pub use activity::{Activity, Showing};
 pub use attribution::Split;
-pub use cells::{Cell, Cells, NO_GAMES};
+pub use cells::{Cell, Cells, Failure, NO_GAMES};
 pub use collector::Collector;
 pub use cut_short::CutShort;
 pub use differences::Difference;
 pub use endings::ExactEndings;
-pub use ranking::{Confirmation, Point, Ranking};
+pub use ranking::{Confirmation, FollowUp, Point, Ranking};
 pub use subject::{Answer, Subject};
 #[cfg(feature = "cli")]
 pub use {
@@ -38,6 +38,7 @@ use std::collections::BTreeMap;
 
 use super::design::{Method, Metric, Pace};
 use crate::game::config::Variant;
+use crate::game::rules;
 use crate::lab::plan::Plan;
 use crate::players::agents::AgentSpec;
 use crate::support::error::Result;
@@ -58,7 +59,9 @@ pub struct StudyFindings {
     pub activity: Vec<Activity>,
     pub cut_short: Vec<CutShort>,
     pub people: Vec<RealResult>,
-    pub ranking: Option<Ranking>,
+    /// Those of a sweep, for the strongest player first.
+    pub rankings: Vec<Ranking>,
+    pub follow_up: Option<FollowUp>,
     pub endings: Option<ExactEndings>,
 }
 
@@ -95,6 +98,13 @@ impl StudyFindings {
         };
         let has_games = |level: &Strength| compared.iter().any(|variant| cells.get(&variant.id, &level.name).is_some());
         let solve = || ExactEndings::solve(compared, study.endgames, services);
+        let ranked = |sweep| ranking::ranked_levels(study).into_iter().map(move |level| (sweep, level));
+        let rankings: Vec<Ranking> = study
+            .sweep
+            .iter()
+            .flat_map(ranked)
+            .map(|(sweep, level)| Ranking::new(plan, study, sweep, &cells, level))
+            .collect();
         Ok(Self {
             baseline: compared[0].clone(),
             subjects: (1..=study.subjects).map(|subject| Subject::new(judge, subject)).collect(),
@@ -102,7 +112,8 @@ impl StudyFindings {
             method: study.method,
             pace: study.pace,
             people: compared.iter().filter(|_| study.sweep.is_none()).flat_map(real_results).collect(),
-            ranking: study.sweep.as_ref().map(|sweep| Ranking::new(plan, study, sweep, &cells)),
+            follow_up: ranking::follow_up(plan, study, &rankings),
+            rankings,
             endings: (study.endgames > 0).then(solve).transpose()?,
             cells,
             activity,
@@ -122,14 +133,21 @@ impl StudyFindings {
         places.filter_map(|(variant, level)| Some((variant, level, self.cells.get(variant, level)?)))
     }
 
-    /// The baseline and the subjects, by the games that are won at `level`.
-    pub fn most_decisive_first(&self, level: &str) -> Vec<&Variant> {
+    pub fn is_sweep(&self) -> bool {
+        !self.rankings.is_empty()
+    }
+
+    /// The baseline and the subjects, by the games that are won at `level`, each with whether another has exactly
+    /// the same figure. Of those, the smaller change comes first.
+    pub fn most_decisive_first(&self, level: &str) -> Vec<(&Variant, bool)> {
         let won = |variant: &Variant| {
             self.cells.estimate(&variant.id, level, Metric::DecisiveRate).map_or(-1.0, |won| won.value)
         };
+        let changes = |variant: &Variant| rules::differences(&self.baseline.rules, &variant.rules).len();
         let mut variants: Vec<&Variant> = self.compared().collect();
-        variants.sort_by(|a, b| won(b).total_cmp(&won(a)));
-        variants
+        variants.sort_by(|a, b| won(b).total_cmp(&won(a)).then_with(|| changes(a).cmp(&changes(b))));
+        let ties = variants.chunk_by(|a, b| won(a) == won(b) && won(a) >= 0.0);
+        ties.flat_map(|tie| tie.iter().map(|&variant| (variant, tie.len() > 1))).collect()
     }
 
     pub fn headlines(&self) -> impl DoubleEndedIterator<Item = &Strength> {

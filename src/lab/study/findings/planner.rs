@@ -196,7 +196,8 @@ impl Planner<'_> {
             purposes.iter().flat_map(|&purpose| self.pairs_by_training(variant, level, purpose)).sum()
         };
         let wanted = growth * total(variants[0], purposes).min(total(variants[1], purposes)) as f64;
-        let mixtures = study.attributions.get(variants[1] - 1).into_iter().flat_map(|design| &design.coalitions);
+        let mixtures =
+            study.attributions.get(variants[1].wrapping_sub(1)).into_iter().flat_map(|design| &design.coalitions);
         let mixtures = mixtures.map(|&(_, variant)| variant).filter(|&variant| variant > study.subjects);
         let rarity = study.mixture_stride(self.costs.plan.variants.len());
         let mut targets = Targets::new();

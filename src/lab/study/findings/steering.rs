@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::collector::Collector;
 use super::differences::{Difference, Judge};
 use super::planner::{Allowance, Planner, Question, Work};
-use super::ranking::{ranked_level, ranked_points};
-use super::standards::alone;
+use super::ranking::{FollowUp, ranked_levels, ranked_points};
+use super::standards::{Standards, alone};
 use crate::lab::plan::cost::Costs;
 use crate::lab::plan::{MAX_GAMES, Plan};
 use crate::lab::play::Store;
@@ -17,14 +17,14 @@ use crate::support::error::Result;
 pub struct Steering {
     collector: Collector,
     last_read: u64,
-    /// The one metric that matters, in the fresh games that check a sweep's winner.
-    only: Option<Metric>,
+    /// All that matters, in the fresh games that check a sweep's winners.
+    only: Option<FollowUp>,
 }
 
 impl Steering {
     /// Nothing for a plan that is no comparison.
-    pub fn new(plan: &Arc<Plan>, only: Option<Metric>) -> Option<Self> {
-        Some(Self { collector: Collector::new(plan, false)?, last_read: 0, only })
+    pub fn new(plan: &Arc<Plan>, only: Option<FollowUp>) -> Option<Self> {
+        Some(Self { collector: Collector::new(plan, true)?, last_read: 0, only })
     }
 
     /// `plan`, whose games are in `store`, with more games, and their forecast in seconds of one
@@ -36,7 +36,8 @@ impl Steering {
         self.last_read = plan.fixtures().last_game();
         let sweep = plan.study.as_ref().and_then(|study| study.sweep.as_ref());
         let ranked = sweep.into_iter().flat_map(|sweep| [sweep.metric, sweep.criterion().0]);
-        let metrics: Vec<Metric> = Metric::QUESTIONS.into_iter().chain(self.only).chain(ranked).collect();
+        let metrics: Vec<Metric> =
+            Metric::QUESTIONS.into_iter().chain(self.only.as_ref().map(|only| only.metric)).chain(ranked).collect();
         let cells = self.collector.cells(&metrics);
         let judge = Judge { plan, standards: self.collector.standards().later(), cells: &cells };
         let costs = Costs { plan, study: judge.standards.study };
@@ -57,20 +58,20 @@ impl Steering {
                 need,
             }));
         };
-        if let Some(metric) = self.only {
-            ask([0, 1], 0, metric, judge.between([0, 1], 0, metric, |_| alone(study, 0)));
+        if let Some(FollowUp { metric, rivals, .. }) = &self.only {
+            for (level, &variants) in rivals.iter().enumerate() {
+                ask(variants, level, *metric, judge.between(variants, level, *metric, |_| alone(study, level)));
+            }
         } else if let Some(sweep) = &study.sweep {
             // A race: only the points that may still beat the leader go on.
-            let (level, metric) = (ranked_level(study), sweep.criterion().0);
-            let points = ranked_points(judge.plan, sweep, judge.cells, &study.levels[level].name);
-            for point in points.iter().skip(1) {
-                let variants = [points[0].index, point.index];
-                ask(
-                    variants,
-                    level,
-                    metric,
-                    judge.between(variants, level, metric, |all| all.among(points.len() as f64, level)),
-                );
+            for level in ranked_levels(study) {
+                let (metric, points) =
+                    (sweep.criterion().0, ranked_points(judge.plan, sweep, judge.cells, &study.levels[level].name));
+                for point in points.iter().skip(1) {
+                    let variants = [points[0].index, point.index];
+                    let standard = |all: Standards| all.among(points.len() as f64, level);
+                    ask(variants, level, metric, judge.between(variants, level, metric, standard));
+                }
             }
         } else {
             for (subject, level) in

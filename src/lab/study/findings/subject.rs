@@ -58,6 +58,16 @@ impl Subject {
         self.differences.iter().find(|difference| difference.level == level && difference.metric == metric)
     }
 
+    /// Whether the verdicts at two levels go opposite ways.
+    pub fn reverses(&self, metric: Metric) -> bool {
+        self.reversals.iter().any(|reversal| reversal.weak.metric == metric && reversal.is_settled())
+    }
+
+    /// Whether a verdict at one level only seems to be contradicted at another.
+    pub fn may_reverse(&self, metric: Metric) -> bool {
+        self.reversals.iter().any(|reversal| reversal.weak.metric == metric && !reversal.is_settled())
+    }
+
     pub fn answer(&self, level: &str, question: Metric) -> Option<Answer> {
         self.answers.iter().find(|(name, metric, _)| name == level && *metric == question).map(|&(.., answer)| answer)
     }

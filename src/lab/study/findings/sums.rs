@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::cells::{Cell, NO_GAMES};
+use super::cells::{Cell, Failure, NO_GAMES};
 use super::standards::as_published;
 use crate::game::board::{Wide, Word};
+use crate::game::history::Termination;
 use crate::game::rules::{Goal, Rules};
 use crate::lab::analysis::{Features, Measures};
 use crate::lab::study::design::{Match, Method, Metric, Purpose, Study};
@@ -28,6 +29,8 @@ pub struct Sums {
     skill: BlockedSample,
     /// By purpose and replicate.
     games: BTreeMap<(Purpose, u32), u64>,
+    self_play_failure: Option<Failure>,
+    skill_failure: Option<Failure>,
 }
 
 /// The games of one pair, or the one that it has so far.
@@ -59,6 +62,17 @@ impl Sums {
         }
     }
 
+    pub fn add_unfinished(&mut self, purpose: Purpose, termination: Termination) {
+        let failure = if termination.is_forfeit() { Failure::Forfeit } else { Failure::Unplayable };
+        let known = if purpose == Purpose::Skill { &mut self.skill_failure } else { &mut self.self_play_failure };
+        *known = Some(failure).max(*known);
+    }
+
+    /// Whether every game of self-play reached its end.
+    pub fn is_fair_sample(&self) -> bool {
+        self.self_play_failure.is_none()
+    }
+
     /// The games of each training that has any for `purpose`.
     fn games_by_training(&self, purpose: Purpose) -> impl Iterator<Item = u64> {
         self.games.range((purpose, 0)..=(purpose, u32::MAX)).map(|(_, &games)| games)
@@ -71,6 +85,7 @@ impl Sums {
     /// The cell of `level` under `rules`, with a figure or a reason for each of `metrics`.
     pub fn cell(&self, study: &Study, level: usize, rules: &Rules, metrics: &[Metric]) -> Cell {
         let mut cell = Cell {
+            failure: self.self_play_failure.max(self.skill_failure),
             whole_games: self.games(Purpose::Whole),
             won_games: self.whole.weight(Metric::WonPlies) as u64,
             adjudicated_games: self.games(Purpose::Adjudicated),
@@ -89,6 +104,9 @@ impl Sums {
     }
 
     fn figure(&self, metric: Metric, study: &Study, level: usize) -> Result<Figure, &'static str> {
+        if let Some(failure) = if metric == Metric::Skill { self.skill_failure } else { self.self_play_failure } {
+            return Err(failure.reason());
+        }
         let points = &self.skill.sample;
         match metric {
             Metric::Skill if points.is_empty() => Err(NO_GAMES),
