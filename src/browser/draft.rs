@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::config::builtin::VARIANTS;
 use crate::game::config::{Source, Variant};
 use crate::report::sheet::sheet;
-use crate::report::variant_file::variant_file;
+use crate::report::variant_file::file_extending;
 use crate::support::error::Result;
 use crate::support::filesystem::FilePath;
 
@@ -18,6 +18,9 @@ pub struct Draft {
     pub base: String,
     /// By key, a value in TOML.
     pub changes: BTreeMap<String, String>,
+    /// The keys of the switches that are assumed, beyond those that `base` hands down.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assumed: Vec<String>,
 }
 
 impl Draft {
@@ -29,7 +32,15 @@ impl Draft {
             .into_iter()
             .map(|switch| (switch.key.into(), (switch.value)(&variant.rules).to_string()));
         let name = if variant.name == base.name { String::new() } else { variant.name.clone() };
-        Ok(Self { name, changes: changes.collect(), base: base.id })
+        Ok(Self { name, changes: changes.collect(), assumed: variant.assumed_beyond(&base), base: base.id })
+    }
+
+    /// The rules that a recorded game declares. Its tags do not say what is assumed, so the built-in of that name does.
+    pub fn of_record(variant: &Variant) -> Result<Self> {
+        match Variant::built_in(&variant.id) {
+            Ok(base) => Self::of(&variant.clone().with_assumptions_of(&base), Some(base)),
+            Err(_) => Self::of(variant, None),
+        }
     }
 
     /// Reads the text of a variant file.
@@ -49,7 +60,7 @@ impl Draft {
     /// Its id is the stem of its file.
     pub fn variant(&self) -> Result<Variant> {
         let base = self.base()?;
-        if self.changes.is_empty() && self.name.trim().is_empty() {
+        if self.changes.is_empty() && self.assumed.is_empty() && self.name.trim().is_empty() {
             return Ok(base);
         }
         let name = match self.name.trim() {
@@ -69,13 +80,13 @@ impl Draft {
             name,
             description: String::new(),
             source: String::new(),
-            ..base.with_overrides(&self.overrides())?
+            ..base.with_overrides(&self.overrides())?.assuming(&self.assumed)?
         })
     }
 
     pub fn file(&self) -> Result<String> {
         let variant = self.variant()?;
-        variant_file(&variant.name, &[], &variant, &self.base()?)
+        Ok(file_extending(&self.base()?, &variant.name, &[], &variant))
     }
 
     pub fn sheet(&self) -> Result<String> {

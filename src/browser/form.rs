@@ -25,10 +25,14 @@ pub fn form(draft: &Draft) -> Result<Value> {
     let readable = draft.overrides().into_iter().filter(|text| base.switches_with(std::slice::from_ref(text)).is_ok());
     let switches = base.switches_with(&readable.collect::<Vec<_>>())?;
     let rules = variant.as_ref().ok().map(|variant| &*variant.rules);
-    let ask = |switch| question(switch, &switches, &base, rules);
+    let is_assumed = |key: &str| match &variant {
+        Ok(variant) => variant.assumes(key),
+        Err(_) => base.assumes(key) && !draft.changes.contains_key(key),
+    };
+    let ask = |switch: &Switch| question(switch, &switches, &base, rules, is_assumed(switch.key));
     Ok(json!({
         "name": variant.as_ref().map_or(&base.name, |variant| &variant.name),
-        "base": { "name": base.name, "description": base.description, "source": base.source },
+        "base": { "name": base.name, "description": base.description, "source": base.source, "assumed": base.assumed },
         "start": rules.map(|rules| Diagram::start(rules).svg()),
         "fault": variant.as_ref().err().map(fault),
         "questions": SWITCHES.iter().map(ask).collect::<Value>(),
@@ -41,13 +45,13 @@ fn fault(error: &Error) -> Value {
     json!({ "key": SWITCHES.iter().find(blames).map(|switch| switch.key), "message": capitalised(error.message()), "help": error.advice().map(capitalised) })
 }
 
-fn question(switch: &Switch, switches: &Switches, base: &Variant, rules: Option<&Rules>) -> Value {
+fn question(switch: &Switch, switches: &Switches, base: &Variant, rules: Option<&Rules>, is_assumed: bool) -> Value {
     let (value, mut inherited) = ((switch.value)(switches), switches.clone());
     (switch.copy)(&mut inherited, &base.rules);
     json!({
         "key": switch.key, "question": switch.meaning.question, "value": value.to_string(),
         "inherited": (switch.value)(&inherited).to_string(), "words": capitalised(&switch.words(switches)),
-        "isStated": switch.is_worth_stating(switches), "inert": switch.inert_across([switches, switches]),
+        "isAssumed": is_assumed, "isStated": switch.is_worth_stating(switches), "inert": switch.inert_across([switches, switches]),
         "control": control(switch, switches, value), "picture": picture(switch, switches, rules).map(|diagram| diagram.svg()),
     })
 }

@@ -184,7 +184,7 @@ impl Match {
     fn of(entry: &Entry, rules: Option<&Draft>) -> Result<(Self, &'static str)> {
         let recorded = entry.checked.as_ref().map_err(|problem| Error::input(&problem.message))?;
         let variant = &entry.reading.as_ref().ok_or_else(|| Error::input("its rules are not known"))?.variant;
-        let rules = rules.cloned().map_or_else(|| Draft::of(variant, Variant::built_in(&variant.id).ok()), Ok)?;
+        let rules = rules.cloned().map_or_else(|| Draft::of_record(variant), Ok)?;
         let fen = (recorded.start != variant.rules.start()).then(|| recorded.start.fen(variant.rules.geometry()));
         let (mut game, mut moves) =
             (fen.as_ref().map_or_else(|| variant.start(), |fen| variant.start_from(fen))?, Vec::new());

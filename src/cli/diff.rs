@@ -41,8 +41,8 @@ impl Args {
                 "",
                 &if short { format!("{}: {} → {}", switch.key, values[0], values[1]) } else { switch.key.to_owned() },
             );
-            out.wrapped("  ", &format!("{}: {}", a.id, switch.words(ours)));
-            out.wrapped("  ", &format!("{b_label}: {}", switch.words(theirs)));
+            out.wrapped("  ", &format!("{}: {}", a.id, a.marked(&[switch.key], &switch.words(ours))));
+            out.wrapped("  ", &format!("{b_label}: {}", b.marked(&[switch.key], &switch.words(theirs))));
             change.inert.iter().for_each(|reason| out.wrapped("  ", &format!("This cannot matter: {reason}.")));
         }
         Ok(Status::Done)

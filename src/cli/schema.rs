@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{Output, Status};
+use crate::game::config::assumed::assumable_names;
 use crate::game::config::builtin::VARIANTS;
 use crate::game::rules::{Domain, Material, Switches};
 use crate::game::rules::{SWITCHES, Switch};
@@ -100,6 +101,8 @@ fn switch(switch: &Switch) -> Value {
 
 fn variant() -> Value {
     let mut keys = json!({ "format": whole(1), "name": typed("string"), "description": typed("string"), "source": typed("string"), "extends": variant_name() });
+    keys["assumed"] = list(json!({ "enum": assumable_names() }));
+    keys["assumed"]["description"] = "The switches, or tables of them, whose values the source does not state.".into();
     for entry in &SWITCHES {
         let (group, leaf) = entry.parts();
         if keys[group].is_null() {

@@ -6,11 +6,13 @@ use super::options::VariantArg;
 use super::{Output, Status};
 use crate::game::board::{Wide, Word};
 use crate::game::config::Variant;
+use crate::game::config::assumed::abridged;
 use crate::game::notation::diagram;
 use crate::game::rules::SWITCHES;
 use crate::host::outputs::Outputs;
 use crate::report::sheet::sheet;
 use crate::support::error::{Error, Result};
+use crate::support::text::listed;
 
 /// Give a variant's rules in plain words, with its board
 #[derive(clap::Args)]
@@ -69,11 +71,10 @@ impl Args {
         }
         let rules = &*variant.rules;
         out.wrapped("", &format!("{} ({})", variant.name, variant.id));
-        for (label, text) in [("", &variant.description), ("Source: ", &variant.source)] {
-            if !text.is_empty() {
-                out.wrapped(label, text);
-            }
+        if !variant.description.is_empty() {
+            out.wrapped("", &variant.description);
         }
+        credit(&variant, self.variant.is_changed()).iter().for_each(|(label, text)| out.wrapped(label, text));
         out.line(format_args!(
             "\n{}\n{}",
             diagram::draw(rules.geometry(), &rules.start(), Wide::EMPTY),
@@ -85,10 +86,31 @@ impl Args {
                 tables.iter().flat_map(|&table| SWITCHES.iter().filter(move |switch| switch.parts().0 == table))
             {
                 if switch.is_worth_stating(rules) {
-                    switch.words(rules).split("; ").for_each(|clause| out.wrapped("  - ", clause));
+                    for clause in switch.words(rules).split("; ") {
+                        out.wrapped("  - ", &variant.marked(&[switch.key], clause));
+                    }
                 }
             }
         }
         Ok(Status::Done)
     }
+}
+
+/// Labelled lines that say which rules come from the source. `is_changed` means that `--set` was used.
+fn credit(variant: &Variant, is_changed: bool) -> Vec<(&'static str, String)> {
+    let mut lines = Vec::new();
+    if !variant.source.is_empty() {
+        let exceptions = [(!variant.assumed.is_empty(), "the assumed rules"), (is_changed, "your changes")];
+        let exceptions: Vec<&str> =
+            exceptions.iter().filter(|(applies, _)| *applies).map(|(_, words)| *words).collect();
+        let except =
+            if exceptions.is_empty() { String::new() } else { format!(", except for {}", listed(exceptions, "and")) };
+        lines.push(("Source: ", format!("{}{except}", variant.source)));
+    }
+    if !variant.assumed.is_empty() {
+        let name = |name: &str| if name.contains('.') { name.to_owned() } else { format!("all of [{name}]") };
+        let names = listed(abridged(&variant.assumed).into_iter().map(name), "and");
+        lines.push(("Assumed: ", format!("{names}, which the source does not state")));
+    }
+    lines
 }

@@ -5,7 +5,7 @@ use super::page::escaped;
 use super::study::wording::capitalised;
 use crate::game::board::{Grid, Side, Wide, Word};
 use crate::game::config::Variant;
-use crate::game::rules::{Goal, Rules, SWITCHES, differences};
+use crate::game::rules::{Goal, SWITCHES, Switch, differences};
 use crate::support::text::{counted, shortened};
 
 /// In points. A sheet takes the first at which it fits.
@@ -13,6 +13,10 @@ const TYPE_SIZES: [f64; 6] = [10.0, 9.5, 9.0, 8.5, 8.0, 7.0];
 /// In millimetres: what both A4 and Letter paper leave to the sections.
 const ROOM_WIDTH: f64 = 188.0;
 const ROOM_HEIGHT: f64 = 226.0;
+/// In millimetres: the line of the footer that explains the mark on assumed rules.
+const ASSUMED_NOTE_HEIGHT: f64 = 4.0;
+const ASSUMED_NOTE: &str =
+    "<br>The source of this game does not state the rules marked as assumed. Agree on them before you play.";
 /// More differences are only counted, since the rest of the sheet has them all.
 const MOST_DIFFERENCES: usize = 8;
 
@@ -23,59 +27,70 @@ struct Section {
 }
 
 /// What the switches with these keys say, where they are worth stating. A key may also be a whole table.
-fn stated(rules: &Rules, keys: &[&str]) -> Vec<String> {
+fn stated(variant: &Variant, keys: &[&str]) -> Vec<String> {
+    let rules = &*variant.rules;
     let switches =
         keys.iter().flat_map(|&key| SWITCHES.iter().filter(move |switch| switch.key == key || switch.parts().0 == key));
-    let words = switches.filter(|switch| switch.is_worth_stating(rules)).map(|switch| switch.words(rules));
-    words.flat_map(|words| words.split("; ").map(capitalised).collect::<Vec<_>>()).collect()
+    let mut sentences = Vec::new();
+    for switch in switches.filter(|switch| switch.is_worth_stating(rules)) {
+        let words = switch.words(rules);
+        sentences.extend(words.split("; ").map(|clause| variant.marked(&[switch.key], &capitalised(clause))));
+    }
+    sentences
 }
 
-fn set_up(rules: &Rules) -> Section {
+fn set_up(variant: &Variant) -> Section {
+    let rules = &*variant.rules;
     let start = rules.start::<Wide>();
     let pieces = match Side::BOTH.map(|side| u64::from(start.pieces(side).count())) {
         [white, black] if white == black => format!("Each side has {}, set out as shown", counted(white, "piece")),
         [white, black] => format!("White has {} and Black {black}, set out as shown", counted(white, "piece")),
     };
+    let pieces = variant.marked(&["board.rows", "board.empty_back_rows", "board.start"], &pieces);
     let geometry = rules.geometry();
     let corner = (geometry.grid == Grid::Diagonal).then(|| {
         let shade = if geometry.square_at(0, geometry.height - 1).is_some() { "dark" } else { "light" };
-        format!("White has a {shade} square in the left-hand corner")
+        variant.marked(&["board.long_diagonal"], &format!("White has a {shade} square in the left-hand corner"))
     });
     let turns = format!("{} moves first, and then the players take turns", start.turn.title());
+    let turns = variant.marked(&["board.first"], &turns);
     let sentences =
-        stated(rules, &["board.size", "board.grid"]).into_iter().chain(corner).chain([pieces, turns]).collect();
+        stated(variant, &["board.size", "board.grid"]).into_iter().chain(corner).chain([pieces, turns]).collect();
     Section { title: "Set-up".into(), sentences, pictures: vec![("", Some(Diagram::start(rules)))] }
 }
 
-fn moving(rules: &Rules, has_kings: bool) -> Section {
-    let (lessons, mut sentences) = (Lessons(rules), stated(rules, &["men.steps", "men.line_moves"]));
+fn moving(variant: &Variant, has_kings: bool) -> Section {
+    let rules = &*variant.rules;
+    let (lessons, mut sentences) = (Lessons(rules), stated(variant, &["men.steps", "men.line_moves"]));
     sentences.insert(1, "A man's step is one square, and never backward".into());
     let mut pictures = vec![("A man", lessons.steps(false))];
     pictures.extend(rules.men.line_moves.then(|| ("A line move", lessons.line_move())));
     if has_kings {
-        sentences.extend(stated(rules, &["kings.steps", "kings.flying", "kings.max_run"]));
+        sentences.extend(stated(variant, &["kings.steps", "kings.flying", "kings.max_run"]));
         pictures.push(("A king", lessons.steps(true)));
     }
     Section { title: "Moving".into(), sentences, pictures }
 }
 
-fn capturing(rules: &Rules, has_kings: bool) -> Section {
+fn capturing(variant: &Variant, has_kings: bool) -> Section {
+    let rules = &*variant.rules;
     let lessons = Lessons(rules);
     let jumper = if has_kings && rules.kings.flying { "A man" } else { "It" };
     let mut sentences = vec![format!(
         "A piece jumps one enemy at a time, for as long as it can. {jumper} lands on the free square right behind"
     )];
     sentences.extend(stated(
-        rules,
+        variant,
         &["men.captures", "men.capture_backward", "men.first_jump_backward", "men.capture_kings"],
     ));
-    sentences.extend(stated(rules, if has_kings { &["kings.captures", "kings.landing"] } else { &[] }));
+    sentences.extend(stated(variant, if has_kings { &["kings.captures", "kings.landing"] } else { &[] }));
     if rules.capture.huffing {
-        sentences.push("If you could capture and do not, your opponent may huff: take a piece that should have captured off the board, and then move".into());
+        let huffing = "If you could capture and do not, your opponent may huff: take a piece that should have captured off the board, and then move";
+        sentences.push(variant.marked(&["capture.compulsory", "capture.huffing"], huffing));
     }
     let is_told = |key: &&str| rules.capture.huffing && ["capture.compulsory", "capture.huffing"].contains(key);
     let keys = SWITCHES.iter().map(|switch| switch.key).filter(|key| key.starts_with("capture.") && !is_told(key));
-    sentences.extend(stated(rules, &keys.collect::<Vec<_>>()));
+    sentences.extend(stated(variant, &keys.collect::<Vec<_>>()));
     let mut pictures = vec![("A man", lessons.jumps(false))];
     let choice = |(diagram, is_free)| (if is_free { "Either way" } else { "Two, not one" }, Some(diagram));
     pictures.extend(lessons.choice().map(choice));
@@ -83,36 +98,39 @@ fn capturing(rules: &Rules, has_kings: bool) -> Section {
     Section { title: "Capturing".into(), sentences, pictures }
 }
 
-fn crowning(rules: &Rules) -> Section {
+fn crowning(variant: &Variant) -> Section {
+    let rules = &*variant.rules;
     let mut sentences = vec!["A man that ends its move on the far row becomes a king".to_owned()];
-    sentences.extend(stated(rules, &["crowning"]));
+    sentences.extend(stated(variant, &["crowning"]));
     if rules.crowning.pool {
-        sentences.push("The player who crowns puts it on a free square of the opponent's back row".into());
+        let placing = "The player who crowns puts it on a free square of the opponent's back row";
+        sentences.push(variant.marked(&["crowning.pool"], placing));
     }
     Section { title: "Crowning".into(), sentences, pictures: vec![("", Lessons(rules).crowning())] }
 }
 
-fn ending(rules: &Rules) -> Section {
+fn ending(variant: &Variant) -> Section {
     // A draw rule that is off is nothing that players need to know.
-    let draw = &rules.draw;
+    let draw = &variant.rules.draw;
     let off = [("draw.king_moves", draw.king_moves == 0), ("draw.endgames", draw.endgames.is_empty())];
     let keys =
         SWITCHES.iter().map(|switch| switch.key).filter(|&key| key.starts_with("draw.") && !off.contains(&(key, true)));
-    let sentences = stated(rules, &["win"].into_iter().chain(keys).collect::<Vec<_>>());
+    let sentences = stated(variant, &["win"].into_iter().chain(keys).collect::<Vec<_>>());
     Section { title: "The end".into(), sentences, pictures: Vec::new() }
 }
 
-fn changes(rules: &Rules, base: &Variant) -> Section {
+fn changes(variant: &Variant, base: &Variant) -> Section {
+    let rules = &*variant.rules;
     let all = differences(&base.rules, rules)
         .into_iter()
         .filter(|change| change.inert.is_none() || change.switch.role().is_setup());
-    let mut sentences: Vec<String> = all
-        .map(|change| match change.switch.key {
-            "board.start" => "The pieces start as shown above".into(),
-            "draw.endgames" if !rules.draw.endgames.is_empty() => "Other endings are drawn, as above".into(),
-            _ => capitalised(&change.switch.words(rules)),
-        })
-        .collect();
+    let words = |switch: &Switch| match switch.key {
+        "board.start" => "The pieces start as shown above".into(),
+        "draw.endgames" if !rules.draw.endgames.is_empty() => "Other endings are drawn, as above".into(),
+        _ => capitalised(&switch.words(rules)),
+    };
+    let mut sentences: Vec<String> =
+        all.map(|change| variant.marked(&[change.switch.key], &words(change.switch))).collect();
     if sentences.len() > MOST_DIFFERENCES {
         let others = sentences.drain(MOST_DIFFERENCES - 1..).count();
         sentences.push(format!("{others} more rules differ: read the whole sheet"));
@@ -149,21 +167,28 @@ impl Section {
 
 /// The page for `variant`, with what differs from the game that it is based on, if it has one.
 pub fn sheet(variant: &Variant, base: Option<&Variant>) -> String {
-    let (rules, has_kings) = (&*variant.rules, variant.rules.win.goal != Goal::FirstKing);
-    let mut sections =
-        vec![set_up(rules), moving(rules, has_kings), capturing(rules, has_kings), crowning(rules), ending(rules)];
-    sections.extend(base.map(|base| changes(rules, base)).filter(|changes| !changes.sentences.is_empty()));
+    let has_kings = variant.rules.win.goal != Goal::FirstKing;
+    let mut sections = vec![
+        set_up(variant),
+        moving(variant, has_kings),
+        capturing(variant, has_kings),
+        crowning(variant),
+        ending(variant),
+    ];
+    sections.extend(base.map(|base| changes(variant, base)).filter(|changes| !changes.sentences.is_empty()));
     let height = |points: f64| -> f64 {
         sections.iter().enumerate().map(|(index, section)| section.height(points, index == 0)).sum()
     };
+    let (note, room) =
+        if variant.assumed.is_empty() { ("", ROOM_HEIGHT) } else { (ASSUMED_NOTE, ROOM_HEIGHT - ASSUMED_NOTE_HEIGHT) };
     let [.., smallest] = TYPE_SIZES;
-    let points = TYPE_SIZES.into_iter().find(|&points| height(points) <= ROOM_HEIGHT).unwrap_or(smallest);
+    let points = TYPE_SIZES.into_iter().find(|&points| height(points) <= room).unwrap_or(smallest);
     let body: String = sections.iter().enumerate().map(|(index, section)| section.html(index == 0)).collect();
     let (name, description) = (escaped(&shortened(&variant.name, 80)), escaped(&shortened(&variant.description, 160)));
     format!(
         "{SHEET_START}<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <title>{name}</title>\n<style>\n{}{}</style>\n</head>\n<body style=\"--type: {points}pt\">\n<header><h1>{name}</h1><p>{description}</p></header>\n<main>\n{body}</main>\n\
-         <footer>White moves up the page. A dot is where a move may end, and a cross is a piece that it takes. Made by draughtslab.</footer>\n</body>\n</html>\n",
+         <footer>White moves up the page. A dot is where a move may end, and a cross is a piece that it takes. Made by draughtslab.{note}</footer>\n</body>\n</html>\n",
         include_str!("sheet.css"),
         include_str!("board.css"),
     )

@@ -1,21 +1,34 @@
 //! A variant file for people to read and keep: only what differs from its parent, each line explained.
 
 use crate::game::config::Variant;
+use crate::game::config::assumed::abridged;
+#[cfg(feature = "cli")]
 use crate::game::config::builtin::VARIANTS;
 use crate::report::study::wording::capitalised;
+#[cfg(feature = "cli")]
 use crate::support::error::Result;
 use crate::support::text::{inline_toml, printable};
 
 /// `variant`, which was made from `base`, with `notes` at its head. It extends `base` if that is a
 /// built-in, and otherwise the defaults, so that it can be moved anywhere.
+#[cfg(feature = "cli")]
 pub fn variant_file(name: &str, notes: &[String], variant: &Variant, base: &Variant) -> Result<String> {
     let built_in = VARIANTS.find(&base.id).map(|(id, _)| Variant::built_in(id)).transpose()?;
     let parent =
         built_in.filter(|parent| parent.rules == base.rules).map_or_else(|| Variant::built_in("international"), Ok)?;
+    Ok(file_extending(&parent, name, notes, &variant.clone().with_assumptions_of(base)))
+}
+
+/// `variant` as changes to the built-in `parent`, with `notes` at its head.
+pub fn file_extending(parent: &Variant, name: &str, notes: &[String], variant: &Variant) -> String {
     let mut text: String = notes.iter().map(|note| comment(note)).collect();
     text += &format!("name = {}\nextends = \"{}\"\n", inline_toml(&name.into()), parent.id);
+    let assumed = variant.assumed_beyond(parent);
+    if !assumed.is_empty() {
+        text += &format!("assumed = {}\n", inline_toml(&abridged(&assumed).into()));
+    }
     let mut table = "";
-    for switch in variant.changes_from(&parent) {
+    for switch in variant.changes_from(parent) {
         let (group, key) = switch.parts();
         if std::mem::replace(&mut table, group) != group {
             text += &format!("\n[{group}]\n");
@@ -25,7 +38,7 @@ pub fn variant_file(name: &str, notes: &[String], variant: &Variant, base: &Vari
         }
         text += &format!("{key} = {}\n", (switch.value)(&variant.rules));
     }
-    Ok(text)
+    text
 }
 
 fn comment(text: &str) -> String {

@@ -10,8 +10,9 @@ function checksum(fields: URLSearchParams): string {
   return (bytes.reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193), 0x811c9dc5) >>> 0).toString(36);
 }
 
-export function toHash({ name, base, changes }: Draft): string {
+export function toHash({ name, base, changes, assumed = [] }: Draft): string {
   const fields = new URLSearchParams({ base, ...(name ? { name } : {}), ...changes });
+  if (assumed.length > 0) fields.set("assumed", assumed.join(","));
   return `${START}${fields}&check=${checksum(fields)}`;
 }
 
@@ -22,6 +23,6 @@ export function fromHash(hash: string): Draft | undefined {
   const check = fields.get("check");
   fields.delete("check");
   if (check !== checksum(fields)) throw new Error("it was cut short or changed on its way");
-  const { base = "", name = "", ...changes } = Object.fromEntries(fields);
-  return { name, base, changes };
+  const { base = "", name = "", assumed, ...changes } = Object.fromEntries(fields);
+  return { name, base, changes, assumed: assumed?.split(",") ?? [] };
 }

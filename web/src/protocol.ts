@@ -7,6 +7,8 @@ export interface Draft {
   name: string;
   base: string;
   changes: Record<string, string>;
+  /** The keys of the switches that are assumed, beyond those that the built-in hands down. */
+  assumed?: string[];
 }
 
 export interface Family {
@@ -32,6 +34,7 @@ export interface Question {
   value: string;
   inherited: string;
   words: string;
+  isAssumed: boolean;
   isStated: boolean;
   inert: string | null;
   control: Control;
@@ -41,7 +44,7 @@ export interface Question {
 
 export interface Form {
   name: string;
-  base: { name: string; description: string; source: string };
+  base: { name: string; description: string; source: string; assumed: string[] };
   start: string | null;
   fault: { key: string | null; message: string; help: string | null } | null;
   questions: Question[];

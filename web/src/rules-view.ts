@@ -14,6 +14,8 @@ const SECTIONS: [title: string, tables: string[]][] = [
   ["The end of the game", ["win", "draw"]],
 ];
 
+const ASSUMED_NOTE = "Assumed: the source does not state this rule. ";
+
 function sectionsOf(questions: Question[]): [string, Question[]][] {
   const inTable = (table: string): Question[] => questions.filter(({ key }) => key.startsWith(`${table}.`));
   return SECTIONS.map(([title, tables]) => [title, tables.flatMap(inTable)]);
@@ -74,10 +76,15 @@ export class RulesView implements View {
   }
 
   private answer({ key, inherited }: Question, value: string): void {
-    const { [key]: _, ...others } = this.lab.rules.changes;
-    attempt(() =>
-      this.adopt({ ...this.lab.rules, changes: value === inherited ? others : { ...others, [key]: value } }),
-    );
+    this.setRule(key, value === inherited ? null : value);
+  }
+
+  /** Makes `value` the user's own rule, which is then not assumed. With `null`, the built-in's rule holds again. */
+  private setRule(key: string, value: string | null): void {
+    const { rules } = this.lab;
+    const { [key]: _, ...others } = rules.changes;
+    const assumed = (rules.assumed ?? []).filter((other) => other !== key);
+    attempt(() => this.adopt({ ...rules, assumed, changes: value === null ? others : { ...others, [key]: value } }));
   }
 
   private async share(): Promise<void> {
@@ -102,7 +109,8 @@ export class RulesView implements View {
     this.base.value = rules.base;
     this.name.value = rules.name;
     this.name.placeholder = form.name;
-    byId("base-note").textContent = `${form.base.description}. Source: ${form.base.source}.`;
+    const except = form.base.assumed.length > 0 ? ", except for the assumed rules" : "";
+    byId("base-note").textContent = `${form.base.description}. Source: ${form.base.source}${except}.`;
     for (const question of form.questions) this.showQuestion(question);
     this.showSummary();
     if (focused && document.activeElement === document.body) document.getElementById(focused)?.focus();
@@ -122,6 +130,11 @@ export class RulesView implements View {
       { type: "button", className: "quiet", onclick: () => this.answer(question, question.inherited) },
       "Undo",
     );
+    const confirm = element(
+      "button",
+      { type: "button", className: "quiet", onclick: () => this.setRule(question.key, question.value) },
+      "We play it this way",
+    );
     const isSpelledOut = question.control.kind === "one" || question.control.kind === "some";
     place.card.classList.toggle("changed", isChanged);
     place.card.replaceChildren(
@@ -134,6 +147,7 @@ export class RulesView implements View {
         !isSpelledOut && element("p", {}, `${question.words}.`),
         question.inert && element("p", { className: "note" }, `This does not matter here: ${question.inert}.`),
         element("p", { className: "origin" }, isChanged ? "Your rule " : `As in ${form.base.name}`, isChanged && undo),
+        question.isAssumed && element("p", { className: "origin assumed" }, ASSUMED_NOTE, confirm),
       ),
       element(
         "div",
@@ -153,10 +167,11 @@ export class RulesView implements View {
     byId("summary-fault").replaceChildren(
       form.fault ? element("p", { className: "warning" }, faultText(form.fault)) : "",
     );
-    const line = ({ key, words }: Question): HTMLElement => {
+    const line = ({ key, words, isAssumed }: Question): HTMLElement => {
       const jump = (): void =>
         this.cards.get(key)?.card.querySelector<HTMLElement>("input:checked, input, select")?.focus();
-      const text = key in rules.changes ? element("strong", {}, `${words} (your rule)`) : words;
+      const marked = isAssumed ? `${words} (assumed)` : words;
+      const text = key in rules.changes ? element("strong", {}, `${marked} (your rule)`) : marked;
       return element("li", {}, element("button", { type: "button", className: "plain", onclick: jump }, text));
     };
     const stated = sectionsOf(form.questions).flatMap(([, questions]) => questions);

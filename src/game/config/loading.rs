@@ -9,7 +9,7 @@ use super::item::Item;
 use super::source::Source;
 use super::table::Table;
 use super::variant::{FORMAT, Variant};
-use super::{mend, switch};
+use super::{assumed, mend, switch};
 use crate::game::notation::fen;
 use crate::game::rules::{Contradiction, Rules, SWITCHES, Switch, Switches};
 use crate::support::error::{Error, Location, Result};
@@ -17,7 +17,7 @@ use crate::support::filesystem::FilePath;
 use crate::support::text::{canonical, closest, listed};
 
 const MAX_EXTENDS_DEPTH: usize = 32;
-const HEADER_KEYS: [&str; 5] = ["format", "name", "description", "source", "extends"];
+const HEADER_KEYS: [&str; 6] = ["format", "name", "description", "source", "extends", "assumed"];
 
 impl Variant {
     pub(crate) fn built_in(id: &str) -> Result<Self> {
@@ -54,7 +54,8 @@ impl Variant {
     }
 
     pub(crate) fn with_overrides(&self, overrides: &[String]) -> Result<Self> {
-        Ok(Self { rules: self.draft_with(overrides)?.finish()?.rules, ..self.clone() })
+        let Self { rules, assumed, .. } = self.draft_with(overrides)?.finish()?;
+        Ok(Self { rules, assumed, ..self.clone() })
     }
 
     /// The switches after `overrides`, not checked against each other.
@@ -64,7 +65,8 @@ impl Variant {
 
     fn draft_with(&self, overrides: &[String]) -> Result<Draft> {
         let former = self.rules.former.as_ref().map(|former| former.switches().clone());
-        let mut draft = Draft { switches: self.rules.switches().clone(), former, ..Draft::new(&self.id) };
+        let (switches, assumed) = (self.rules.switches().clone(), self.assumed.clone());
+        let mut draft = Draft { switches, former, assumed, ..Draft::new(&self.id) };
         draft.apply_overrides(overrides).map(|()| draft)
     }
 
@@ -150,6 +152,7 @@ struct Draft {
     name: String,
     description: String,
     source: String,
+    assumed: Vec<String>,
     switches: Switches,
     /// The same before a built-in in the chain was corrected, if one was.
     former: Option<Switches>,
@@ -229,6 +232,9 @@ impl Draft {
                 self.apply(name, item)?;
             }
         }
+        // This comes last, so that a file can assume a value that it sets itself.
+        let listed = table.read("assumed", assumed::read)?.unwrap_or_default();
+        self.assumed = assumed::union(&self.assumed, &listed);
         Ok(())
     }
 
@@ -242,6 +248,7 @@ impl Draft {
         })?;
         (switch.set)(&mut self.switches, switch::read(&item.renamed(key), &switch.domain)?);
         self.former.iter_mut().for_each(|former| (switch.copy)(former, &self.switches));
+        self.assumed.retain(|assumed| assumed != switch.key);
         self.settings.push((switch.key, item.location()));
         Ok(())
     }
@@ -282,9 +289,9 @@ impl Draft {
         let former = self.former.filter(|former| *former != self.switches);
         rules.former =
             former.map(|former| Variant::from_switches(&self.id, former)).transpose()?.map(|former| former.rules);
-        let Self { id, name, description, source, .. } = self;
+        let Self { id, name, description, source, assumed, .. } = self;
         let name = if name.is_empty() { id.clone() } else { name };
-        Ok(Variant { id, name, description, source, rules: Arc::new(rules) })
+        Ok(Variant { id, name, description, source, assumed, rules: Arc::new(rules) })
     }
 }
 

@@ -1,5 +1,6 @@
 //! TOML in: variants with their inheritance and overrides, and errors that point at a line.
 
+pub mod assumed;
 pub mod builtin;
 mod document;
 mod endgames;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::switch;
+use super::{assumed, switch};
 use crate::game::rules::{Rules, SWITCHES, Switch};
 use crate::support::text::inline_toml;
 
@@ -24,6 +24,8 @@ pub struct Variant {
     pub(crate) name: String,
     pub(crate) description: String,
     pub(crate) source: String,
+    /// The keys of the switches whose values `source` does not state, in the order of the switches.
+    pub(crate) assumed: Vec<String>,
     pub(crate) rules: Arc<Rules>,
 }
 
@@ -52,7 +54,8 @@ impl Variant {
         text
     }
 
-    /// The switches that a file must set to make these rules of `parent`.
+    /// The switches that a file must set to make these rules of `parent`. That includes any which only
+    /// `parent` assumes, since a file confirms a value by setting it.
     #[cfg(any(feature = "cli", target_family = "wasm"))]
     pub(crate) fn changes_from(&self, parent: &Self) -> Vec<&'static Switch> {
         let (mut switches, mut needed) = (parent.rules.switches().clone(), Vec::new());
@@ -61,7 +64,9 @@ impl Variant {
             SWITCHES.iter().partition(|switch| switch.key == "board.rows");
         for switch in others.into_iter().chain(rows) {
             let value = (switch.value)(&self.rules);
-            if (switch.value)(&switches) != value && (switch.set)(&mut switches, value).is_some() {
+            let is_confirmed = parent.assumes(switch.key) && !self.assumes(switch.key);
+            let must_be_set = is_confirmed || (switch.value)(&switches) != value;
+            if must_be_set && (switch.set)(&mut switches, value).is_some() {
                 needed.push(switch.key);
             }
         }
@@ -92,6 +97,9 @@ impl Variant {
             .filter(|(_, text)| !text.is_empty())
             .map(|(key, text)| (key.to_owned(), text.as_str().into()))
             .collect();
+        if !self.assumed.is_empty() {
+            table.insert("assumed".into(), assumed::abridged(&self.assumed).into());
+        }
         let has_value = |switch: &Switch| switch.key != "board.start" || self.rules.board.start.is_some();
         for switch in SWITCHES.iter().filter(|switch| has_value(switch) && wanted(switch)) {
             let (group, leaf) = switch.parts();
