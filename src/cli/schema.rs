@@ -87,7 +87,7 @@ fn switch(switch: &Switch) -> Value {
             let keys = json!({
                 "material": choice::<Material>(), "pieces": whole(1), "min_pieces": whole(1), "min_kings": whole(1),
                 "long_diagonal": typed("boolean"), "starts_on_diagonal": typed("boolean"),
-                "restart": typed("boolean"), "moves": whole(0),
+                "restart": typed("boolean"), "restarts_king_moves": typed("boolean"), "moves": whole(0),
             });
             list(table(keys, &["moves"]))
         }

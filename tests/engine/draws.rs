@@ -1,6 +1,6 @@
 //! Draw rules at their exact ply.
 
-use draughtslab::{Game, Side, Termination};
+use draughtslab::{Game, Side, Termination, Variant};
 
 use crate::variant;
 
@@ -17,6 +17,12 @@ fn shuffle(mut game: Game, cycle: &str) -> (usize, Termination) {
 
 fn from(id: &str, overrides: &[&str], fen: &str) -> Game {
     variant(id, overrides).start_from(fen).unwrap()
+}
+
+/// Plays `moves`, which the game must last through.
+fn after(mut game: Game, moves: &str) -> Game {
+    moves.split_whitespace().for_each(|mv| game.play(mv).unwrap());
+    game
 }
 
 const NO_REPETITION: &[&str] = &["draw.repetitions=0"];
@@ -38,6 +44,42 @@ fn international_endgames_last_16_moves_or_5() {
         shuffle(from("international", NO_REPETITION, "W:WK47,48,49,50:BK4"), cycle),
         (50, Termination::KingMoves)
     );
+}
+
+#[test]
+fn a_lone_king_that_holds_the_long_diagonal_draws_after_5_moves() {
+    let (fen, moves) = ("W:WK47,K49,K50:BK5", "47-42 5-10 42-48 10-46 49-44 46-5 44-39 5-10 50-45 10-46");
+    for game in [from("international", &[], fen), Variant::from_toml("defaults", "").unwrap().start_from(fen).unwrap()]
+    {
+        assert_eq!(shuffle(game, moves), (10, Termination::Endgame));
+    }
+    let plies = |fen, cycle| shuffle(from("international", NO_REPETITION, fen), cycle);
+    assert_eq!(plies("W:WK47,49,50:BK5", "47-42 5-10 42-47 10-5"), (10, Termination::Endgame));
+    // It shares the diagonal, leaves it on every other move, or faces four pieces.
+    assert_eq!(plies("W:WK47,46,50:BK5", "47-42 5-10 42-47 10-5"), (32, Termination::Endgame));
+    assert_eq!(plies("W:WK47,49,50:BK10", "47-42 10-4 42-47 4-10"), (32, Termination::Endgame));
+    assert_eq!(plies("W:WK47,48,49,50:BK5", "47-42 5-10 42-47 10-5"), (50, Termination::KingMoves));
+}
+
+#[test]
+fn taking_the_long_diagonal_late_does_not_lengthen_the_16_moves() {
+    let game = after(from("international", NO_REPETITION, "W:WK47,49,50:BK4"), &"47-42 4-9 42-47 9-4 ".repeat(7));
+    assert_eq!(shuffle(game, "47-42 4-10 42-47 10-5"), (4, Termination::Endgame));
+}
+
+#[test]
+fn the_long_diagonal_goes_with_the_borrowed_international_rules() {
+    for (id, fen, cycle, plies) in [
+        ("stockholm", "W:WKc1,g1,i1:BKj10", "c1-d2 j10-i9 d2-c1 i9-j10", 10),
+        ("canadian", "W:WKc1,g1,i1:BKl12", "c1-d2 l12-k11 d2-c1 k11-l12", 10),
+        ("malaysian", "W:WKc1,g1,i1:BKl12", "c1-d2 l12-k11 d2-c1 k11-l12", 10),
+        ("sri-lankan", "W:WKj1,f1,d1:BKa12", "j1-i2 a12-b11 i2-j1 b11-a12", 10),
+        ("dumm", "W:WKc1,g1,i1:BKn14", "c1-d2 n14-m13 d2-c1 m13-n14", 10),
+        ("killer", "W:WKc1,g1,i1:BKj10", "c1-d2 j10-i9 d2-c1 i9-j10", 50),
+        ("damme", "W:WKc1,g1,i1:BKj10", "c1-d2 j10-i9 d2-c1 i9-j10", 50),
+    ] {
+        assert_eq!(shuffle(from(id, NO_REPETITION, fen), cycle).0, plies, "{id}");
+    }
 }
 
 #[test]
@@ -159,4 +201,16 @@ fn portuguese_kings_have_12_moves_from_when_one_takes_the_long_diagonal() {
     let fen = "W:WK29,K30,K31:BK4";
     assert_eq!(shuffle(from("portuguese", NO_REPETITION, fen), "29-25 4-8 25-29 8-4"), (40, Termination::KingMoves));
     assert_eq!(shuffle(from("portuguese", NO_REPETITION, fen), "31-28 4-8 28-31 8-4"), (25, Termination::Endgame));
+}
+
+#[test]
+fn portuguese_kings_keep_their_12_moves_if_they_take_the_long_diagonal_on_the_20th() {
+    let ending = |overrides: &[&str]| {
+        let waiting = "4-8 29-25 8-4 25-29 ".repeat(9) + "4-8 29-25 8-4 31-28";
+        shuffle(after(from("portuguese", overrides, "B:WK29,K30,K31:BK4"), &waiting), "4-8 28-31 8-4 31-28")
+    };
+    assert_eq!(ending(NO_REPETITION), (24, Termination::Endgame));
+    // Stored runs that spell out the entry without `restarts_king_moves` keep their meaning.
+    let stored = "draw.endgames=[{ pieces = 3, min_kings = 3, starts_on_diagonal = true, moves = 12 }]";
+    assert_eq!(ending(&["draw.repetitions=0", stored]), (0, Termination::KingMoves));
 }

@@ -25,6 +25,7 @@ fn read_rule(item: &Item) -> Result<EndgameRule> {
         long_diagonal: table.read("long_diagonal", Item::flag)?.unwrap_or(false),
         starts_on_diagonal: table.read("starts_on_diagonal", Item::flag)?.unwrap_or(false),
         restart: table.read("restart", Item::flag)?.unwrap_or(false),
+        restarts_king_moves: table.read("restarts_king_moves", Item::flag)?.unwrap_or(false),
         moves: table.require("moves", "moves = 16")?.usually(16).integer(0..=MAX_DRAW_MOVES)?,
     };
     if rule.pieces.is_none() && rule.min_pieces == 0 && rule.min_kings == 0 {

@@ -72,7 +72,7 @@ impl Variant {
 
     /// Reads what `spelt_out` wrote.
     pub(crate) fn from_spelt_out(id: &str, text: &str) -> Result<Self> {
-        Self::from_switches(id, Switches::default())?
+        Self::from_switches(id, Switches::original_defaults())?
             .with_overrides(&text.split(';').map(str::to_owned).collect::<Vec<_>>())
     }
 
@@ -154,7 +154,7 @@ struct Draft {
     source: String,
     assumed: Vec<String>,
     switches: Switches,
-    /// The same before a built-in in the chain was corrected, if one was.
+    /// The same before a default, or a built-in in the chain, was corrected.
     former: Option<Switches>,
     /// Where keys were set, oldest first.
     settings: Vec<(&'static str, Location)>,
@@ -209,6 +209,8 @@ impl Draft {
                 return Err(item.error(message).help("`draughtslab show FILE --toml` flattens a chain into one file"));
             }
             self.apply_found(&parent, lineage)?;
+        } else {
+            self.former = Some(Switches::original_defaults());
         }
         Ok(())
     }

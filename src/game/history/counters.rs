@@ -57,14 +57,25 @@ impl Counters {
         position: &Position<W>,
         material_changed: bool,
     ) {
+        let mut restarts_king_moves = false;
         for ((left, &before), rule) in self.endgames.iter_mut().zip(last).zip(&engine.rules().draw.endgames) {
             let diagonals = engine.long_diagonals();
             if rule.fits(position, diagonals) && (before != NEVER || rule.may_start(position, diagonals)) {
                 let starts = before == NEVER || (rule.restart && material_changed);
                 *left = if starts { 2 * rule.moves as u16 } else { before.saturating_sub(1) };
                 self.least = self.least.min(*left);
+                restarts_king_moves |= starts & rule.restarts_king_moves;
             }
         }
+        if restarts_king_moves {
+            self.restart_king_moves(engine.rules());
+        }
+    }
+
+    #[cold]
+    fn restart_king_moves(&mut self, rules: &Rules) {
+        [self.king_moves, _] = rules.allowances();
+        self.least = self.endgames.into_iter().fold(self.king_moves.min(self.no_capture), u16::min);
     }
 
     /// The first counting rule, in order of precedence, that has run out.

@@ -24,7 +24,7 @@ pub struct Rules {
     start: Position<Wide>,
     /// The same for the same rules in every release, however they are written, to tie stored weights and tables to them.
     pub fingerprint: u64,
-    /// What the same files meant before a built-in among them was corrected, if that differs.
+    /// What the same files meant before a default or a built-in among them was corrected, if that differs.
     pub former: Option<Arc<Rules>>,
     /// Whether an endgame rule can apply while a side has no king.
     has_kingless_endgame: bool,
@@ -226,9 +226,9 @@ fn resolve(switches: &Switches, geometry: &Geometry, start: &Position<Wide>) -> 
     directions::restate(&mut resolved);
     // Any order would do. This one leaves the built-ins as they are written.
     resolved.draw.endgames.sort_by_key(|rule| {
-        let EndgameRule { material, min_pieces, pieces, min_kings, long_diagonal, starts_on_diagonal, restart, moves } =
-            *rule;
-        (Reverse(min_kings), !restart, !long_diagonal, min_pieces, Reverse(pieces), material, moves, starts_on_diagonal)
+        let EndgameRule { material, min_pieces, pieces, min_kings, long_diagonal, restart, moves, .. } = *rule;
+        let start = (rule.starts_on_diagonal, rule.restarts_king_moves);
+        (Reverse(min_kings), !restart, !long_diagonal, min_pieces, Reverse(pieces), material, moves, start)
     });
     resolved.draw.endgames.dedup();
     resolved

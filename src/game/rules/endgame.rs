@@ -32,6 +32,8 @@ pub struct EndgameRule {
     pub starts_on_diagonal: bool,
     /// A capture or a crowning starts the count again.
     pub restart: bool,
+    /// When this count starts, that of `draw.king_moves` starts again.
+    pub restarts_king_moves: bool,
     pub moves: u32,
 }
 
@@ -45,6 +47,7 @@ impl EndgameRule {
             long_diagonal: false,
             starts_on_diagonal: false,
             restart: false,
+            restarts_king_moves: false,
             moves,
         }
     }
@@ -75,13 +78,13 @@ impl EndgameRule {
             true => format!("{material}, once one of those kings has stood on the long diagonal,"),
             false => material,
         };
-        match (self.moves, self.restart) {
-            (0, _) => format!("{material} is a draw at once"),
-            (moves, false) => format!("{material} is a draw after {} each", counted(moves.into(), "move")),
-            (moves, true) => {
-                format!("{material} is a draw after {} each with no capture or crowning", counted(moves.into(), "move"))
-            }
+        if self.moves == 0 {
+            return format!("{material} is a draw at once");
         }
+        let unbroken = if self.restart { " with no capture or crowning" } else { "" };
+        let king_moves =
+            if self.restarts_king_moves { ", and the count of king moves starts again with these" } else { "" };
+        format!("{material} is a draw after {} each{unbroken}{king_moves}", counted(self.moves.into(), "move"))
     }
 
     /// The most pieces that a position which fits can have.

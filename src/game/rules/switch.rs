@@ -41,8 +41,12 @@ impl Switch {
 
     /// The value that it would have in `switches` if no file set it.
     pub fn default_in(&self, switches: &Switches) -> Value {
+        self.default_among(&Switches::default(), switches)
+    }
+
+    fn default_among(&self, defaults: &Switches, switches: &Switches) -> Value {
         let mut unset = switches.clone();
-        (self.copy)(&mut unset, &Switches::default());
+        (self.copy)(&mut unset, defaults);
         (self.value)(&unset)
     }
 
@@ -121,10 +125,13 @@ impl std::fmt::Debug for Switch {
     }
 }
 
-/// The overrides that turn the defaults into `switches`, joined by semicolons. The size always comes
-/// first. A switch that a later release adds does not change the text, as long as it is left alone.
+/// The overrides that turn the original defaults into `switches`, joined by semicolons. The size always
+/// comes first. A switch that a later release adds does not change the text, as long as it is left alone.
 pub fn spelt_out(switches: &Switches) -> String {
-    let is_needed = |switch: &&Switch| matches!(switch.domain, Domain::Size) || switch.is_changed(switches);
+    let defaults = Switches::original_defaults();
+    let is_needed = |switch: &&Switch| {
+        matches!(switch.domain, Domain::Size) || (switch.value)(switches) != switch.default_among(&defaults, switches)
+    };
     SWITCHES.iter().filter(is_needed).map(|switch| switch.assignment(switches)).collect::<Vec<_>>().join("; ")
 }
 

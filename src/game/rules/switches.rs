@@ -300,7 +300,7 @@ switches! {
             inert: never,
             stated: Stated::UnlessInert,
         };
-        endgames: Vec<EndgameRule> = vec![EndgameRule::lone_king(3, 16), EndgameRule::lone_king(2, 5)], endgames(), Meaning {
+        endgames: Vec<EndgameRule> = usual_endgames(), endgames(), Meaning {
             question: "Which endings are drawn for their material?",
             words: |s| match &s.draw.endgames[..] {
                 [] => "no ending is drawn for its material".into(),
@@ -371,11 +371,25 @@ fn names<T: Named>(items: &[T]) -> Value {
     Value::Choices(items.iter().map(|item| item.name()).collect())
 }
 
+/// Articles 6.3 and 6.4 of the FMJD's Annex 1.
+fn usual_endgames() -> Vec<EndgameRule> {
+    let on_the_long_diagonal = EndgameRule { min_pieces: 3, long_diagonal: true, ..EndgameRule::lone_king(3, 5) };
+    vec![on_the_long_diagonal, EndgameRule::lone_king(3, 16), EndgameRule::lone_king(2, 5)]
+}
+
 fn lines_of_the_grid(switches: &Switches) -> Value {
     names(&Line::usual(switches.board.grid))
 }
 
 impl Switches {
+    /// The defaults of the first release. Fingerprints, weights and PDN `Rules` tags record only what
+    /// differs from these, so they must stay as they are even where a default is corrected.
+    pub fn original_defaults() -> Self {
+        let mut switches = Self::default();
+        switches.draw.endgames = vec![EndgameRule::lone_king(3, 16), EndgameRule::lone_king(2, 5)];
+        switches
+    }
+
     pub fn geometry(&self) -> Geometry {
         Geometry::new(self.board.size, self.board.grid, self.board.long_diagonal)
     }

@@ -99,8 +99,17 @@ impl Setting for Option<String> {
 }
 
 impl EndgameRule {
-    pub const KEYS: [&str; 8] =
-        ["material", "min_pieces", "pieces", "min_kings", "long_diagonal", "starts_on_diagonal", "restart", "moves"];
+    pub const KEYS: [&str; 9] = [
+        "material",
+        "min_pieces",
+        "pieces",
+        "min_kings",
+        "long_diagonal",
+        "starts_on_diagonal",
+        "restart",
+        "restarts_king_moves",
+        "moves",
+    ];
 
     /// The keys that are not at their default, with their values.
     pub fn entries(&self) -> impl Iterator<Item = (&'static str, Value)> {
@@ -113,6 +122,7 @@ impl EndgameRule {
             self.long_diagonal.then_some(Value::Flag(true)),
             self.starts_on_diagonal.then_some(Value::Flag(true)),
             self.restart.then_some(Value::Flag(true)),
+            self.restarts_king_moves.then_some(Value::Flag(true)),
             Some(Value::Count(self.moves)),
         ];
         Self::KEYS.into_iter().zip(values).filter_map(|(key, value)| Some((key, value?)))
