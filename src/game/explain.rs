@@ -129,6 +129,7 @@ impl Case<'_> {
         let is_due = self.legal.iter().all(|mv| mv.victims().any());
         let lead = match key {
             "capture.must_huff" => Some(format!("a huff is due: {}", self.list(self.legal))),
+            "capture.must_continue" => self.unfinished(),
             _ if is_due && !self.written.is_capture => Some(format!("a capture is due: {}", self.list(self.legal))),
             "capture.maximum" | "capture.prefer" => {
                 Some(format!("{}: {}", Switch::find(key).ok()?.words(self.engine.rules()), self.list(self.legal)))

@@ -76,9 +76,11 @@ fn capturing(variant: &Variant, has_kings: bool) -> Section {
     let rules = &*variant.rules;
     let lessons = Lessons(rules);
     let jumper = if has_kings && rules.kings.flying { "A man" } else { "It" };
-    let mut sentences = vec![format!(
-        "A piece jumps one enemy at a time, for as long as it can. {jumper} lands on the free square right behind"
-    )];
+    let may_stop = Switch::find("capture.must_continue").is_ok_and(|switch| switch.is_worth_stating(rules));
+    let extent =
+        if may_stop { String::new() } else { variant.marked(&["capture.must_continue"], ", for as long as it can") };
+    let mut sentences =
+        vec![format!("A piece jumps one enemy at a time{extent}. {jumper} lands on the free square right behind")];
     sentences.extend(stated(
         variant,
         &["men.captures", "men.capture_backward", "men.first_jump_backward", "men.capture_kings"],
@@ -92,7 +94,8 @@ fn capturing(variant: &Variant, has_kings: bool) -> Section {
     let keys = SWITCHES.iter().map(|switch| switch.key).filter(|key| key.starts_with("capture.") && !is_told(key));
     sentences.extend(stated(variant, &keys.collect::<Vec<_>>()));
     let mut pictures = vec![("A man", lessons.jumps(false))];
-    let choice = |(diagram, is_free)| (if is_free { "Either way" } else { "Two, not one" }, Some(diagram));
+    let free_choice = if may_stop { "Either way, or stop short" } else { "Either way" };
+    let choice = |(diagram, is_free)| (if is_free { free_choice } else { "Two, not one" }, Some(diagram));
     pictures.extend(lessons.choice().map(choice));
     pictures.extend(has_kings.then(|| ("A king", lessons.jumps(true))));
     Section { title: "Capturing".into(), sentences, pictures }

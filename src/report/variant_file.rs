@@ -45,3 +45,31 @@ fn comment(text: &str) -> String {
     let options = textwrap::Options::new(100).initial_indent("# ").subsequent_indent("# ").break_words(false);
     textwrap::fill(&printable(text), options) + "\n"
 }
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+    use crate::support::filesystem::FilePath;
+
+    fn from_text(text: &str) -> Variant {
+        Variant::from_text("mine", text, &FilePath::default()).unwrap()
+    }
+
+    #[test]
+    fn a_file_keeps_what_is_assumed_and_what_is_confirmed() {
+        let mine =
+            from_text("extends = 'tanzanian'\nassumed = ['kings.flying']\nkings.flying = false\ndraw.repetitions = 3");
+        for parent in ["tanzanian", "giant", "international"].map(|id| Variant::built_in(id).unwrap()) {
+            let saved = from_text(&file_extending(&parent, "mine", &[], &mine));
+            assert_eq!(saved.rules, mine.rules);
+            assert_eq!(saved.assumed, ["kings.flying", "draw.king_moves"], "{}", parent.id);
+        }
+    }
+
+    #[test]
+    fn a_design_assumes_what_it_has_kept_of_its_base() {
+        let base = Variant::built_in("tanzanian").unwrap();
+        let design = Variant::from_switches("", base.switches_with(&["draw.king_moves=5".into()]).unwrap()).unwrap();
+        assert_eq!(from_text(&variant_file("mine", &[], &design, &base).unwrap()).assumed, ["draw.repetitions"]);
+    }
+}

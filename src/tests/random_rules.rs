@@ -35,6 +35,7 @@ pub struct Rules {
     pub goal: &'static str,
     pub directions: Directions,
     pub must_huff: bool,
+    pub may_stop: bool,
     pub min_pieces: usize,
     pub blocked_draws: bool,
     pub material_lead: usize,
@@ -100,9 +101,10 @@ pub fn any_rules() -> impl Strategy<Value = Rules> {
         prop::collection::vec((1..=4usize, 1..=6usize), 0..=2),
         select(vec!["last-move", "last-move", "last-move", "giveaway", "first-king"]),
     );
-    let others = (any_directions(), any::<bool>(), select(vec![1, 1, 1, 2, 3]), rare(), select(vec![0, 0, 1, 3]));
+    let others =
+        (any_directions(), any::<bool>(), select(vec![1, 1, 1, 2, 3]), rare(), select(vec![0, 0, 1, 3]), rare());
     (board, capture, ending, others).prop_map(|(board, capture, ending, others)| {
-        let (directions, must_huff, min_pieces, blocked_draws, material_lead) = others;
+        let (directions, must_huff, min_pieces, blocked_draws, material_lead, may_stop) = others;
         let (width, height, rows, [mirrored, black_first], orthogonal_grid) = board;
         let ((compulsory, huffing), prefer, landing, mid_chain, flags, [orthogonal_captures, pool, no_filters]) =
             capture;
@@ -137,6 +139,7 @@ pub fn any_rules() -> impl Strategy<Value = Rules> {
             goal,
             directions,
             must_huff: must_huff && huffing,
+            may_stop,
             min_pieces: min_pieces.min((rows * (width / 2)) as usize),
             blocked_draws,
             material_lead,
@@ -184,6 +187,7 @@ impl Rules {
             format!("men.line_moves = {}", directions.line_moves),
             format!("men.first_jump_backward = {}", !directions.first_jump_not_backward),
             format!("capture.must_huff = {}", self.must_huff),
+            format!("capture.must_continue = {}", !self.may_stop),
             format!("win.min_pieces = {}", self.min_pieces),
             format!("draw.blocked = {}", self.blocked_draws),
             format!("draw.material_lead = {}", self.material_lead),

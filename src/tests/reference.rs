@@ -155,6 +155,7 @@ impl Referee<'_> {
                 continue;
             }
             let reach = if flies && rules.landing != "adjacent" { usize::MAX } else { 1 };
+            // Each landing, with whether the chain can go on from it.
             let (mut onward, mut stops) = (Vec::new(), Vec::new());
             for &at in line[gap + 1..].iter().take_while(|at| free(at)).take(reach) {
                 let arrives = !path.king && at.0 == self.far_row(white);
@@ -163,14 +164,17 @@ impl Referee<'_> {
                     Path { from: path.from, at, king, victims: [&path.victims[..], &[line[gap]]].concat(), heading };
                 let more =
                     if arrives && rules.mid_chain == "stop" { Vec::new() } else { self.continuations(board, &next) };
-                if more.is_empty() { stops.push(next) } else { onward.extend(more) }
+                stops.push((next, !more.is_empty()));
+                onward.extend(more);
             }
-            if rules.landing != "any" && !onward.is_empty() {
-                stops.clear();
-            } else if rules.landing == "adjacent-last" || (rules.landing == "adjacent-after-king" && victim.king) {
+            let halts = rules.landing == "adjacent-last" || (rules.landing == "adjacent-after-king" && victim.king);
+            if halts && (rules.may_stop || onward.is_empty()) {
                 stops.truncate(1);
+            } else if rules.landing != "any" && !onward.is_empty() {
+                stops.retain(|&(_, goes_on)| goes_on);
             }
-            finished.extend(onward.into_iter().chain(stops));
+            stops.retain(|&(_, goes_on)| rules.may_stop || !goes_on);
+            finished.extend(onward.into_iter().chain(stops.into_iter().map(|(stop, _)| stop)));
         }
         finished
     }

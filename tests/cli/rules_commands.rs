@@ -1,6 +1,6 @@
 //! `variants`, `show`, `diff`, `check`, `moves` and `perft`.
 
-use crate::sandbox::{Sandbox, contains_all};
+use crate::sandbox::{Sandbox, contains_all, tournament};
 
 #[test]
 fn every_file_in_the_repository_is_built_in_and_valid() {
@@ -102,4 +102,97 @@ fn rules_are_the_same_however_they_are_written() {
             sandbox.command("play b.toml --weights w.eval --nodes 9").stdin(std::process::Stdio::null()).output();
         assert!(game.as_ref().is_ok_and(|game| game.status.success() && game.stderr.is_empty()), "{game:?}");
     }
+}
+
+/// What `show ARGUMENTS --toml` lists under `assumed`, joined by spaces.
+fn assumed(sandbox: &Sandbox, arguments: &str) -> String {
+    let shown: toml::Table = sandbox.ok(&format!("show {arguments} --toml")).parse().unwrap();
+    let names = shown.get("assumed").map(|names| names.as_array().unwrap().clone()).unwrap_or_default();
+    names.iter().map(|name| name.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn assumptions_are_inherited_until_a_switch_is_set() {
+    let sandbox = Sandbox::with("a.toml", "extends = 'tanzanian'\nassumed = ['kings.flying']\nkings.flying = false");
+    sandbox.write("b.toml", "extends = 'a.toml'\ndraw.king_moves = 15");
+    assert_eq!(assumed(&sandbox, "a.toml"), "kings.flying draw.king_moves draw.repetitions");
+    assert_eq!(assumed(&sandbox, "b.toml"), "kings.flying draw.repetitions");
+    assert_eq!(assumed(&sandbox, "b.toml --set kings.flying=false"), "draw.repetitions");
+    sandbox.write("copy.toml", sandbox.ok("show b.toml --toml"));
+    assert_eq!(assumed(&sandbox, "copy.toml"), "kings.flying draw.repetitions");
+}
+
+#[test]
+fn the_built_ins_assume_what_the_manual_says() {
+    let manual = include_str!("../../docs/rules.md");
+    let rows = manual.lines().skip_while(|line| *line != "| built-ins | assume |").take_while(|line| !line.is_empty());
+    let quoted = |cell: &'static str| cell.split('`').skip(1).step_by(2).collect::<Vec<_>>();
+    let rows: Vec<_> = rows.map(|row| row.split('|').map(quoted).collect::<Vec<_>>()).collect();
+    let sandbox = Sandbox::new();
+    for file in std::fs::read_dir(format!("{}/variants", env!("CARGO_MANIFEST_DIR"))).unwrap() {
+        let path = file.unwrap().path();
+        let id = path.file_stem().unwrap().to_str().unwrap();
+        let row = rows.iter().find(|cells| cells[1].contains(&if id.starts_with("giant") { "giant" } else { id }));
+        assert_eq!(assumed(&sandbox, id), row.map(|cells| cells[2].join(" ")).unwrap_or_default(), "{id}");
+    }
+}
+
+#[test]
+fn an_assumption_must_name_a_switch_or_a_table() {
+    for (list, help) in [("['draws']", "`draw`?"), ("['king_moves']", "`draw.king_moves`?"), ("'draw'", "[\"draw\"]")] {
+        Sandbox::with("v.toml", format!("assumed = {list}")).refuses("show v.toml", &["v.toml:1", help]);
+    }
+    let schema: serde_json::Value = serde_json::from_str(&Sandbox::new().ok("schema variant")).unwrap();
+    let names = schema["properties"]["assumed"]["items"]["enum"].as_array().unwrap();
+    assert!(names.contains(&"draw".into()) && names.contains(&"capture.must_continue".into()));
+}
+
+#[test]
+fn assumed_rules_are_marked_and_not_credited_to_the_source() {
+    let sandbox = Sandbox::new();
+    let shown = |arguments| sandbox.ok(arguments).split_whitespace().collect::<Vec<_>>().join(" ");
+    let sheet = |id| {
+        sandbox.ok(&format!("show {id} --sheet sheet.html"));
+        sandbox.read("sheet.html")
+    };
+    contains_all(&shown("show giant"), &["garden set, except for the assumed rules", "Assumed: all of [draw]"]);
+    contains_all(&shown("show english --set kings.flying=true"), &["WCDF rules, except for your changes"]);
+    contains_all(&shown("diff giant international"), &["with no capture (assumed) international:"]);
+    for text in [shown("show giant"), sheet("giant")] {
+        contains_all(&text, &["with no capture (assumed)", "3 times is a draw (assumed)"]);
+        assert!(!text.contains("at once (assumed)"));
+    }
+    contains_all(&sheet("ghanaian"), &["corner (assumed)", "and then move (assumed)", "does not state the rules"]);
+    assert!(!(shown("show english") + &sheet("english")).contains("assumed"));
+}
+
+#[test]
+fn a_run_stores_what_its_variants_assume() {
+    let header = "variants = ['giant']; schedule = 'self-play'; games = 2";
+    let sandbox = Sandbox::with("t.toml", tournament(header, &[("a", "kind = 'random'")]));
+    sandbox.ok("run t.toml --out out");
+    let plan: toml::Table = sandbox.read("out/run.toml").parse().unwrap();
+    let mut stored = plan["variants"][0].as_table().unwrap().clone();
+    stored.remove("id");
+    sandbox.write("stored.toml", stored.to_string());
+    assert_eq!(assumed(&sandbox, "stored.toml"), "draw");
+}
+
+#[test]
+fn the_sheet_and_diff_know_when_a_chain_may_stop() {
+    let sandbox = Sandbox::new();
+    for (id, may_stop) in
+        [("old-french", true), ("english", false), ("italian --set capture.must_continue=false", false)]
+    {
+        sandbox.ok(&format!("show {id} --sheet sheet.html"));
+        let sheet = sandbox.read("sheet.html");
+        assert_eq!(
+            (sheet.contains("may stop after"), sheet.contains("as long as it can")),
+            (may_stop, !may_stop),
+            "{id}"
+        );
+    }
+    let cannot_matter =
+        |id| sandbox.ok(&format!("diff {id} {id} --set capture.must_continue=false")).contains("cannot matter");
+    assert_eq!(["international", "frisian", "english", "malaysian"].map(cannot_matter), [true, true, false, false]);
 }

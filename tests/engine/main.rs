@@ -3,6 +3,7 @@
 mod draws;
 mod notation;
 mod published;
+mod stopping;
 
 use draughtslab::Variant;
 

@@ -53,6 +53,7 @@ export class PlayView implements View {
     this.opponent.addEventListener("change", reseat);
     this.side.addEventListener("change", reseat);
     onClick("new-game", () => this.replace({ rules: lab.rules, fen: null, moves: [] }));
+    onClick("stop-chain", () => this.stopChain());
     onClick("undo", () => this.undo());
     onClick("hint", () => this.hint());
     onClick("review", () => this.review());
@@ -132,6 +133,7 @@ export class PlayView implements View {
     const { selection, position, sitting } = this;
     if (!this.isUsersTurn()) return `The ${sitting.opponent} player is thinking.`;
     if (selection.finished().length > 0) return "Choose the square where a captured man comes back.";
+    if (selection.canStop()) return "Choose the next landing, or choose the piece again to stop here.";
     if (selection.path.length > 1) return "The capture goes on: choose the next landing.";
     if (selection.path.length === 1 && selection.targets().length === 0)
       return `The piece on ${selection.path[0]} cannot move now. Choose one in a green ring, or a square to learn why.`;
@@ -164,6 +166,7 @@ export class PlayView implements View {
         selected: selection.path.length > 0 ? selection.path : this.hinted,
       });
     }
+    byId("stop-chain").hidden = this.looking !== null || !selection.canStop();
     byId<HTMLButtonElement>("hint").disabled = position.result !== null || !this.isUsersTurn();
     byId<HTMLButtonElement>("undo").disabled =
       this.pliesToUndo() === 0 && selection.huffed === null && selection.path.length < 2;
@@ -184,6 +187,8 @@ export class PlayView implements View {
         this.say("A captured man comes back on a free square of its own back row: choose one with a dot.");
         return;
       }
+    } else if (selection.canStop() && selection.path.at(-1) === square) {
+      selection.hasStopped = true;
     } else if (selection.targets().includes(square)) {
       selection.path.push(square);
     } else if (selection.huffable().includes(square) && selection.path.length < 2) {
@@ -195,8 +200,18 @@ export class PlayView implements View {
       move = this.explain(square);
       if (!move) return;
     }
-    const finished = selection.finished();
-    move ??= finished.every(({ returned }) => returned === null) ? finished[0]?.text : undefined;
+    this.advance(move);
+  }
+
+  private stopChain(): void {
+    this.selection.hasStopped = true;
+    this.advance();
+  }
+
+  /** Plays `chosen`, or the move that the taps amount to. If there is none yet, asks for the next tap. */
+  private advance(chosen?: string): void {
+    const finished = this.selection.finished();
+    const move = chosen ?? (finished.every(({ returned }) => returned === null) ? finished[0]?.text : undefined);
     if (move) {
       this.play(move);
     } else {

@@ -9,6 +9,8 @@ function unique(squares: (number | null | undefined)[]): number[] {
 export class Selection {
   huffed: number | null = null;
   path: number[] = [];
+  /** Whether the player has chosen to end a chain that could go on. */
+  hasStopped = false;
 
   constructor(private readonly legal: LegalMove[]) {}
 
@@ -28,8 +30,18 @@ export class Selection {
     return unique(this.legal.filter((move) => move.huffed === this.huffed).map((move) => move.routes[0]?.[0]?.[0]));
   }
 
+  private nextLandings(): number[] {
+    return this.hasStopped ? [] : this.ways().flatMap(({ route }) => route[this.path.length] ?? []);
+  }
+
+  /** Whether the chain may either end here or go on, so that the player has to say which. */
+  canStop(): boolean {
+    return this.nextLandings().length > 0 && this.ways().some(({ route }) => route.length === this.path.length);
+  }
+
   /** The moves that the taps amount to. They differ only in where a man comes back. */
   finished(): LegalMove[] {
+    if (this.canStop()) return [];
     const alone = this.legal.filter((move) => move.huffed === this.huffed && move.routes.length === 0);
     const whole = this.ways().filter(({ route }) => route.length === this.path.length);
     return [...new Set([...alone, ...whole.map(({ move }) => move)])];
@@ -38,8 +50,7 @@ export class Selection {
   /** Where the next tap may go, once a piece is chosen. */
   targets(): number[] {
     if (this.path.length === 0) return [];
-    const landings = this.ways().flatMap(({ route }) => route[this.path.length] ?? []);
-    return unique([...landings, ...this.finished().map((move) => move.returned)]);
+    return unique([...this.nextLandings(), ...this.finished().map((move) => move.returned)]);
   }
 
   /** `board` with the huffed piece gone, and the chosen one where it has got to. */

@@ -115,6 +115,51 @@ test("a king may touch down anywhere between two victims on a line", async (t) =
   await shows(page, "#status", "White captures on 19 and 41");
 });
 
+test("a chain that may stop short is stopped by a tap or a button, or goes on", async (t) => {
+  const page = await playing(t, "extends = 'old-french'\nboard.start = 'W:W29:B25,18,1'");
+  for (const [finish, move] of [
+    [() => tap(page, 22), "29x22"],
+    [() => page.click("#stop-chain"), "29x22"],
+    [() => tap(page, 15), "29x22x15"],
+  ] as const) {
+    await tap(page, 29, 22);
+    await shows(page, "#status", "stop here");
+    assert.deepEqual(await moves(page), []);
+    await finish();
+    assert.deepEqual([await moves(page), await page.locator("#stop-chain").isVisible()], [[move], false]);
+    await page.click("#undo");
+  }
+});
+
+test("a man that stops short on the far row then returns a man", async (t) => {
+  const rules = "extends = 'giant-pool'\nmen.capture_backward = true\ncrowning.mid_chain = 'pass'";
+  const page = await playing(t, `${rules}\ncapture.must_continue = false\nboard.start = 'W:W11:B6,7,20'`);
+  await tap(page, 11, 2, 2);
+  await shows(page, "#status", "comes back");
+  await tap(page, 4);
+  assert.deepEqual(await moves(page), ["11x2@4"]);
+});
+
+test("assumed rules are marked, can be confirmed, and survive a file and a link", async (t) => {
+  const page = await visit(t, LAB);
+  const assumedIn = async (page) => {
+    writeFileSync(join(scratch, "kept.toml"), await saved(page, page.locator("#save-rules")));
+    return cli("show", "kept.toml", "--toml").match(/^assumed = .*/m)?.[0];
+  };
+  await page.selectOption("#base", "tanzanian");
+  await shows(page, "#base-note", "except for the assumed rules");
+  await shows(page, "#summary", "3 times is a draw (assumed)");
+  await page.locator('[id="question-draw.repetitions"]').getByText("We play it this way").click();
+  await shows(page, "#summary", "3 times is a draw (your rule)");
+  assert.equal(await assumedIn(page), 'assumed = ["draw.king_moves"]');
+
+  await load(page, "load-rules", "mine.toml", "extends = 'czech'\nassumed = ['kings.flying']\nkings.flying = false");
+  await shows(page, "#summary", "one square at a time (assumed)");
+  await page.click("#share");
+  const friend = await visit(t, await page.inputValue("#link"));
+  assert.equal(await assumedIn(friend), 'assumed = ["kings.flying", "draw.repetitions"]');
+});
+
 test("huffs, returned men and line moves are playable", async (t) => {
   const huffing = await playing(t, "extends = 'giant-huffing'\nboard.start = 'W:W22,30:B18,1'");
   await tap(huffing, 30, 26);

@@ -110,3 +110,35 @@ impl Variant {
         table
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::rules::spelt_out;
+    use crate::support::filesystem::FilePath;
+
+    fn from_text(text: &str) -> Variant {
+        Variant::from_text("mine", text, &FilePath::default()).unwrap()
+    }
+
+    #[test]
+    fn rules_spelt_out_before_a_default_was_corrected_keep_their_meaning() {
+        let original = "draw.endgames = [{ pieces = 3, moves = 16 }, { pieces = 2, moves = 5 }]";
+        let stored = Variant::from_spelt_out("", "board.size = 10").unwrap().rules;
+        assert_eq!(stored, from_text(original).rules);
+        assert_eq!(spelt_out(stored.resolved()), "board.size = 10");
+
+        let today = Variant::built_in("international").unwrap().rules;
+        assert_ne!(today.fingerprint, stored.fingerprint);
+        assert_eq!(Variant::from_spelt_out("", &spelt_out(today.resolved())).unwrap().rules, today);
+    }
+
+    #[test]
+    fn a_file_that_relies_on_a_corrected_default_knows_its_former_fingerprint() {
+        let stored = Variant::from_spelt_out("", "board.size = 8; draw.king_moves = 7").unwrap().rules;
+        for head in ["", "extends = 'international'"] {
+            let today = from_text(&format!("{head}\nboard.size = 8\ndraw.king_moves = 7")).rules;
+            assert!(today != stored && today.is_or_was(stored.fingerprint));
+        }
+    }
+}

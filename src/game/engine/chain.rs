@@ -144,7 +144,8 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
         for victim in jumpable.squares() {
             let next = self.hop(Chain { taken, king_order, length, at }, victim);
             let crowned = self.crowning_row.has(next.at);
-            if !if crowned { self.past_the_far_row(next, victim) } else { self.man(next) } {
+            let goes_on = if crowned { self.past_the_far_row(next, victim) } else { self.man(next) };
+            if !goes_on || self.engine.may_stop_short {
                 self.collector.finish(self.from, next, W::bit(next.at), crowned);
             }
         }
@@ -168,7 +169,7 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
         if jumpable.any() && self.explores(chain) {
             for victim in jumpable.squares() {
                 let next = self.hop(chain, victim);
-                if !self.short_king(next) {
+                if !self.short_king(next) || self.engine.may_stop_short {
                     self.collector.finish(self.from, next, W::bit(next.at), true);
                 }
             }
@@ -266,11 +267,15 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
                 dead_ends &= !self.turn(chain, landings, across, obstacles, exposed[across]);
             }
         }
+        let goes_on = dead_ends != landings;
         let endings = match rule {
+            Landing::Any | Landing::Adjacent if engine.may_stop_short => landings,
             Landing::Any | Landing::Adjacent => dead_ends,
-            _ if dead_ends != landings => W::EMPTY,
+            _ if goes_on && !engine.may_stop_short => W::EMPTY,
             Landing::AdjacentAfterKing if self.position.kings.has(victim) => W::bit(first),
             Landing::AdjacentLast => W::bit(first),
+            // A king that stops short must still land where it could have gone on.
+            _ if goes_on => landings & !dead_ends,
             _ => dead_ends,
         };
         if endings.any() {

@@ -121,10 +121,11 @@ impl<W: Word> Engine<W> {
         (!goes_on).then_some(if rule == Landing::AdjacentLast { adjacent } else { landings })
     }
 
-    /// Whether some chain ends on `landings`, and is legal although others go on over `victims`.
+    /// Whether some capture may end on `landings`, although others go on over `victims`.
     #[inline(always)]
     fn leaves_a_shorter_choice<V: Ways<W>>(&self, landings: V, victims: V) -> bool {
-        !self.priority.prefers_longer() && landings.without(victims.shifted_back(self.one_step(ALONG)).merged()).any()
+        !self.priority.prefers_longer()
+            && (self.may_stop_short || landings.without(victims.shifted_back(self.one_step(ALONG)).merged()).any())
     }
 
     /// The squares from which `victims` are jumped, each in its direction.

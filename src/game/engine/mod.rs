@@ -115,6 +115,8 @@ pub struct Engine<W> {
     /// The kings that affect priority, as a mask: all squares or none.
     ranked_kings: W,
     priority: Priority,
+    /// Whether a chain may end where it could go on.
+    may_stop_short: bool,
     /// Whether some capture runs across the grid's own lines.
     eight_ways: bool,
     /// Whether there may be quiet moves of the kinds in `extra_steps`.
@@ -179,6 +181,7 @@ impl<W: Word> Engine<W> {
             turning_back: all_if(rules.capture.reverse && rules.capture.removal != Removal::End),
             ranked_kings: all_if(!rules.capture.prefer.is_empty()),
             priority: Priority::new(rules),
+            may_stop_short: !rules.capture.must_continue,
             eight_ways,
             has_extra_steps,
             men_step_sideways: directions.men_steps.contains(&Step::Sideways),

@@ -1,6 +1,6 @@
 //! The reasons for which a switch can have no effect on play.
 
-use super::choices::Goal;
+use super::choices::{Goal, Preference};
 use super::declaration::Mixtures;
 use super::directions::Line;
 use super::switches::Switches;
@@ -24,6 +24,13 @@ pub fn with_a_set_position(sets: Mixtures<Switches>) -> Option<&'static str> {
 
 pub fn with_short_kings(sets: Mixtures<Switches>) -> Option<&'static str> {
     sets.all(|s| !s.kings.flying).then_some("it affects only flying kings")
+}
+
+/// Under huffing a capture that priority forbids can still be played, so there it matters whether it may stop short.
+pub fn with_priority_for_longer_chains(sets: Mixtures<Switches>) -> Option<&'static str> {
+    let by_value = |s: &Switches| s.capture.prefer.contains(&Preference::MostValue);
+    let prefers_longer = sets.all(|s| s.capture.maximum) || sets.all(by_value);
+    (prefers_longer && sets.all(|s| !s.capture.huffing)).then_some("priority already demands the whole chain")
 }
 
 pub fn without_kings(sets: Mixtures<Switches>) -> Option<&'static str> {

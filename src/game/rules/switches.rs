@@ -10,8 +10,8 @@ use super::declaration::{
 use super::directions::{Line, Step};
 use super::endgame::EndgameRule;
 use super::relevance::{
-    has_rows_of_men, is_orthogonal, never, with_a_set_position, with_short_kings, with_straight_captures,
-    without_draw_rules, without_kings,
+    has_rows_of_men, is_orthogonal, never, with_a_set_position, with_priority_for_longer_chains, with_short_kings,
+    with_straight_captures, without_draw_rules, without_kings,
 };
 use super::value::{Setting, Value};
 use crate::game::board::{Geometry, Grid, LongDiagonal, Side};
@@ -164,6 +164,7 @@ switches! {
                 Landing::Any => "a capturing king may land on any free square, even to end its chain",
                 Landing::Adjacent => "a capturing king lands right behind its victim",
                 Landing::AdjacentAfterKing => "a king whose last victim is a king stops right behind it",
+                Landing::AdjacentLast if !s.capture.must_continue => "a capturing king stops right behind its last victim",
                 Landing::AdjacentLast => "a capturing king goes on if it can, and stops right behind its last victim",
             }),
             role: suspect(7),
@@ -209,6 +210,17 @@ switches! {
             role: suspect(5),
             inert: never,
             stated: Stated::UnlessInert,
+        };
+        must_continue: bool = true, flag(), Meaning {
+            question: "Must a capture go on for as long as the piece can jump?",
+            words: |s| either(
+                s.capture.must_continue,
+                "a piece must go on capturing for as long as it can",
+                "a piece may stop after any jump of a chain",
+            ),
+            role: suspect(21),
+            inert: with_priority_for_longer_chains,
+            stated: Stated::IfChanged,
         };
         prefer: Vec<Preference> = Vec::new(), choices(), Meaning {
             question: "Do kings give a capture priority?",

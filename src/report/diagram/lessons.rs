@@ -143,6 +143,7 @@ mod tests {
         assert_eq!(ids.map(|id| moves(id, |lessons| lessons.steps(false))), [2, 2, 2, 2, 3, 3, 2, 2]);
         assert_eq!(ids.map(|id| moves(id, |lessons| lessons.jumps(false))), [4, 2, 2, 8, 3, 4, 5, 2]);
         assert_eq!(ids.map(|id| moves(id, |lessons| Some(lessons.choice()?.0))), [1, 2, 1, 1, 1, 1, 2, 2]);
+        assert_eq!(moves("old-french", |lessons| Some(lessons.choice()?.0)), 3);
         let is_free = |id| Lessons(&Variant::built_in(id).unwrap().rules).choice().unwrap().1;
         assert_eq!(["international", "english", "frisian", "giant-huffing"].map(is_free), [false, true, false, true]);
         assert_eq!(["international", "thai", "english"].map(|id| moves(id, |lessons| lessons.jumps(true))), [8, 4, 4]);

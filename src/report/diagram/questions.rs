@@ -26,6 +26,7 @@ pub fn picture(switch: &Switch, switches: &Switches, rules: Option<&Rules>) -> O
         "capture.huffing" => (&[], "W:Wa1:Bd4,b6:Xd4"),
         "capture.must_huff" => (&["capture.huffing=true"], "W:Wa1:Bd4,b6:Xd4"),
         "capture.maximum" => (&[], "W:Wc1:Bb2,d2,d4"),
+        "capture.must_continue" => (&["capture.maximum=false"], "W:Wa1:Bb2,d4"),
         "capture.prefer" => (&["capture.maximum=false", "kings.landing=adjacent"], "W:Wa3,Kf2:BKb4,e3"),
         "capture.removal" => (&["board.size=8"], "W:WKa1:Bc3,f4,f2,b4"),
         "capture.reverse" => (&["capture.removal=immediate", "kings.landing=adjacent"], "W:WKc3:Bd4,b2"),
