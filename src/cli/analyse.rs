@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 use super::options::{GameFile, Jobs};
 use super::session::Progress;
 use super::{Output, Status};
-use crate::game::archive::{self, Entry, Problem, Reading, Recorded, Warnings};
+use crate::game::archive::{self, Entry, Problem, Reading, Readings, Recorded, Warnings};
 use crate::game::board::Side;
+use crate::game::history::Termination;
 use crate::game::notation::square::{self, Spelling};
 use crate::host::disk;
 use crate::host::review_folder::ReviewFolder;
@@ -43,13 +44,14 @@ impl Args {
     pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         let (forced, file) = (self.games.forced()?, &self.games.file);
         let (mut games, mut problems, mut warnings, mut folder) = (Vec::new(), Vec::new(), Warnings::default(), None);
-        let mut left_out = Vec::new();
+        let (mut left_out, mut readings) = (Vec::new(), Readings::default());
         self.jobs.start()?;
         archive::read(&disk::at(file), forced.as_ref(), None, |entry| {
             if folder.is_none() {
                 folder = self.out.as_ref().map(|folder| ReviewFolder::create(folder, file)).transpose()?;
             }
             warnings.add(&entry);
+            entry.reading.iter().for_each(|reading| readings.add(reading));
             match (&entry.checked, &entry.reading) {
                 (Ok(game), Some(reading)) => {
                     let game = reviewed(out, services, &entry, reading, game)?;
@@ -73,16 +75,19 @@ impl Args {
         })?;
         warnings.lines(&file.to_string_lossy()).iter().for_each(|warning| out.warn(warning));
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let page = folder
-            .map(|folder| folder.write(&report::files(&name, &games, &left_out)?, &Progress::new(out, "games")))
-            .transpose()?;
+        let files = || report::files(&name, &games, &readings, &left_out);
+        let page = folder.map(|folder| folder.write(&files()?, &Progress::new(out, "games"))).transpose()?;
         let mistakes: Vec<Value> = games
             .iter()
             .flat_map(|game| game.review.mistakes.iter().map(|mistake| as_json(game.number, mistake)))
             .collect();
         if self.json {
-            out.line(inline_json(&json!({ "games": games.len(), "mistakes": mistakes, "problems": problems })));
+            let variants = readings.to_json();
+            out.line(inline_json(
+                &json!({ "games": games.len(), "mistakes": mistakes, "problems": problems, "variants": variants }),
+            ));
         } else {
+            readings.sentences().for_each(|sentence| out.wrapped("", &sentence));
             let (mistakes, games) = (counted(mistakes.len() as u64, "mistake"), counted(games.len() as u64, "game"));
             out.wrapped("", &format!("{mistakes} in {games}. {}", report::measure()));
             page.iter().for_each(|page| out.wrapped("Report: ", &page.to_string_lossy()));
@@ -118,11 +123,23 @@ fn reviewed(out: &Output, services: &Services, entry: &Entry, reading: &Reading,
         name.map_or(side.title().into(), |name| format!("{} ({})", shortened(&printable(name), 40), side.title()))
     });
     let extent = if game.is_whole { "" } else { ", up to the first gap in its moves" };
-    let result = entry.raw.result().map(|(_, text, _)| format!(", {text}")).unwrap_or_default();
+    let result = result_in_words(entry, game)?;
     Ok(Reviewed {
         number: entry.number,
-        title: format!("{white} against {black}{result}, read as {}{extent}", reading.variant.id),
+        title: format!("{white} against {black}, {result}, read as {}{extent}", reading.variant.id),
         review,
+    })
+}
+
+/// A bare `1-0` would mislead, since it is a win for Black where Black starts.
+fn result_in_words(entry: &Entry, game: &Recorded) -> Result<String> {
+    let is_double_forfeit = entry.raw.result().is_some_and(|(score, ..)| score.half_points().is_none());
+    Ok(match entry.outcome()?.map(|outcome| (outcome.winner(), outcome.termination())) {
+        _ if is_double_forfeit => "lost by both".into(),
+        Some((Some(side), _)) => format!("won by {}", game.numbering.colour(side).title()),
+        Some((None, Termination::PlyCap)) => "stopped at the ply cap".into(),
+        Some((None, _)) => "drawn".into(),
+        None => "with no result".into(),
     })
 }
 

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::options::GameFile;
 use super::session::Progress;
 use super::{Output, Status};
-use crate::game::archive::{self, Problem, Warnings};
+use crate::game::archive::{self, Problem, Readings, Warnings};
 use crate::host::disk;
 use crate::host::recorded_folder::RecordedFolder;
 use crate::support::error::Result;
@@ -36,18 +36,11 @@ impl Args {
         let (forced, file) = (self.games.forced()?, &self.games.file);
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let (mut games, mut legal, mut problems, mut report) = (0, 0, Vec::new(), None);
-        let mut readings: Vec<((String, String), u64)> = Vec::new();
+        let mut readings = Readings::default();
         let (mut warnings, mut all_warnings) = (Warnings::default(), Vec::new());
         archive::read(&disk::at(file), forced.as_ref(), None, |entry| {
             games += 1;
-            if let Some(key) =
-                entry.reading.as_ref().map(|reading| (reading.variant.id.clone(), reading.reason.clone()))
-            {
-                match readings.iter_mut().rfind(|(known, _)| *known == key) {
-                    Some((_, count)) => *count += 1,
-                    None => readings.push((key, 1)),
-                }
-            }
+            entry.reading.iter().for_each(|reading| readings.add(reading));
             match &entry.checked {
                 Ok(_) => legal += 1,
                 Err(problem) if self.json => problems.push(as_json(entry.number, problem)),
@@ -69,18 +62,13 @@ impl Args {
         })?;
         let page = report.map(|report| report.finish(&name, &Progress::new(out, "games"))).transpose()?;
         if self.json {
-            let variants: Vec<_> = readings
-                .iter()
-                .map(|((id, reason), games)| json!({ "variant": id, "games": games, "reason": reason }))
-                .collect();
+            let variants = readings.to_json();
             out.line(inline_json(
                 &json!({ "games": games, "legal": legal, "problems": problems, "variants": variants, "warnings": all_warnings }),
             ));
         } else {
             warnings.lines(&file.to_string_lossy()).iter().for_each(|warning| out.warn(warning));
-            readings.iter().for_each(|((id, reason), games)| {
-                out.wrapped("", &format!("{} read as {id}, {reason}.", counted(*games, "game")))
-            });
+            readings.sentences().for_each(|sentence| out.wrapped("", &sentence));
             out.line(format_args!("{}, {} legal.", counted(games, "game"), grouped(legal)));
             page.iter().for_each(|page| out.wrapped("Report: ", &page.to_string_lossy()));
         }

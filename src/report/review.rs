@@ -4,6 +4,7 @@ use super::chart::{Axis, Chart, Line, Lines, Marked};
 use super::csv_file::Rows;
 use super::page::Page;
 use super::{File, Table};
+use crate::game::archive::Readings;
 use crate::players::review::{LEAST_LOSS, Mistake, Review};
 use crate::support::error::Result;
 
@@ -47,9 +48,10 @@ pub fn measure() -> String {
 }
 
 /// The table of mistakes, the charts and the page. `left_out` has a sentence for each illegal game.
-pub fn files(source: &str, games: &[Reviewed], left_out: &[String]) -> Result<Vec<File>> {
+pub fn files(source: &str, games: &[Reviewed], readings: &Readings, left_out: &[String]) -> Result<Vec<File>> {
     let mut page = Page::new(&format!("Mistakes in {source}")).made_from(source);
     page.paragraph(&format!("{} The scores are an agent's estimates, and a deeper search may differ.", measure()));
+    readings.sentences().for_each(|sentence| page.note(&sentence));
     page.warnings(left_out);
     if games.len() > MAX_CHARTS {
         page.note(&format!("Only the first {MAX_CHARTS} games have a graph."));

@@ -1,8 +1,8 @@
-//! `analyse`, and the reasons that `play` gives.
+//! `analyse`, the figures of `replay --out`, and the reasons that `play` gives.
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, contains_all};
+use crate::sandbox::{Row, Sandbox, contains_all, number};
 
 fn mistakes(sandbox: &Sandbox, arguments: &str) -> Vec<Value> {
     let found: Value = serde_json::from_str(&sandbox.ok(&format!("analyse {arguments} --json"))).unwrap();
@@ -39,6 +39,87 @@ fn moves_are_named_as_the_file_names_them_and_illegal_games_are_left_out() {
     let (text, _) = sandbox.exits(1, "analyse g.pdn --variant v.toml --out page -q");
     contains_all(&text, &["c3-d4 costs", "Better was c3-b4", "in 1 game"]);
     [text, sandbox.read("page/report.html")].iter().for_each(|text| contains_all(text, &["Game 2 is left out"]));
+}
+
+#[test]
+fn a_heading_says_who_won() {
+    let game = |tags: &str, moves: &str| format!("[White \"W\"] [Black \"B\"] {tags} {moves}\n\n");
+    let (black_starts, white_starts) = ("[GameType \"21,B,4,4,N1,0\"]", "[GameType \"21,W,4,4,N2,0\"]");
+    let cases = [
+        (black_starts, "1-0", "won by Black"),
+        (black_starts, "0-1", "won by White"),
+        (white_starts, "1-0", "won by White"),
+        (black_starts, "1/2-1/2", "drawn"),
+        (black_starts, "0-0", "lost by both"),
+        (black_starts, "*", "with no result"),
+        (black_starts, "[FEN \"B:W3:B1\"] 1. 1x6 *", "won by Black"),
+    ];
+    let sandbox = Sandbox::with("g.pdn", cases.map(|(tags, moves, _)| game(tags, moves)).concat());
+    sandbox.write("v.toml", "extends = 'english'\nboard.size = 4");
+    for flags in ["", " --variant v.toml"] {
+        let text = sandbox.ok(&format!("analyse g.pdn --out page -q{flags}"));
+        for (number, (.., words)) in (1..).zip(cases) {
+            let heading = format!("Game {number}: W (White) against B (Black), {words},");
+            [&text, &sandbox.read("page/report.html")].iter().for_each(|text| contains_all(text, &[&heading]));
+        }
+    }
+}
+
+/// Ten different games of two plies, all won by the first player, in which no piece is taken.
+fn short_games() -> Vec<String> {
+    let replies = |first| {
+        ["16-21", "17-21", "17-22", "18-22", "20-24"].map(|reply| format!("[GameType \"20\"] 1. {first} {reply} 2-0\n"))
+    };
+    ["31-26", "35-30"].into_iter().flat_map(replies).collect()
+}
+
+fn measure(pdn: String) -> (Sandbox, Vec<Row>) {
+    let sandbox = Sandbox::with("g.pdn", pdn);
+    sandbox.ok("replay g.pdn --out out");
+    sandbox.assert_no_nan("out");
+    let metrics = sandbox.rows("out/metrics.csv");
+    (sandbox, metrics)
+}
+
+#[test]
+fn a_game_without_moves_counts_only_for_its_result() {
+    let bare = "[GameType \"20\"] [Result \"0-2\"] 0-2\n".repeat(30);
+    let (sandbox, metrics) = measure(short_games().concat() + &bare);
+    let metric = |name: &str, column| number(metrics.iter().find(|row| row["metric"] == name).unwrap(), column);
+    assert_eq!([metric("first_score", "estimate"), metric("first_score", "games")], [0.25, 40.0]);
+    assert!(metric("first_score", "high") < 0.43, "the bare results are taken for copies of one game");
+    assert_eq!([metric("plies", "estimate"), metric("plies", "games")], [2.0, 10.0]);
+    assert_eq!([metric("pieces_at_40", "estimate"), metric("pieces_at_40", "high")], [40.0; 2]);
+    let variant = &sandbox.rows("out/variants.csv")[0];
+    assert_eq!(
+        ["games", "second_wins", "plies", "plies_min", "resigned"].map(|name| number(variant, name)),
+        [40.0, 30.0, 2.0, 2.0, 10.0]
+    );
+    let last = &sandbox.rows("out/games.csv")[39];
+    assert_eq!(["winner", "termination", "plies", "first_colour"].map(|name| &last[name]), ["second", "", "", "white"]);
+    contains_all(&sandbox.read("out/report.html"), &["no moves for 30 of 40 games"]);
+
+    let (sandbox, metrics) = measure(bare);
+    assert_eq!(
+        metrics.iter().map(|row| &row["metric"]).collect::<Vec<_>>(),
+        ["draw_rate", "first_score", "decisive_rate"]
+    );
+    assert_eq!(["plies", "plies_median"].map(|name| sandbox.rows("out/variants.csv")[0][name].clone()), ["", ""]);
+    assert!(!sandbox.read("out/report.html").contains("shortest win"));
+}
+
+#[test]
+fn no_figure_is_given_from_too_few_different_games() {
+    let (sandbox, metrics) = measure(short_games()[..9].concat().repeat(2));
+    assert!(metrics.is_empty(), "{metrics:?}");
+    contains_all(&sandbox.read("out/report.html"), &["too few games"]);
+    let variant = &sandbox.rows("out/variants.csv")[0];
+    assert_eq!(["games", "first_score", "plies_high", "plies_max"].map(|name| &variant[name]), ["18", "", "", "2"]);
+
+    // One draw among them gives no length of a drawn game.
+    let (_, metrics) = measure(short_games().concat() + "[GameType \"20\"] 1. 32-28 1-1");
+    let has = |name: &str| metrics.iter().any(|row| row["metric"] == name);
+    assert!(has("won_plies") && !has("drawn_plies"));
 }
 
 #[test]

@@ -83,7 +83,19 @@ fn results_are_compared_with_each_other_and_with_the_board() {
     legal(international("[Result \"0-2\"] 1. 32-28 2-0"), "", &["the results disagree"]);
     legal("[FEN \"W:W28:B23\"] 1. 28x19 0-2", "", &["contradicts the result 0-2"]);
     legal("[FEN \"W:W28:B23\"] 1. 28x19 2-0", "", &[]);
-    legal("[GameType \"98\"] [FEN \"W:W28:B23\"] 1. 28x19 2-0", "", &["Black has won"]);
+    legal("[GameType \"98\"] [FEN \"W:W28:B23\"] 1. 28x19 2-0", "", &["the board shows a win for Black"]);
+}
+
+#[test]
+fn a_warning_about_a_result_says_who_won() {
+    let english = |text: &str| format!("[GameType \"21\"] {text}");
+    legal(english("[Result \"0-1\"] 1. 11-15 1-0"), "", &["1-0 is taken, which is a win for Black"]);
+    legal(english("[Result \"6-4\"] 1. 11-15 6-4"), "", &["read as a win for Black"]);
+    legal(
+        english("[FEN \"B:W18:B15\"] 1. 15x22 0-1"),
+        "",
+        &["a win for Black and contradicts the result 0-1, which is still taken as a win for White"],
+    );
 }
 
 #[test]

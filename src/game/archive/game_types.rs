@@ -2,7 +2,9 @@
 
 use crate::game::board::{Grid, Side};
 use crate::game::config::Variant;
+use crate::game::config::builtin::VARIANTS;
 use crate::game::notation::square::Numbering;
+use crate::game::rules::{Role, Rules, differences};
 use crate::support::error::{Error, Result};
 use crate::support::text::shortened;
 
@@ -27,6 +29,9 @@ pub const STANDARD: [GameType; 14] = [
     ("41", "spantsiretti", "A0"),
 ];
 
+/// The games that PDN 3.0 tells from another of the same number by the long form alone.
+pub const LONG_FORMS: [GameType; 1] = [("23", "jamaican", "A1")];
+
 /// lidraughts' numbers for games that the standard cannot describe.
 pub const OTHER_GOALS: [GameType; 2] = [("96", "breakthrough", "N2"), ("98", "antidraughts", "N2")];
 
@@ -43,10 +48,7 @@ pub fn parse(text: &str) -> Result<(Variant, Numbering)> {
     let fields: Vec<&str> = capitals.split(',').map(str::trim).collect();
     let fault = |fault: &str| Error::input(format!("GameType \"{}\" {fault}", shortened(text, 40)));
     let malformed = || fault("is neither a number nor of the form 20,W,10,10,N2,0");
-    let mut known = STANDARD.iter().chain(&OTHER_GOALS).chain(&OTHER_STARTS);
-    let &(_, id, mut notation) = known
-        .find(|(number, ..)| *number == fields[0])
-        .ok_or_else(|| fault("is not a kind of draughts that is known"))?;
+    let (_, id, mut notation) = by_number(&capitals).ok_or_else(|| fault("is not a kind of draughts that is known"))?;
     let mut variant = Variant::built_in(id)?;
     match fields[1..] {
         [] => {}
@@ -59,8 +61,7 @@ pub fn parse(text: &str) -> Result<(Variant, Numbering)> {
             overrides.extend(
                 inverted.map(|&flag| format!("board.long_diagonal={}", if flag == "1" { "right" } else { "left" })),
             );
-            variant =
-                variant.with_overrides(&overrides).map_err(|_| fault("gives a board that cannot be played on"))?;
+            variant = on_board(&variant, &overrides).map_err(|_| fault("gives a board that cannot be played on"))?;
             notation = given;
         }
         _ => return Err(malformed()),
@@ -69,10 +70,38 @@ pub fn parse(text: &str) -> Result<(Variant, Numbering)> {
     Ok((variant, numbering))
 }
 
+/// The type that the number at the start of a `GameType` stands for.
+pub fn by_number(text: &str) -> Option<GameType> {
+    let wanted = text.split(',').next()?.trim();
+    STANDARD.into_iter().chain(OTHER_GOALS).chain(OTHER_STARTS).find(|(number, ..)| *number == wanted)
+}
+
+/// `usual` on the board that `overrides` give. Where that game is a built-in of its own, it is that one.
+fn on_board(usual: &Variant, overrides: &[String]) -> Result<Variant> {
+    let moved = usual.with_overrides(overrides)?;
+    if is_same_game(&usual.rules, &moved.rules) {
+        return Ok(moved);
+    }
+    let mut built_ins = VARIANTS.ids().into_iter().filter_map(|id| Variant::built_in(id).ok());
+    built_ins
+        .find(|known| is_same_game(&known.rules, &moved.rules))
+        .map_or(Ok(moved), |known| known.with_overrides(overrides))
+}
+
+/// Whether the two differ at most in their draw rules and in the colour that starts.
+fn is_same_game(a: &Rules, b: &Rules) -> bool {
+    differences(a, b).iter().all(|change| change.switch.role() == Role::Draws || change.switch.key == "board.first")
+}
+
 /// The numbering that the players of a built-in use, if the standard gives one.
 pub fn customary_numbering(variant: &Variant) -> Option<Numbering> {
-    let (.., notation) = STANDARD.iter().find(|(_, id, _)| *id == variant.id)?;
+    let (.., notation) = STANDARD.iter().chain(&LONG_FORMS).find(|(_, id, _)| *id == variant.id)?;
     numbering(notation, variant.rules.board.first)
+}
+
+/// Whether PlayStrategy has this built-in on the usual board, which is the mirror image of its own.
+pub fn is_mirrored_online(variant: &Variant) -> bool {
+    ["24", "28"].into_iter().filter_map(by_number).any(|(_, id, _)| id == variant.id)
 }
 
 fn numbering(notation: &str, first: Side) -> Option<Numbering> {

@@ -4,17 +4,15 @@ use std::collections::HashMap;
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::reading::Fit;
+use super::guess::Guesser;
 use super::tags::{Declaration, Declared};
 use super::{Problem, Reading, Recorded};
 use crate::game::board::{Side, Wide};
 use crate::game::config::Variant;
-use crate::game::config::builtin::VARIANTS;
 use crate::game::notation::pdn::{RawGame, Reader, Remark};
 use crate::game::notation::square::Numbering;
 use crate::support::error::{Error, Result};
 use crate::support::filesystem::FilePath;
-use crate::support::text::listed;
 
 /// The rules of a file that does not declare them are found from this many games, or moves.
 const SAMPLE: [usize; 2] = [200, 100_000];
@@ -67,7 +65,7 @@ pub fn read_from(
         return Err(Error::input(format!("{name} holds no games")).help("check that it is a PDN file"));
     }
     let mut judge =
-        Judge { forced, plies, declared: HashMap::new(), guesses: Vec::new(), sample: sample.clone(), habit: None };
+        Judge { forced, plies, declared: HashMap::new(), guesser: None, sample: sample.clone(), habit: None };
     for (number, game) in (1..).zip(sample.into_iter().map(Ok).chain(games)) {
         each(judge.entry(number, game?)?)?;
     }
@@ -102,8 +100,8 @@ struct Judge<'a> {
     forced: Option<&'a Variant>,
     plies: Option<usize>,
     declared: HashMap<Declaration, Verdict>,
-    /// The built-ins, the best fit first. Filled when a game first needs them.
-    guesses: Vec<Arc<Reading>>,
+    /// Made when a game first needs it.
+    guesser: Option<Guesser>,
     sample: Vec<RawGame>,
     /// The numbering of the last legal game that had moves.
     habit: Option<Numbering>,
@@ -146,45 +144,17 @@ impl Judge<'_> {
         self.declared.entry(Declaration::of(game)).or_insert_with_key(read).clone()
     }
 
-    /// A file is taken to hold one variant, or an illegal game would pass as a legal one of laxer
-    /// rules. Only a game that goes wrong from its start is tried under others.
     fn guess(&mut self, game: &RawGame) -> Result<Arc<Reading>> {
-        const START: usize = 2;
-        const CONVINCING: usize = 6;
-        if self.guesses.is_empty() {
-            self.guesses = self.rank_built_ins()?;
+        if let Some(guesser) = &self.guesser {
+            return Ok(guesser.reading_of(game));
         }
-        let fit = self.guesses[0].fit(game);
-        let is_stranger = fit.legal_games == 0 && fit.legal_plies < START && game.moves().count() >= CONVINCING;
-        let other = self.guesses.iter().find(|other| is_stranger && other.fit(game).legal_games == 1);
-        Ok(other.unwrap_or(&self.guesses[0]).clone())
-    }
-
-    fn rank_built_ins(&self) -> Result<Vec<Arc<Reading>>> {
-        let sample: Vec<&RawGame> =
-            self.sample.iter().filter(|game| matches!(Declaration::of(game).read(), Ok((None, _)))).collect();
-        let has_huffs = sample.iter().flat_map(|game| game.moves()).any(|text| text.starts_with('^'));
-        let mut ranked = Vec::new();
-        for id in VARIANTS.ids() {
-            let reading = Reading::guessed(Variant::built_in(id)?, "the built-in that fits".into());
-            // Rules that excuse a missed capture would fit a faulty record better than its own.
-            let rules = &reading.variant.rules;
-            if (has_huffs || !rules.captures_can_be_missed()) && rules.men.first_jump_backward {
-                ranked.push((sample.iter().fold(Fit::default(), |sum, game| sum + reading.fit(game)), reading));
-            }
+        let is_open = |game: &&RawGame| matches!(Declaration::of(game).read(), Ok((None, _)));
+        let mut sample: Vec<&RawGame> = self.sample.iter().filter(is_open).collect();
+        // The first game that declares no rules may come after the sample.
+        if sample.is_empty() {
+            sample.push(game);
         }
-        ranked.sort_by_key(|&(fit, _)| std::cmp::Reverse(fit));
-        let equals: Vec<&str> = ranked[1..]
-            .iter()
-            .filter(|(fit, _)| *fit == ranked[0].0)
-            .map(|(_, reading)| reading.variant.id())
-            .collect();
-        ranked[0].1.reason = match equals.len() {
-            0 => "the built-in that fits best".to_owned(),
-            1..=4 => format!("the first built-in that fits best; {} would do as well", listed(equals, "or")),
-            others => format!("the first built-in that fits best; {others} others would do as well"),
-        };
-        Ok(ranked.into_iter().map(|(_, reading)| Arc::new(reading)).collect())
+        Ok(self.guesser.insert(Guesser::new(&sample)?).reading_of(game))
     }
 }
 

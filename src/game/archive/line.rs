@@ -6,7 +6,7 @@ use crate::game::engine::{Engine, Move, MoveList};
 use crate::game::explain;
 use crate::game::notation::fen;
 use crate::game::notation::move_text::{self, STEP_SIGNS, Written};
-use crate::game::notation::pdn::{Remark, Step, StepKind};
+use crate::game::notation::pdn::{Remark, Step, StepKind, joined_names};
 use crate::game::notation::square::{Numbering, Spelling};
 use crate::support::error::{Error, Result};
 use crate::support::text::shortened;
@@ -140,7 +140,10 @@ impl<'a> Line<'a> {
 
     fn parse(&self, text: &str) -> Result<Written> {
         let parse = |text: &str| Written::parse(self.terms.engine.geometry(), self.terms.numbering, text);
-        if is_run_together(text) { parse(&format!("{}-{}", &text[..2], &text[2..])) } else { parse(text) }
+        if is_run_together(text) {
+            return parse(&format!("{}-{}", &text[..2], &text[2..]));
+        }
+        parse(joined_names(text).unwrap_or(text))
     }
 
     /// What the next move of `trail` means.
@@ -153,7 +156,10 @@ impl<'a> Line<'a> {
             steps: steps.len(),
         };
         let mut single = meaning(self.parse(&steps[0].text)?, &steps[..1]);
-        let chain = self.chain(&single.written, steps).map(|(written, legs)| meaning(written, &steps[..legs]));
+        // The legs of a capture may have dashes, or no sign at all.
+        let may_capture = single.written.is_capture || legal.iter().any(|mv| mv.victims().any());
+        let chain = may_capture.then(|| self.chain(&single.written, steps)).flatten();
+        let chain = chain.map(|(written, legs)| meaning(written, &steps[..legs]));
         if let Some(chain) = chain.filter(|chain| !chain.candidates.is_empty() || single.candidates.is_empty()) {
             return Ok(chain);
         }
@@ -167,11 +173,10 @@ impl<'a> Line<'a> {
     /// The capture that starts with `first`, if it is written leg by leg, and how many steps it takes.
     /// No reply can start where the last move ended, so a step that does so goes on with that move.
     fn chain(&self, first: &Written, steps: &[Step]) -> Option<(Written, usize)> {
-        let (mut chain, mut legs) = (first.is_capture.then(|| first.clone())?, 1);
+        let (mut chain, mut legs) = (Written { is_capture: true, ..first.clone() }, 1);
         while legs <= self.terms.engine.geometry().squares().len()
             && let Some(step) = steps.get(legs).filter(|step| step.kind == StepKind::Move)
             && let Ok(leg) = self.parse(&step.text)
-            && leg.is_capture
             && leg.huffed.is_none()
             && leg.path.first() == chain.path.last()
         {

@@ -2,9 +2,14 @@
 
 mod check;
 mod game_types;
+mod guess;
 mod judge;
 mod line;
+#[cfg(feature = "cli")]
+mod outcome;
 mod reading;
+#[cfg(feature = "cli")]
+mod readings;
 mod results;
 mod style;
 mod tags;
@@ -17,6 +22,8 @@ pub use check::Recorded;
 pub use judge::read_from;
 pub use judge::{Entry, read};
 pub use reading::Reading;
+#[cfg(feature = "cli")]
+pub use readings::Readings;
 pub use style::Style;
 pub use warnings::Warnings;
 

@@ -1,9 +1,9 @@
 //! A set of rules, with the ways in which a file may name its squares.
 
 use super::check::{Recorded, check, later};
-use super::game_types::customary_numbering;
+use super::game_types::{customary_numbering, is_mirrored_online};
 use super::line::{Checked, Terms};
-use crate::game::board::{Side, Wide};
+use crate::game::board::{Grid, LongDiagonal, Side, Wide};
 use crate::game::config::Variant;
 use crate::game::engine::Engine;
 use crate::game::notation::pdn::{RawGame, Remark};
@@ -61,7 +61,19 @@ impl Reading {
             // Some sites declare one numbering and write the usual one.
             reading.fall_back(usual, false, "the squares are read as usual, not as the tags declare");
         }
-        if reading.variant.rules.board.first == Side::Black {
+        let board = reading.variant.rules.board.clone();
+        if let Some(customary) = customary_numbering(&reading.variant).filter(|other| other.names_flipped != [false; 2])
+        {
+            reading.fall_back(
+                customary,
+                true,
+                "the squares are read as named from the side that starts, as is the custom in this game",
+            );
+        }
+        if board.grid == Grid::Diagonal && board.long_diagonal == LongDiagonal::Right {
+            reading.allow_mirror_image();
+        }
+        if board.first == Side::Black {
             let warning = "the squares are read as named from the side that starts, which the file calls White";
             reading.fall_back(usual.turned(), true, warning);
         }
@@ -77,20 +89,20 @@ impl Reading {
             let warning = "the squares are read as numbered from White's side, as is the custom in this game";
             reading.fall_back(customary, false, warning);
         }
-        // PlayStrategy has the Spanish game on the usual board, which is the mirror image of its own.
-        if reading.variant.id == "spanish" {
-            let mirrored = Numbering { names_flipped: [true, false], ..usual };
-            reading.fall_back(
-                mirrored,
-                true,
-                "the squares are read as named on a mirrored board, where a1 is played on",
-            );
+        if is_mirrored_online(&reading.variant) {
+            reading.allow_mirror_image();
         }
         reading
     }
 
+    /// Programs that have only the usual board play the games of a mirrored one on it.
+    fn allow_mirror_image(&mut self) {
+        let mirrored = Numbering { names_flipped: [true, false], ..Numbering::default() };
+        self.fall_back(mirrored, true, "the squares are read as named on a mirrored board, where a1 is played on");
+    }
+
     fn fall_back(&mut self, numbering: Numbering, for_names: bool, warning: &'static str) {
-        if numbering != self.numbering {
+        if numbering != self.numbering && self.fallbacks.iter().all(|known| known.numbering != numbering) {
             self.fallbacks.push(Fallback { numbering, for_names, warning });
         }
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::game_types::{GameType, OTHER_GOALS, STANDARD};
+use super::game_types::{GameType, LONG_FORMS, OTHER_GOALS, STANDARD, customary_numbering};
 use crate::game::board::{LongDiagonal, Position, Side, Wide};
 use crate::game::config::Variant;
 use crate::game::config::builtin::VARIANTS;
@@ -36,8 +36,9 @@ impl Style {
             // Square 1 is at White's top left, which is the bottom right for a Black that starts.
             let (colour, numbers) = if start.turn == Side::White { ('W', "N2") } else { ('B', "N1") };
             let is_or_was_built_in = Variant::built_in(id).is_ok_and(|known| known.rules.is_or_was(rules.fingerprint));
-            if usual == "A0" && is_or_was_built_in && id == variant.id {
-                names = Spelling { algebraic: true, ..Spelling::default() }.names(geometry);
+            if usual.starts_with('A') && is_or_was_built_in && id == variant.id {
+                let numbering = customary_numbering(variant).unwrap_or_default();
+                names = Spelling { algebraic: true, numbering }.names(geometry);
             }
             let notation = if names.is_empty() { numbers } else { usual };
             let ([width, height], inverted) =
@@ -99,6 +100,6 @@ fn nearest_game_type(rules: &Rules) -> Option<GameType> {
         let changes = changes_from(game_type.1, rules).filter(|changes| changes.iter().all(can_be_told))?;
         Some(((changes.iter().any(|switch| switch.key == "board.size"), changes.len()), *game_type))
     };
-    let candidates = STANDARD.iter().chain(&OTHER_GOALS).filter_map(distance);
+    let candidates = STANDARD.iter().chain(&LONG_FORMS).chain(&OTHER_GOALS).filter_map(distance);
     candidates.min_by_key(|&(distance, _)| distance).map(|(_, game_type)| game_type)
 }

@@ -8,12 +8,20 @@ use crate::game::notation::square::Numbering;
 use crate::support::error::Result;
 use crate::support::text::{canonical, shortened};
 
-/// Names that are no built-in's id, most of them PlayStrategy's, and the `GameType` that each stands for.
-const OTHER_NAMES: [(&str, &str); 7] = [
+/// Pool checkers with White to start and algebraic squares.
+const UNIFIED_POOL: &str = "23,W,8,8,A0,0";
+
+/// Names that are no built-in's id, most of them PlayStrategy's or the standard's, and the `GameType` that each stands for.
+const OTHER_NAMES: [(&str, &str); 12] = [
     ("american/english", ENGLISH_FROM_WHITE),
+    ("anglo-american", ENGLISH_FROM_WHITE),
     ("american", "21"),
     ("checkers", "21"),
     ("pool", "23,W,8,8,N1,0"),
+    ("pool-checkers-(unified)", UNIFIED_POOL),
+    ("zimbabwean-pool", UNIFIED_POOL),
+    ("zimbabwean", UNIFIED_POOL),
+    ("10x10-international", "20"),
     ("portuguese", "28"),
     ("brkthru", "96"),
     ("losing", "98"),
@@ -52,9 +60,12 @@ impl Declaration {
         let name = name.filter(|name| typed.is_none() || !VAGUE_NAMES.contains(&simplified(name).as_str()));
         let named = name.map(from_name).transpose()?.flatten();
         let shown = |tag: Option<&str>| shortened(tag.unwrap_or_default(), 40);
+        // The long form may turn the game that its number stands for into another built-in.
+        let numbered = game_type.and_then(game_types::by_number).map(|(_, id, _)| id);
+        let agree = |typed: &Variant, named: &Variant| typed.id == named.id || numbered == Some(named.id());
         Ok(match (typed, named) {
             (None, Some(named)) => (Some(named), None),
-            (Some(Ok(typed)), Some(named)) if typed.variant.id == named.variant.id => (Some(typed), None),
+            (Some(Ok(typed)), Some(named)) if agree(&typed.variant, &named.variant) => (Some(typed), None),
             (Some(Ok(typed)), Some(named)) if is_offshoot(&named.variant, &typed.variant) => {
                 (Some(Declared { numbering: typed.numbering, ..named }), None)
             }
@@ -93,6 +104,10 @@ fn from_name(name: &str) -> Result<Option<Declared>> {
         return from_game_type(game_type, "Variant").map(Some);
     }
     let id = if VAGUE_NAMES.contains(&name.as_str()) { "international" } else { &name };
-    let variant = VARIANTS.find(id).map(|(id, _)| Variant::built_in(id)).transpose()?;
+    let by_id = VARIANTS.find(id).map(|(id, _)| Variant::built_in(id)).transpose()?;
+    let variant = by_id.or_else(|| {
+        let mut built_ins = VARIANTS.ids().into_iter().filter_map(|id| Variant::built_in(id).ok());
+        built_ins.find(|known| simplified(&known.name) == name)
+    });
     Ok(variant.map(|variant| Declared { variant, numbering: None, tag: "Variant" }))
 }

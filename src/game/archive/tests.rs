@@ -3,8 +3,10 @@
 use super::*;
 use crate::game::board::Wide;
 use crate::game::config::Variant;
+use crate::game::config::builtin::VARIANTS;
 use crate::game::engine::{Engine, Move, MoveList};
 use crate::game::notation::{move_text, pdn};
+use crate::game::rules::{Role, differences};
 use crate::support::rng::{Rng, Seed};
 
 fn random_variant(rng: &mut Rng) -> Variant {
@@ -77,6 +79,39 @@ fn random_games_under_random_rules_read_back() {
         );
         assert_eq!(entry.checked.as_ref().map(|game| &game.moves).ok(), Some(&moves), "{:?}\n{text}", entry.checked);
     }
+}
+
+#[test]
+fn every_built_in_reads_back_as_itself() {
+    let (mut rng, mut typed) = (Seed(3).rng(), Vec::new());
+    for id in VARIANTS.ids() {
+        let variant = Variant::built_in(id).unwrap();
+        let (moves, text) = random_game(&variant, &mut rng);
+        let read = |text: &str| {
+            let [entry] = &entries(text.as_bytes())[..] else { panic!("{text}") };
+            assert_eq!(entry.warnings, [], "{text}");
+            assert_eq!(entry.checked.as_ref().map(|game| &game.moves).ok(), Some(&moves), "{text}");
+            entry.reading.as_ref().unwrap().variant.clone()
+        };
+        let is_same = |found: Variant| found.id == id && differences(&found.rules, &variant.rules).is_empty();
+        let own_tag = format!("[Variant \"{id}\"]\n");
+        assert!(text.contains(&own_tag) && is_same(read(&text)), "{text}");
+        if !text.contains("[GameType") {
+            assert!(is_same(read(&text.replace(&own_tag, &format!("[Variant \"{}\"]\n", variant.name)))), "{text}");
+            continue;
+        }
+        typed.push(id);
+        let standard = read(&text.replace(&own_tag, ""));
+        // The standard's tags give the start as a position, and have no way to give draw rules.
+        let roles: Vec<Role> =
+            differences(&standard.rules, &variant.rules).iter().map(|change| change.switch.role()).collect();
+        match id {
+            "frysk" => assert_eq!((standard.id(), roles), ("frisian", vec![Role::Start])),
+            "lounge-english" => assert_eq!((standard.id(), roles), ("english", vec![Role::Draws])),
+            _ => assert!(is_same(standard), "{text}"),
+        }
+    }
+    assert_eq!(typed.len(), 21, "{typed:?}");
 }
 
 #[test]

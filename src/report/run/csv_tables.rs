@@ -3,11 +3,12 @@
 use super::RunReport;
 use super::charts::Labelled;
 use crate::game::history::Termination;
-use crate::lab::analysis::Tally;
+use crate::lab::analysis::{Outcomes, Tally};
 use crate::report::File;
 use crate::report::csv_file::{Rows, name_cell};
 use crate::report::format::columns;
 use crate::support::error::Result;
+use crate::support::stats::Estimate;
 use crate::support::stats::elo::Performance;
 use crate::support::text::{Named, fixed};
 
@@ -86,7 +87,17 @@ impl RunReport<'_> {
     }
 }
 
-pub fn variants_csv(variants: &[Labelled]) -> Result<File> {
+fn variants_csv(variants: &[Labelled]) -> Result<File> {
+    let estimates = |games: &Outcomes| [games.draw_rate, games.first_score, games.plies].map(Some);
+    variants_with(variants.iter().map(|(id, games)| (id.as_str(), *games, estimates(games))))
+}
+
+/// `variants.csv`, given each variant's draw rate, first player's score and length. What is not known is left empty.
+pub fn variants_with<'a>(
+    variants: impl Iterator<Item = (&'a str, &'a Outcomes, [Option<Estimate>; 3])>,
+) -> Result<File> {
+    let cells =
+        |estimate: Option<Estimate>, decimals| estimate.map(|known| columns(known, decimals)).unwrap_or_default();
     // Games that were stopped in these ways are not among the tallies.
     let stopped = [Termination::Adjudicated, Termination::Unplayable];
     let counted = || Termination::ALL.iter().filter(|termination| !stopped.contains(termination));
@@ -96,16 +107,16 @@ pub fn variants_csv(variants: &[Labelled]) -> Result<File> {
              first_score_high,plies,plies_low,plies_high,plies_min,plies_median,plies_max,{}",
         terminations.join(",")
     ))?;
-    for (id, games) in variants {
+    for (id, games, [draw_rate, first_score, plies]) in variants {
+        let has_lengths = !games.pieces_over_time.is_empty();
+        let lengths = [games.lengths.all[0], games.lengths.median, games.lengths.all[1]];
         rows.add(
             names([id])
                 .chain(counts([games.games, games.first_wins, games.second_wins, games.rule_draws]))
-                .chain(columns(games.draw_rate, 6))
-                .chain(columns(games.first_score, 6))
-                .chain(columns(games.plies, 2))
-                .chain(
-                    [games.lengths.all[0], games.lengths.median, games.lengths.all[1]].map(|plies| plies.to_string()),
-                )
+                .chain(cells(draw_rate, 6))
+                .chain(cells(first_score, 6))
+                .chain(cells(plies, 2))
+                .chain(lengths.map(|plies| if has_lengths { plies.to_string() } else { String::new() }))
                 .chain(counted().map(|&termination| games.ended_by(termination).to_string())),
         )?;
     }

@@ -6,7 +6,7 @@ mod csv_tables;
 mod tables;
 
 #[cfg(feature = "cli")]
-pub use csv_tables::variants_csv;
+pub use csv_tables::variants_with;
 
 use super::format::{elo_with_interval, signed};
 use super::page::{GLOSSARY, Page};

@@ -12,6 +12,7 @@ mod write;
 pub use game::{RawGame, Remark, Step, StepKind};
 pub use read::Reader;
 pub use score::Score;
+pub use words::joined_names;
 pub use write::Writer;
 
 /// Longer than any FEN or any capture on the largest board.

@@ -39,12 +39,18 @@ pub fn is_evaluation(word: &str) -> bool {
     word.contains(['+', '=', '#', '±', '∓']) && word.chars().all(|c| "+-=#/±∓".contains(c))
 }
 
+/// The two squares of a move such as `c3d4`, without the `K` that PlayStrategy adds to a crowning.
+pub fn joined_names(word: &str) -> Option<&str> {
+    let names = word.strip_suffix('K').unwrap_or(word);
+    matches!(names.as_bytes(), [b'a'..=b'p', b'1'..=b'9', b'a'..=b'p', b'1'..=b'9']).then_some(names)
+}
+
 pub fn looks_like_move(word: &str) -> bool {
     let is_square = |name: &str| {
         let digits = name.strip_prefix(char::is_alphabetic).unwrap_or(name);
         (1..=3).contains(&digits.len()) && digits.bytes().all(|b| b.is_ascii_digit())
     };
-    let is_run_together = matches!(word.as_bytes(), [b'a'..=b'p', b'1'..=b'9', b'a'..=b'p', b'1'..=b'9']);
+    let is_run_together = joined_names(word).is_some();
     let mut squares =
         word.trim_start_matches('^').split(|c| is_separator(c) || c == '@' || c == '/' && word.starts_with('^'));
     is_run_together || word.contains(|c| is_separator(c) || c == '^') && squares.all(is_square)
