@@ -183,3 +183,19 @@ fn an_export_has_a_row_for_each_ply_and_replaces_only_an_export() {
     sandbox.refuses("export out --out out/games.csv", &["not an export"]);
     sandbox.refuses("export nowhere --out more.csv", &["holds no run"]);
 }
+
+#[test]
+fn a_finding_says_when_it_rests_on_assumed_rules() {
+    let decisive = |arguments: &str| {
+        let sandbox = Sandbox::with("stated.toml", "extends = 'english'\ncapture.removal = 'immediate'");
+        let printed = sandbox.ok(&format!("compare {arguments} --levels 50 --games 60 --json"));
+        serde_json::from_str::<serde_json::Value>(&printed).unwrap()["answers"][0].clone()
+    };
+    let garden = decisive("giant-flying-kings --against giant");
+    contains_all(garden["text"].as_str().unwrap(), &["rests on assumed rules", "the source of giant does not state"]);
+    assert!(garden["assumed"].as_array().unwrap().iter().any(|key| key == "draw.repetitions"), "{garden}");
+
+    let stated = decisive("stated.toml --against stated.toml --set kings.flying=true");
+    assert!(!stated["text"].as_str().unwrap().contains("assumed"), "{stated}");
+    assert_eq!(stated["assumed"], serde_json::json!([]));
+}

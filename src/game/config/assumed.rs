@@ -71,7 +71,6 @@ impl Variant {
 
     /// For a variant that was made from the bare switches of `base`: the same, but it also assumes
     /// what `base` does wherever it has kept the value.
-    #[cfg(any(feature = "cli", target_family = "wasm"))]
     pub(crate) fn with_assumptions_of(self, base: &Self) -> Self {
         let is_kept = |switch: &Switch| (switch.value)(self.rules.resolved()) == (switch.value)(base.rules.resolved());
         let kept = keys_where(|switch| base.assumes(switch.key) && is_kept(switch));

@@ -2,7 +2,7 @@
 
 use super::StudyReport;
 use super::endings::endings_csv;
-use super::sentences::CORES;
+use super::sentences::{CORES, assumed_keys};
 use super::sweep::sweep_csv;
 use crate::lab::study::design::Metric;
 use crate::lab::study::findings::Split;
@@ -48,7 +48,7 @@ impl StudyReport<'_> {
 
     fn differences_csv(&self) -> Result<File> {
         let mut rows = Rows::headed(
-            "variant,baseline,level,metric,difference,low,high,verdict,margin,games_needed,joint_low,joint_high,reverses,total_games_needed,trainings_needed,minutes_needed,may_reverse",
+            "variant,baseline,level,metric,difference,low,high,verdict,margin,games_needed,joint_low,joint_high,reverses,total_games_needed,trainings_needed,minutes_needed,may_reverse,assumed",
         )?;
         for subject in &self.study.subjects {
             for difference in &subject.differences {
@@ -67,7 +67,10 @@ impl StudyReport<'_> {
                         ])
                         .chain([judgement.joint.low, judgement.joint.high].map(|end| fixed(end, DECIMALS)))
                         .chain([reverses.to_string(), games.to_string(), trainings.to_string(), fixed(minutes, 1)])
-                        .chain([subject.may_reverse(metric).to_string()]),
+                        .chain([
+                            subject.may_reverse(metric).to_string(),
+                            assumed_keys(subject, &difference.level).join(" "),
+                        ]),
                 )?;
             }
         }

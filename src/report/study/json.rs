@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::StudyReport;
-use super::sentences::{CORES, question};
+use super::sentences::{CORES, assumed_keys, question};
 use crate::lab::study::design::Metric;
 use crate::lab::study::findings::{Difference, Ranking, Subject};
 use crate::report::json::{interval, merged};
@@ -72,6 +72,7 @@ impl StudyReport<'_> {
             json!({
                 "variant": subject.id(), "level": level.name, "metric": metric, "question": question(metric),
                 "answer": subject.answer(&level.name, metric), "text": self.answer(subject, level, metric),
+                "assumed": assumed_keys(subject, &level.name),
             })
         });
         answers.collect()
@@ -86,7 +87,7 @@ impl StudyReport<'_> {
                 "games_needed": difference.games_needed(), "total_games_needed": need.map_or(0, |need| need.more_games),
                 "trainings_needed": need.map_or(0, |need| need.more_trainings),
                 "minutes_needed": need.map_or(0.0, |need| need.seconds / CORES / 60.0),
-                "may_reverse": subject.may_reverse(*metric),
+                "may_reverse": subject.may_reverse(*metric), "assumed": assumed_keys(subject, level),
             });
             let place =
                 json!({ "variant": subject.id(), "baseline": self.baseline(), "level": level, "metric": metric });

@@ -4,7 +4,7 @@ use super::StudyReport;
 use super::wording::{Shown, capitalised, terms, whom};
 use crate::game::rules::Switch;
 use crate::lab::study::design::{Method, Metric};
-use crate::lab::study::findings::{Answer, Difference, NO_GAMES, Strength, Subject};
+use crate::lab::study::findings::{Answer, Assumption, Difference, NO_GAMES, Strength, Subject};
 use crate::players::agents::Kind;
 use crate::support::stats::verdict::Verdict;
 use crate::support::text::{Named, listed, rough_time};
@@ -60,8 +60,9 @@ impl StudyReport<'_> {
         let aside = |difference: &Difference| format!("{} ({})", change_in_words(difference), against(difference));
         let asides: Vec<String> = others.filter(|difference| difference.is_sure()).map(aside).collect();
         if !asides.is_empty() {
-            answers
-                .push(("Anything else?", format!("{}, it has {}.", capitalised(&whom(level)), listed(asides, "and"))));
+            let found = format!("{}, it has {}.", capitalised(&whom(level)), listed(asides, "and"));
+            let sentences: Vec<String> = [found].into_iter().chain(assumed_too(subject, level)).collect();
+            answers.push(("Anything else?", sentences.join(" ")));
         }
         answers.extend(self.weaker_levels(subject, level).map(|text| ("With less thought?", text)));
         answers
@@ -90,6 +91,11 @@ impl StudyReport<'_> {
                 sentences.push("This run's openings were chosen to be even, which hides unfairness.".into());
             }
             _ => {}
+        }
+        if metric == Metric::DecisiveRate {
+            sentences.extend(assumed_rules(subject.assumptions(&level.name)));
+        } else if difference.is_sure() {
+            sentences.extend(assumed_too(subject, level));
         }
         sentences.join(" ")
     }
@@ -218,11 +224,35 @@ impl StudyReport<'_> {
                         self.fact(subject, level, difference)
                     ));
                     sentences.extend(self.causes(subject, difference));
+                    sentences.extend(assumed_too(subject, level));
                 }
             }
         }
         (!sentences.is_empty()).then(|| sentences.join(" "))
     }
+}
+
+/// Names the assumed rules behind a finding.
+pub fn assumed_rules(assumptions: &[Assumption]) -> Option<String> {
+    let clause = |Assumption { variant, keys, games_ended }: &Assumption| {
+        let unstated = format!("the source of {variant} does not state {}", listed(keys, "or"));
+        match Shown::of(Metric::DrawRate).rough(*games_ended) {
+            share if *games_ended > 0.0 => format!("{unstated}, and assumed draw rules end {share} of its games"),
+            _ => unstated,
+        }
+    };
+    let clauses: Vec<String> = assumptions.iter().map(clause).collect();
+    (!clauses.is_empty()).then(|| format!("This rests on assumed rules: {}.", clauses.join("; ")))
+}
+
+fn assumed_too(subject: &Subject, level: &Strength) -> Option<String> {
+    (!subject.assumptions(&level.name).is_empty()).then(|| "This too rests on assumed rules.".into())
+}
+
+/// The keys of the assumed switches behind the findings at `level`, each once.
+pub fn assumed_keys(subject: &Subject, level: &str) -> Vec<&'static str> {
+    let keys = subject.assumptions(level).iter().flat_map(|assumption| assumption.keys.iter().copied());
+    keys.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }
 
 /// "131 against 128".

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::StudyReport;
 use super::charts::interval;
+use super::sentences::assumed_rules;
 use super::wording::{Shown, ranked, terms, titled};
 use crate::lab::study::design::{Best, Metric};
 use crate::lab::study::findings::{Confirmation, Point, Ranking};
@@ -85,9 +86,10 @@ impl StudyReport<'_> {
             false => format!("Of {among}, {name} has the {best} figure for {title} {whom}: {figure}."),
         };
         let pace = matches!(sweep.metric, Metric::Minutes | Metric::FinishRate).then(|| self.pace_note());
-        let rules =
-            self.study.subjects.iter().find(|subject| subject.id() == name).map(|subject| self.changes(subject));
-        [lead].into_iter().chain(pace).chain(rules).chain([check]).collect()
+        let subject = self.study.subjects.iter().find(|subject| subject.id() == name);
+        let assumed = subject.and_then(|subject| assumed_rules(subject.assumptions(level)));
+        let rules = subject.map(|subject| self.changes(subject));
+        [lead].into_iter().chain(assumed).chain(pace).chain(rules).chain([check]).collect()
     }
 
     /// Each point that some player's ranking lacks, with the reason.

@@ -32,7 +32,9 @@ impl StudyReport<'_> {
             let shown = Shown::of(metric);
             let found =
                 self.study.levels.iter().filter_map(|level| Some((level, subject.difference(&level.name, metric)?)));
-            for (row, (level, Difference { baseline, subject, margin, judgement, .. })) in found.enumerate() {
+            for (row, (level, difference)) in found.enumerate() {
+                let is_assumed = difference.is_sure() && !subject.assumptions(&level.name).is_empty();
+                let Difference { baseline, subject, margin, judgement, .. } = difference;
                 table.row([
                     if row == 0 { titled(metric) } else { String::new() },
                     label(level),
@@ -44,6 +46,7 @@ impl StudyReport<'_> {
                     },
                     match judgement.verdict {
                         Verdict::Same => format!("same, within {}", shown.bare(*margin)),
+                        verdict if is_assumed => format!("{verdict}, by assumed rules"),
                         verdict => verdict.to_string(),
                     },
                 ]);

@@ -132,7 +132,7 @@ impl Sweep {
         for point in self.grid() {
             let overrides = self.overrides(&point);
             if let Ok(variant) = Variant::from_switches(&overrides.join(" "), base.switches_with(&overrides)?) {
-                variants.push(variant);
+                variants.push(variant.with_assumptions_of(base));
                 self.points.push(point);
             }
         }

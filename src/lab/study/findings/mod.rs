@@ -1,6 +1,7 @@
 //! The findings of a comparison or a sweep, keyed by variants' ids, levels' names, metrics and switches' keys.
 
 mod activity;
+mod assumptions;
 mod attribution;
 mod cells;
 mod collector;
@@ -19,6 +20,7 @@ mod subject;
 mod sums;
 
 pub use activity::{Activity, Showing};
+pub use assumptions::Assumption;
 pub use attribution::Split;
 pub use cells::{Cell, Cells, Failure, NO_GAMES};
 pub use collector::Collector;

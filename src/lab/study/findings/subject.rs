@@ -1,10 +1,13 @@
 //! One rule set against the baseline, and its answers to the four questions.
 
+use std::collections::BTreeMap;
+
+use super::assumptions::{Assumption, assumption};
 use super::attribution::{self, Split};
 use super::differences::{self, Difference, Judge, Reversal};
 use crate::game::config::Variant;
 use crate::game::rules;
-use crate::lab::study::design::Metric;
+use crate::lab::study::design::{Level, Metric};
 use crate::support::stats::verdict::{Verdict, judge};
 use crate::support::text::{Named, named_enum};
 
@@ -28,6 +31,8 @@ pub struct Subject {
     pub differences: Vec<Difference>,
     /// By the level's name and the question's metric.
     answers: Vec<(String, Metric, Answer)>,
+    /// By the level's name.
+    assumptions: BTreeMap<String, Vec<Assumption>>,
     pub reversals: Vec<Reversal>,
     pub split: Option<Split>,
 }
@@ -40,7 +45,13 @@ impl Subject {
             Some((difference.level.clone(), difference.metric, answer(judge, variant, difference)?))
         };
         let design = judge.standards.study.attributions.get(index - 1);
+        let baseline = &judge.plan.variants[0];
+        let assumptions = |level: &Level| {
+            let of = |(own, other): (&Variant, _)| assumption(own, judge.cells.get(&own.id, &level.name)?, other);
+            (level.name.clone(), [(baseline, variant), (variant, baseline)].into_iter().filter_map(of).collect())
+        };
         Self {
+            assumptions: judge.standards.study.levels.iter().map(assumptions).collect(),
             variant: variant.clone(),
             changes: rules::differences(&judge.plan.variants[0].rules, &variant.rules),
             answers: differences.iter().filter_map(answer).collect(),
@@ -56,6 +67,11 @@ impl Subject {
 
     pub fn difference(&self, level: &str, metric: Metric) -> Option<&Difference> {
         self.differences.iter().find(|difference| difference.level == level && difference.metric == metric)
+    }
+
+    /// The assumed rules that the findings at `level` rest on.
+    pub fn assumptions(&self, level: &str) -> &[Assumption] {
+        self.assumptions.get(level).map_or(&[], Vec::as_slice)
     }
 
     /// Whether the verdicts at two levels go opposite ways.
