@@ -6,7 +6,7 @@ use super::options::VariantArg;
 use super::{Output, Status};
 use crate::game::board::{Wide, Word};
 use crate::game::config::Variant;
-use crate::game::config::assumed::abridged;
+use crate::game::config::switch::abridged;
 use crate::game::notation::diagram;
 use crate::game::rules::SWITCHES;
 use crate::host::outputs::Outputs;

@@ -65,6 +65,11 @@ impl Outputs {
         self
     }
 
+    /// For a folder that holds no earlier work of this kind: whatever is there is somebody else's.
+    pub fn disowned(self) -> Self {
+        Self { digests: BTreeMap::new(), ..self }
+    }
+
     fn lists(&self, name: &str, digest: &str) -> bool {
         self.digests.get(name).is_some_and(|digests| digests.contains(digest))
     }
@@ -181,6 +186,10 @@ impl Outputs {
             let _ = path.parent().filter(|parent| *parent != self.folder).map(fs::remove_dir);
         }
         self.digests = std::mem::take(&mut self.written);
+        if self.digests.is_empty() {
+            let _ = fs::remove_file(&self.ledger);
+            return Ok(());
+        }
         self.save()
     }
 }

@@ -1,9 +1,9 @@
 //! A variant file for people to read and keep: only what differs from its parent, each line explained.
 
 use crate::game::config::Variant;
-use crate::game::config::assumed::abridged;
 #[cfg(feature = "cli")]
 use crate::game::config::builtin::VARIANTS;
+use crate::game::config::switch::abridged;
 use crate::report::study::wording::capitalised;
 #[cfg(feature = "cli")]
 use crate::support::error::Result;

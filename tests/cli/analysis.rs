@@ -52,7 +52,7 @@ fn a_heading_says_who_won() {
         (black_starts, "1/2-1/2", "drawn"),
         (black_starts, "0-0", "lost by both"),
         (black_starts, "*", "with no result"),
-        (black_starts, "[FEN \"B:W3:B1\"] 1. 1x6 *", "won by Black"),
+        (black_starts, "[FEN \"B:W4:B1\"] 1. 1x6 *", "won by Black"),
     ];
     let sandbox = Sandbox::with("g.pdn", cases.map(|(tags, moves, _)| game(tags, moves)).concat());
     sandbox.write("v.toml", "extends = 'english'\nboard.size = 4");

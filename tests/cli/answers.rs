@@ -27,7 +27,7 @@ fn games_that_never_end_are_not_decisive_and_win_no_sweep() {
     assert!(
         ranking[..2].iter().all(|row| row["win.goal"] == "first-king") && number(&ranking[3], "ply_cap_rate") > 0.1
     );
-    contains_all(&text, &["fewest undecided games"]);
+    contains_all(&text, &["no single winner", "counting games that never end"]);
 }
 
 #[test]

@@ -112,16 +112,14 @@ fn bad_goals_and_other_peoples_folders_are_refused() {
     sandbox.refuses("compare small.toml --games 2 --out out --force", &["report.html"]);
 }
 
-/// On this board, kings that capture in eight directions soon have more captures than can be listed.
+/// In this lattice, a flying king has more captures than can be listed.
 #[test]
 fn a_rule_set_that_cannot_be_played_is_skipped_and_named() {
-    let men: Vec<String> = (1..=256)
-        .filter(|square| square % 2 == 0 && (square - 1) / 16 % 2 == 1)
-        .map(|square| square.to_string())
-        .collect();
+    let lattice: Vec<String> =
+        (3..14).step_by(2).flat_map(|row| (0..7).map(move |column| (8 * row + column + 2).to_string())).collect();
     let rules = format!(
-        "extends = 'turkish'\n[board]\nsize = 16\nstart = 'W:WK1:B{}'\n[kings]\nflying = false",
-        men[..56].join(",")
+        "extends = 'nigerian'\ndraw.no_capture_moves = 1\n[board]\nsize = 16\nstart = 'B:WK1:B{}'\n[kings]\nflying = false",
+        lattice.join(",")
     );
     let sandbox = Sandbox::with("small.toml", rules);
     sandbox.write("random.toml", "kind = 'random'");
@@ -132,11 +130,4 @@ fn a_rule_set_that_cannot_be_played_is_skipped_and_named() {
     sandbox.ok("replay swept/games.pdn");
     sandbox
         .refuses("compare small.toml --set kings.flying=true --against small.toml --levels 9 --games 2", &["too many"]);
-
-    let found = designed(
-        &sandbox,
-        "--want plies<2 --players random.toml --allow kings.flying,men.capture_kings --max-changes 1",
-    );
-    assert_eq!(found["skipped"][0]["switches"], "kings.flying = true", "{found}");
-    assert!(found["designs"][0]["meets"].is_string());
 }

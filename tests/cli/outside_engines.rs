@@ -292,12 +292,11 @@ fn a_dxp_engine_gets_no_fresh_clock_by_stopping_a_game() {
 }
 
 #[test]
-fn a_finished_run_says_when_its_engine_has_changed() {
+fn a_finished_run_is_refused_once_its_engine_has_changed() {
     let sandbox = mock("echo done move=1-50", "");
     sandbox.ok("run t.toml --out out");
-    assert!(!sandbox.exits(0, "run t.toml --out out").1.contains("has changed"));
+    sandbox.ok("run t.toml --out out");
     sandbox.write("mock.sh", sandbox.read("mock.sh") + "\n# Version 2.");
-    for _ in 0..2 {
-        contains_all(&sandbox.exits(0, "run t.toml --out out").1, &["the program of mock", "has changed", "--force"]);
-    }
+    sandbox.refuses("run t.toml --out out", &["another version of mock", "another name", "--force"]);
+    sandbox.ok("report out");
 }

@@ -72,6 +72,8 @@ fn every_kind_of_format_1_run_gives_the_same_figures() {
                         .map(|line| line.split(',').take(columns).collect::<Vec<_>>().join(","))
                         .all(|then| now.contains(&then))
                 }
+                // In an exact tie, the smaller change now comes first.
+                "sweep.csv" => then.lines().all(|line| now.contains(line.split_once(',').unwrap().1)),
                 _ => {
                     then.lines().count() == now.lines().count()
                         && now.lines().zip(then.lines()).all(|(now, then)| now.starts_with(then))

@@ -47,15 +47,6 @@ pub(super) fn union(a: &[String], b: &[String]) -> Vec<String> {
     keys_where(|switch| lists(a, switch) || lists(b, switch))
 }
 
-/// `keys` as a file would list them, with the name of a table in place of all its switches.
-pub fn abridged(keys: &[String]) -> Vec<&'static str> {
-    let is_whole = |table| SWITCHES.iter().all(|switch| switch.parts().0 != table || lists(keys, switch));
-    let name = |switch: &Switch| if is_whole(switch.parts().0) { switch.parts().0 } else { switch.key };
-    let mut names: Vec<&str> = SWITCHES.iter().filter(|switch| lists(keys, switch)).map(name).collect();
-    names.dedup();
-    names
-}
-
 impl Variant {
     /// Whether the value of the switch `key` is assumed.
     pub(crate) fn assumes(&self, key: &str) -> bool {

@@ -11,7 +11,7 @@ mod loading;
 mod meant;
 mod mend;
 mod source;
-mod switch;
+pub mod switch;
 mod syntax;
 mod table;
 mod variant;

@@ -3,7 +3,7 @@
 use super::endgames;
 use super::item::Item;
 use crate::game::board::Geometry;
-use crate::game::rules::{Domain, EndgameRule, Value};
+use crate::game::rules::{Domain, EndgameRule, SWITCHES, Switch, Value};
 use crate::support::error::Result;
 use crate::support::text::listed;
 
@@ -71,4 +71,14 @@ fn read_set(item: &Item, names: &[&'static str]) -> Result<Vec<&'static str>> {
         return Err(item.error(format!("`{}` is empty", item.key())).help(format!("list one or more of {known}")));
     }
     Ok(names.iter().copied().filter(|name| chosen.contains(name)).collect())
+}
+
+/// `keys` as a file would list them, with the name of a table in place of all its switches.
+pub fn abridged(keys: &[String]) -> Vec<&'static str> {
+    let is_listed = |switch: &Switch| keys.iter().any(|key| key == switch.key);
+    let is_whole = |table| SWITCHES.iter().all(|switch| switch.parts().0 != table || is_listed(switch));
+    let name = |switch: &Switch| if is_whole(switch.parts().0) { switch.parts().0 } else { switch.key };
+    let mut names: Vec<&str> = SWITCHES.iter().filter(|switch| is_listed(switch)).map(name).collect();
+    names.dedup();
+    names
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{assumed, switch};
+use super::switch;
 use crate::game::rules::{Rules, SWITCHES, Switch};
 use crate::support::text::inline_toml;
 
@@ -98,7 +98,7 @@ impl Variant {
             .map(|(key, text)| (key.to_owned(), text.as_str().into()))
             .collect();
         if !self.assumed.is_empty() {
-            table.insert("assumed".into(), assumed::abridged(&self.assumed).into());
+            table.insert("assumed".into(), switch::abridged(&self.assumed).into());
         }
         let has_value = |switch: &Switch| switch.key != "board.start" || self.rules.board.start.is_some();
         for switch in SWITCHES.iter().filter(|switch| has_value(switch) && wanted(switch)) {

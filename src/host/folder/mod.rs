@@ -78,9 +78,9 @@ impl Folder {
         if !files::is_taken(&path.join(LOCK)) {
             // Not even the lock is left in a folder that is refused.
             outputs::check_room(path, &wanted, &outputs::stored_in(path))?;
-            if outputs::stored_in(path).is_empty() {
-                outputs::report_in(path).check_room(outputs::report_of(&manifest.plan))?;
-            }
+        }
+        if outputs::stored_in(path).is_empty() {
+            outputs::report_in(path).disowned().check_room(outputs::report_of(&manifest.plan))?;
         }
         files::create_folder(path)?;
         let lock = Some(Lock::take(&path.join(LOCK))?.ok_or_else(|| lock::in_use(path))?);

@@ -69,15 +69,17 @@ impl StudyReport<'_> {
         };
         let (name, whom) = (&winner.variant, self.whom(level));
         let tied: Vec<&Point> = points.iter().filter(|point| point.standing == 1).collect();
-        let lead = match points.iter().any(|point| point.capped > 0.0) && sweep.criterion().0 != sweep.metric {
+        let counts_endless = points.iter().any(|point| point.capped > 0.0) && sweep.criterion().0 != sweep.metric;
+        let lead = match counts_endless {
             _ if winner.is_tied => {
                 let names = listed(tied.iter().map(|point| &point.variant), "and");
                 let order = match winner.changes < tied[1].changes {
                     true => format!("{name} is listed first, since it changes least."),
                     false => "These games do not choose between them.".into(),
                 };
+                let counting = if counts_endless { ", counting games that never end as undecided" } else { "" };
                 format!(
-                    "Of {among}, there is no single winner {whom}: {names} tie exactly, with {title} at {figure}. {order}"
+                    "Of {among}, there is no single winner {whom}{counting}: {names} tie exactly, with {title} at {figure}. {order}"
                 )
             }
             true => format!(
