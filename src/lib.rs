@@ -14,8 +14,10 @@
 //! # Ok::<(), draughtslab::Error>(())
 //! ```
 
+// The default build has every caller, so it alone can tell what is unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod api;
-#[cfg(target_family = "wasm")]
 #[doc(hidden)]
 pub mod browser;
 #[cfg(feature = "cli")]

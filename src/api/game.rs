@@ -88,7 +88,6 @@ impl Game {
     }
 
     /// Takes back moves until `plies` are left.
-    #[cfg(feature = "cli")]
     pub(crate) fn rewind(&mut self, plies: usize) -> Result<()> {
         self.history.rewind(plies);
         self.refresh()

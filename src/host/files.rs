@@ -63,7 +63,6 @@ impl Replacement {
     }
 
     /// Whether it begins with the whole of the file that it would replace. Nothing may be appended after this.
-    #[cfg(feature = "cli")]
     pub fn extends_original(&mut self) -> bool {
         let (Ok(original), Ok(draft)) = (File::open(&self.path), self.content()) else { return false };
         let mut draft = BufReader::new(draft).bytes().map_while(|byte| byte.ok());

@@ -19,7 +19,6 @@ pub fn services(warn: impl Fn(&str) + Send + Sync + 'static) -> Services {
 }
 
 /// How many games really run at once.
-#[cfg(feature = "cli")]
 pub fn cores() -> usize {
     rayon::current_num_threads().min(std::thread::available_parallelism().map_or(1, usize::from))
 }

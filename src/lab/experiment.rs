@@ -48,12 +48,10 @@ impl<S: Store> Experiment<S> {
         experiment
     }
 
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn plan(&self) -> &Arc<Plan> {
         &self.plan
     }
 
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn store(&self) -> &S {
         &self.store
     }
@@ -80,7 +78,6 @@ impl<S: Store> Experiment<S> {
     }
 
     /// Takes back games that were handed out and will not be played.
-    #[cfg(not(target_family = "wasm"))]
     pub fn put_back(&mut self, games: &[u64]) {
         games.iter().rev().for_each(|&game| self.ready.push_front(game));
     }
@@ -166,7 +163,6 @@ impl<S: Store> Experiment<S> {
     }
 
     /// Goes on under `plan`, which has the same games as before and more after them.
-    #[cfg(feature = "cli")]
     pub fn extend(&mut self, plan: Arc<Plan>) {
         self.fixtures = plan.fixtures();
         (self.deal, self.dealt, self.plan) = (Deal::new(&self.fixtures, self.shard), 0, plan);

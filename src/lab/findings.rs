@@ -53,13 +53,11 @@ impl Findings {
         self.shortfalls.iter().chain(&self.cautions)
     }
 
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn follow_up(&self) -> Option<&FollowUp> {
         self.study.as_ref()?.follow_up.as_ref()
     }
 
     /// Takes in the findings of [`Self::follow_up`].
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn confirm(&mut self, fresh: &Self) {
         if let (Some(study), Some(checked)) = (&mut self.study, &fresh.study) {
             study.rankings.iter_mut().for_each(|ranking| ranking.confirm(&fresh.plan, &checked.cells));
@@ -80,7 +78,6 @@ impl<'a> Analyst<'a> {
     }
 
     /// For the same figures and verdicts, without the slow examinations that only a full report shows.
-    #[cfg(target_family = "wasm")]
     pub fn brief(plan: &'a Arc<Plan>) -> Self {
         Self { plan, summariser: Summariser::new(plan), collector: Collector::new(plan, false) }
     }

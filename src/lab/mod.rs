@@ -3,7 +3,6 @@
 pub mod analysis;
 pub mod experiment;
 pub mod findings;
-#[cfg(feature = "cli")]
 pub mod inquiry;
 pub mod openings;
 pub mod plan;

@@ -3,6 +3,5 @@
 pub mod agents;
 pub mod endgame;
 pub mod named;
-#[cfg(any(feature = "cli", target_family = "wasm"))]
 pub mod review;
 pub mod training;

@@ -30,7 +30,6 @@ pub fn training<'a>(agent: &AgentSpec, variant: &'a Variant) -> Option<Training<
 }
 
 /// `agent` as it plays `variant`.
-#[cfg(any(feature = "cli", target_family = "wasm"))]
 pub fn prepared(
     agent: &AgentSpec,
     variant: &Variant,

@@ -3,7 +3,6 @@
 use super::Table;
 use super::format::percent;
 use crate::lab::analysis::Ending;
-#[cfg(feature = "cli")]
 use crate::support::text::grouped;
 
 pub const CAVEAT: &str = "White is to move. The usual result is that of most positions in which neither side can capture. The tables ignore the \
@@ -14,7 +13,6 @@ fn usual(ending: &Ending) -> String {
     format!("{result}, {}{}", percent(share), if ending.is_cut_short { " *" } else { "" })
 }
 
-#[cfg(feature = "cli")]
 pub fn table(endings: &[Ending]) -> Table {
     let mut table = Table::new(&["White", "Black", ">Wins", ">Draws", ">Losses", ">Longest win", "Usual result"]);
     for ending in endings {

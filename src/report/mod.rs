@@ -1,47 +1,32 @@
 //! Findings in, bytes out: CSV files, charts and pages. The only user of plotters.
 
-#[cfg(any(feature = "cli", target_family = "wasm"))]
 pub mod advice;
 mod chart;
 mod csv_file;
-#[cfg(any(feature = "cli", target_family = "wasm"))]
 pub mod diagram;
-#[cfg(feature = "cli")]
 mod digest;
 pub mod endings;
 mod file;
 mod format;
 pub mod frames;
-#[cfg(not(target_family = "wasm"))]
 mod game_lists;
-#[cfg(feature = "cli")]
 pub mod inquiry;
-#[cfg(feature = "cli")]
 mod json;
-#[cfg(feature = "cli")]
 pub mod learning;
 mod page;
-#[cfg(feature = "cli")]
 pub mod plies;
-#[cfg(feature = "cli")]
 pub mod recorded;
-#[cfg(feature = "cli")]
 pub mod review;
 mod run;
-#[cfg(any(feature = "cli", target_family = "wasm"))]
 pub mod sheet;
 pub mod study;
 mod table;
-#[cfg(any(feature = "cli", target_family = "wasm"))]
 pub mod variant_file;
 mod viewer;
 
-#[cfg(feature = "cli")]
 pub use digest::{Block, digest};
 pub use file::File;
-#[cfg(not(target_family = "wasm"))]
 pub use game_lists::{GameLists, games_header};
-#[cfg(feature = "cli")]
 pub use json::json;
 pub use table::Table;
 

@@ -37,7 +37,6 @@ impl Page {
     }
 
     /// Names what a page that is not a run's was made from.
-    #[cfg(feature = "cli")]
     pub fn made_from(self, source: &str) -> Self {
         Self { source: escaped(source), ..self }
     }
@@ -62,7 +61,6 @@ impl Page {
         self.markup(format!("<p>{}</p>", escaped(text)));
     }
 
-    #[cfg(feature = "cli")]
     pub fn diagram(&mut self, diagram: &super::diagram::Diagram) {
         self.markup(format!("<div class=\"position\">{}</div>", diagram.svg()));
     }

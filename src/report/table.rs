@@ -27,7 +27,6 @@ impl Table {
     }
 
     /// The headings, and then each row.
-    #[cfg(target_family = "wasm")]
     pub fn cells(self) -> Vec<Vec<String>> {
         [vec![self.headings], self.rows].concat()
     }

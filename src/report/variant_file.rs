@@ -1,17 +1,14 @@
 //! A variant file for people to read and keep: only what differs from its parent, each line explained.
 
 use crate::game::config::Variant;
-#[cfg(feature = "cli")]
 use crate::game::config::builtin::VARIANTS;
 use crate::game::config::switch::abridged;
 use crate::report::study::wording::capitalised;
-#[cfg(feature = "cli")]
 use crate::support::error::Result;
 use crate::support::text::{inline_toml, printable};
 
 /// `variant`, which was made from `base`, with `notes` at its head. It extends `base` if that is a
 /// built-in, and otherwise the defaults, so that it can be moved anywhere.
-#[cfg(feature = "cli")]
 pub fn variant_file(name: &str, notes: &[String], variant: &Variant, base: &Variant) -> Result<String> {
     let built_in = VARIANTS.find(&base.id).map(|(id, _)| Variant::built_in(id)).transpose()?;
     let parent =

@@ -9,7 +9,6 @@ use super::error::{Error, Result};
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
-#[cfg(feature = "cli")]
 impl Cancel {
     /// Asks the work to stop. Returns whether it had been asked already.
     pub fn request(&self) -> bool {

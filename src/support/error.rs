@@ -67,7 +67,6 @@ impl Error {
         error
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn is_interruption(&self) -> bool {
         self.0.is_interruption
     }
@@ -84,7 +83,6 @@ impl Error {
     }
 
     /// A file operation that failed. `action` completes "cannot …".
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub(crate) fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
         Self::failure(format!("cannot {action} {}: {cause}", path.display()))
     }
@@ -134,13 +132,11 @@ impl Error {
     }
 
     /// Adds `text` to the end of the cause.
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub(crate) fn followed_by(mut self, text: &str) -> Self {
         self.0.message += text;
         self
     }
 
-    #[cfg(target_family = "wasm")]
     pub(crate) fn advice(&self) -> Option<&str> {
         self.0.help.as_deref()
     }

@@ -160,7 +160,6 @@ pub fn fixed(value: f64, decimals: usize) -> String {
 }
 
 /// `text` as a shell must be given it.
-#[cfg(feature = "cli")]
 pub fn shell_word(text: &str) -> String {
     let is_plain = text.chars().all(|c| c.is_alphanumeric() || "._-/=,".contains(c)) && !text.is_empty();
     if is_plain { text.into() } else { format!("'{}'", text.replace('\'', "'\\''")) }

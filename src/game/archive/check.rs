@@ -18,7 +18,6 @@ pub struct Recorded {
     /// The moves that follow one another from `start`.
     pub moves: Vec<Move<Wide>>,
     /// Whether those are all: no setup and no unrecorded move breaks the game.
-    #[cfg_attr(not(any(feature = "cli", target_family = "wasm")), expect(dead_code))]
     pub is_whole: bool,
     /// How the file names the squares and the sides.
     pub numbering: Numbering,

@@ -33,7 +33,6 @@ pub struct Entry {
 
 impl Entry {
     /// The name of the player of `side`, if the tags give it.
-    #[cfg_attr(not(any(feature = "cli", target_family = "wasm")), expect(dead_code))]
     pub fn player(&self, side: Side) -> Option<&str> {
         let swapped = self.checked.as_ref().is_ok_and(|game| game.numbering.colours_swapped);
         let starts = self.reading.as_ref()?.variant.rules.start::<Wide>().turn == side;

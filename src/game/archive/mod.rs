@@ -5,10 +5,8 @@ mod game_types;
 mod guess;
 mod judge;
 mod line;
-#[cfg(feature = "cli")]
 mod outcome;
 mod reading;
-#[cfg(feature = "cli")]
 mod readings;
 mod results;
 mod style;
@@ -18,11 +16,9 @@ mod tests;
 mod warnings;
 
 pub use check::Recorded;
-#[cfg(target_family = "wasm")]
 pub use judge::read_from;
 pub use judge::{Entry, read};
 pub use reading::Reading;
-#[cfg(feature = "cli")]
 pub use readings::Readings;
 pub use style::Style;
 pub use warnings::Warnings;

@@ -54,7 +54,6 @@ impl Variant {
     }
 
     /// The same, but it also assumes the switches and tables in `names`.
-    #[cfg(target_family = "wasm")]
     pub(crate) fn assuming(self, names: &[String]) -> Result<Self> {
         let keys = names.iter().map(|name| expand(name)).collect::<Result<Vec<_>>>()?;
         Ok(Self { assumed: union(&self.assumed, &keys.concat()), ..self })
@@ -69,7 +68,6 @@ impl Variant {
     }
 
     /// The keys that a file must list under `assumed`, if it sets the switches of [`Self::changes_from`].
-    #[cfg(any(feature = "cli", target_family = "wasm"))]
     pub(crate) fn assumed_beyond(&self, parent: &Self) -> Vec<String> {
         let changes = self.changes_from(parent);
         let is_inherited = |key: &str| parent.assumes(key) && changes.iter().all(|switch| switch.key != key);
@@ -77,7 +75,6 @@ impl Variant {
     }
 
     /// `words` about the switches in `keys`, with a mark if any of them is assumed.
-    #[cfg(any(feature = "cli", target_family = "wasm"))]
     pub(crate) fn marked(&self, keys: &[&str], words: &str) -> String {
         if keys.iter().any(|key| self.assumes(key)) { format!("{words} (assumed)") } else { words.to_owned() }
     }

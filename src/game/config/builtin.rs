@@ -46,7 +46,6 @@ pub const VARIANTS: Catalogue = Catalogue(embedded!("variants":
 ));
 
 /// The same ids, as people would look for them.
-#[cfg(any(feature = "cli", target_family = "wasm"))]
 pub const FAMILIES: [(&str, &[&str]); 9] = [
     ("International", &["international", "brazilian", "canadian", "sri-lankan", "dumm", "ghanaian"]),
     ("Against draws", &["killer", "damme", "stockholm"]),

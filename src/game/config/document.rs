@@ -26,7 +26,6 @@ impl<'a> Document<'a> {
     }
 
     /// Whether `source` passes `test`, the usual slips of syntax aside.
-    #[cfg(feature = "cli")]
     pub fn resembles(source: &Source, test: impl Fn(&Table) -> bool) -> bool {
         let repair = syntax::repair(source);
         let document = Document::parse(repair.as_ref().map_or(source, |repair| &repair.source));

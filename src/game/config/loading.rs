@@ -41,14 +41,12 @@ impl Variant {
     }
 
     /// The game that `reference` extends, if it extends one.
-    #[cfg(any(feature = "cli", target_family = "wasm"))]
     pub(crate) fn parent_of(reference: &str, folder: &FilePath) -> Result<Option<Self>> {
         let found = Found::locate(reference, folder)?;
         Self::parent_in(&found.source, &found.folder)
     }
 
     /// The same for the variant file `source`, whose paths start from `folder`.
-    #[cfg(any(feature = "cli", target_family = "wasm"))]
     pub(crate) fn parent_in(source: &Source, folder: &FilePath) -> Result<Option<Self>> {
         Document::read(source, |table| table.read("extends", |item| Self::resolve(item.text()?, folder, &[])))
     }

@@ -4,7 +4,6 @@ pub mod assumed;
 pub mod builtin;
 mod document;
 mod endgames;
-#[cfg(not(target_family = "wasm"))]
 mod hub_names;
 mod item;
 mod loading;
@@ -21,6 +20,5 @@ pub use item::Item;
 pub use loading::check_format;
 pub use source::Source;
 pub use table::Table;
-#[cfg(not(target_family = "wasm"))]
 pub use variant::FORMAT;
 pub use variant::Variant;

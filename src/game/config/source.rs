@@ -23,7 +23,6 @@ pub struct Source {
 #[derive(Clone, Debug)]
 enum Form {
     File,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Flags,
     /// The value of `--set` for this key.
     Override(String),
@@ -35,7 +34,6 @@ impl Source {
     }
 
     /// Text made from a command-line argument, whose lines mean nothing to the user.
-    #[cfg(feature = "cli")]
     pub fn argument(origin: String, text: String) -> Self {
         Self { form: Form::Flags, ..Self::text(origin, text) }
     }

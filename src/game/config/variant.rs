@@ -56,7 +56,6 @@ impl Variant {
 
     /// The switches that a file must set to make these rules of `parent`. That includes any which only
     /// `parent` assumes, since a file confirms a value by setting it.
-    #[cfg(any(feature = "cli", target_family = "wasm"))]
     pub(crate) fn changes_from(&self, parent: &Self) -> Vec<&'static Switch> {
         let (mut switches, mut needed) = (parent.rules.switches().clone(), Vec::new());
         // The rows follow switches that are declared after them, so they are settled last.

@@ -33,10 +33,8 @@ impl<W: Word> Collector<W> for Finder<'_, W> {
 }
 
 /// Gathers every path of one capture.
-#[cfg(target_family = "wasm")]
 struct AllRoutes<'a, W>(Finder<'a, W>, Vec<Vec<Square>>);
 
-#[cfg(target_family = "wasm")]
 impl<W: Word> Collector<W> for AllRoutes<'_, W> {
     fn landed(&mut self, chain: Chain<W>) -> bool {
         self.0.landed(chain)
@@ -83,7 +81,6 @@ impl<W: Word> Engine<W> {
     }
 
     /// Every way to play the legal move `mv`: its start, and for each landing the squares that will do.
-    #[cfg(target_family = "wasm")]
     pub fn routes(&self, position: &Position<W>, mv: &Move<W>) -> Vec<Vec<W>> {
         let (position, finder) = self.finder(position, mv);
         let mut all = AllRoutes(finder, Vec::new());
@@ -93,7 +90,6 @@ impl<W: Word> Engine<W> {
     }
 
     /// Between two victims on one line, a flying king may touch down anywhere. A walk tries only the first square.
-    #[cfg(target_family = "wasm")]
     fn with_other_landings(&self, route: &[Square], mut victims: W) -> Vec<W> {
         let mut landings: Vec<W> = route.iter().map(|&square| W::bit(square)).collect();
         for (place, leg) in

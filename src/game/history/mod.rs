@@ -71,7 +71,6 @@ impl<W: Word> History<W> {
     }
 
     /// The last moves, as far back as a repetition or a king's run could reach.
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn recent_moves(&self, engine: &Engine<W>) -> Vec<Move<W>> {
         let Position { own_run, enemy_run, .. } = self.position();
         let reach =

@@ -4,7 +4,6 @@ use super::square::file_letter;
 use crate::game::board::{Geometry, Position, Square, Word};
 
 /// What the signs in a drawing of `position` mean.
-#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub fn legend<W: Word>(position: &Position<W>, movable: W) -> String {
     let signs = [
         (true, "w, b: men"),
@@ -22,7 +21,6 @@ pub fn letter<W: Word>(position: &Position<W>, square: Square) -> char {
 }
 
 /// Draws `position`, with the pieces in `movable` in brackets and those open to a huff starred.
-#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub fn draw<W: Word>(geometry: &Geometry, position: &Position<W>, movable: W) -> String {
     let piece = |square: Square| {
         let letter = letter(position, square);

@@ -8,14 +8,12 @@ use crate::support::error::{Error, Result};
 use crate::support::text::printable;
 
 /// A command and its `name=value` arguments. A flag has an empty value.
-#[cfg_attr(target_family = "wasm", expect(dead_code))]
 pub struct Line<'a> {
     pub command: &'a str,
     arguments: Vec<(&'a str, &'a str)>,
 }
 
 impl<'a> Line<'a> {
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn parse(text: &'a str) -> Self {
         let word = |text: &'a str, stops: &[char]| text.split_at(text.find(stops).unwrap_or(text.len()));
         let (command, mut rest) = word(text.trim(), &[' ', '\t']);
@@ -34,14 +32,12 @@ impl<'a> Line<'a> {
         Self { command, arguments }
     }
 
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn get(&self, name: &str) -> Option<&'a str> {
         self.arguments.iter().find(|(found, _)| *found == name).map(|&(_, value)| value)
     }
 }
 
 /// The protocol has no way to escape a quote or a line break, so they are dropped.
-#[cfg_attr(target_family = "wasm", expect(dead_code))]
 pub fn quoted(value: &str) -> String {
     let value = printable(&value.replace(|c: char| c == '"' || c.is_control(), "")).into_owned();
     if value.is_empty() || value.contains([' ', '=']) { format!("\"{value}\"") } else { value }
@@ -56,7 +52,6 @@ pub fn check_expressible(rules: &Rules) -> Result<()> {
 }
 
 /// The side to move, then a letter for each square.
-#[cfg_attr(target_family = "wasm", expect(dead_code))]
 pub fn position_text<W: Word>(geometry: &Geometry, position: &Position<W>) -> String {
     let squares = geometry
         .squares()
@@ -66,7 +61,6 @@ pub fn position_text<W: Word>(geometry: &Geometry, position: &Position<W>) -> St
     position.turn.title().chars().take(1).chain(squares).collect()
 }
 
-#[cfg_attr(not(any(test, feature = "cli")), expect(dead_code))]
 pub fn parse_position(rules: &Rules, text: &str) -> Result<Position<Wide>> {
     let count = rules.geometry().squares().len();
     let Some((turn, squares)) = text
@@ -92,7 +86,6 @@ pub fn move_numbers<W: Word>(geometry: &Geometry, mv: &Move<W>) -> Vec<u16> {
     [mv.from, mv.to].into_iter().chain(mv.taken.squares()).map(|square| geometry.number(square)).collect()
 }
 
-#[cfg_attr(target_family = "wasm", expect(dead_code))]
 pub fn move_text<W: Word>(geometry: &Geometry, mv: &Move<W>) -> String {
     move_numbers(geometry, mv).iter().map(u16::to_string).collect::<Vec<_>>().join(if mv.taken.any() {
         "x"
@@ -102,7 +95,6 @@ pub fn move_text<W: Word>(geometry: &Geometry, mv: &Move<W>) -> String {
 }
 
 /// The index of the move that `text` names, with its victims in any order.
-#[cfg_attr(target_family = "wasm", expect(dead_code))]
 pub fn find_move<W: Word>(geometry: &Geometry, moves: &[Move<W>], text: &str) -> Option<usize> {
     let mut numbers: Vec<u16> = text.split(['-', 'x']).map(|number| number.parse().ok()).collect::<Option<_>>()?;
     numbers.get_mut(2..)?.sort_unstable();

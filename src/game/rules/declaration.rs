@@ -11,7 +11,6 @@ pub struct Declaration<S> {
     pub key: &'static str,
     pub domain: Domain,
     /// For a count, the values that people are likely to try.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub suggestions: &'static [u32],
     pub meaning: Meaning<S>,
     /// Its value, with what it follows filled in if it is unset.
@@ -30,7 +29,6 @@ pub struct Meaning<S> {
     pub role: Role,
     /// Why it has no effect on play in any mixture of two rule sets, if it has none.
     pub inert: fn(Mixtures<S>) -> Option<&'static str>,
-    #[cfg_attr(not(any(feature = "cli", target_family = "wasm")), expect(dead_code))]
     pub stated: Stated<S>,
 }
 
@@ -60,7 +58,6 @@ impl Role {
 }
 
 /// When a summary of the rules mentions a switch.
-#[cfg_attr(not(any(feature = "cli", target_family = "wasm")), expect(dead_code))]
 pub enum Stated<S> {
     UnlessInert,
     /// A rare rule, which is passed over while it is off.

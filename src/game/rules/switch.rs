@@ -1,11 +1,9 @@
 //! What follows from a switch's declaration.
 
-#[cfg(any(feature = "cli", target_family = "wasm"))]
 use super::declaration::Stated;
 use super::declaration::{Declaration, Mixtures, Role};
 use super::switches::{SWITCHES, Switches};
 use super::value::{Domain, Value};
-#[cfg(feature = "cli")]
 use crate::game::board::Geometry;
 use crate::support::error::{Error, Result};
 use crate::support::text::{canonical, closest};
@@ -77,7 +75,6 @@ impl Switch {
     }
 
     /// The other values that are worth trying in `switches`. A list gains or loses one item.
-    #[cfg(feature = "cli")]
     pub fn alternatives(&self, switches: &Switches) -> Vec<Value> {
         let current = (self.value)(switches);
         let mut values = match (&self.domain, &current) {
@@ -108,7 +105,6 @@ impl Switch {
     }
 
     /// Whether a summary of `switches` should state this one.
-    #[cfg(any(feature = "cli", target_family = "wasm"))]
     pub fn is_worth_stating(&self, switches: &Switches) -> bool {
         let matters = self.inert_across([switches, switches]).is_none();
         match self.meaning.stated {
@@ -136,7 +132,6 @@ pub fn spelt_out(switches: &Switches) -> String {
 }
 
 /// `chosen` with each of `names` in turn taken out or added last. A set keeps the order of `names`, and an item.
-#[cfg(feature = "cli")]
 fn toggled(names: &[&'static str], chosen: &[&'static str], is_set: bool) -> Vec<Value> {
     let toggle = |name: &&'static str| {
         let mut list: Vec<&str> = chosen.iter().copied().filter(|other| other != name).collect();

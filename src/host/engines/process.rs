@@ -104,7 +104,6 @@ fn kill_group(leader: u32) {
 
 /// Waits for standard input to close, as it does however the parent ends, then ends the group that
 /// this process leads.
-#[cfg(feature = "cli")]
 pub fn watch() {
     let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
     kill_group(std::process::id());

@@ -137,7 +137,6 @@ impl Journal {
     }
 
     /// The number and the checksum of each game.
-    #[cfg(feature = "cli")]
     pub fn checksums(&self) -> impl Iterator<Item = (u64, u32)> {
         self.slots.iter().map(|(&game, slot)| (game.into(), slot.checksum))
     }

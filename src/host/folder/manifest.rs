@@ -158,7 +158,6 @@ impl Manifest {
     }
 
     /// Takes on `plan`, which has the same games as before and more after them.
-    #[cfg(feature = "cli")]
     pub(super) fn extend(&mut self, plan: Plan) {
         if plan.agents.len() > self.plan.agents.len() {
             for (name, digest) in programs_of(&plan) {
@@ -184,7 +183,6 @@ impl Manifest {
     }
 
     /// Why `other` is not a share of the same run, if it is not.
-    #[cfg(feature = "cli")]
     pub(super) fn mismatch_as_share(&self, other: &Self) -> Option<String> {
         let is_as_long = self.plan.length == other.plan.length && self.plan.amendments() == other.plan.amendments();
         let length = (!is_as_long).then(|| "it has another number of games, other players or another pace".into());

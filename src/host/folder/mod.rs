@@ -1,19 +1,14 @@
 //! A run's folder: its plan, its journal, and the lock that keeps other processes out.
 
-#[cfg(feature = "cli")]
 mod dossier;
-#[cfg(feature = "cli")]
 mod inquiring;
 mod journal;
 mod manifest;
-#[cfg(feature = "cli")]
 mod merge;
 mod outputs;
 mod session;
-#[cfg(feature = "cli")]
 mod timed;
 
-#[cfg(feature = "cli")]
 pub use {
     dossier::{Dossier, Subject},
     inquiring::Ending,
@@ -46,7 +41,6 @@ pub struct Folder {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Growth {
     Allowed,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     Refused,
 }
 
@@ -131,7 +125,6 @@ impl Folder {
         files::replace_durably(&self.path.join(MANIFEST), self.manifest.text())
     }
 
-    #[cfg(feature = "cli")]
     pub fn has_begun(&self) -> bool {
         self.pending.is_none()
     }

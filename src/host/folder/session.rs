@@ -22,7 +22,7 @@ use crate::support::services::Services;
 #[derive(Clone, Copy)]
 pub enum Stage<'a> {
     Main,
-    Confirmation(#[cfg_attr(not(feature = "cli"), expect(dead_code))] &'a FollowUp),
+    Confirmation(&'a FollowUp),
 }
 
 impl Folder {
@@ -67,7 +67,6 @@ impl Folder {
     }
 
     /// Writes the report of the games so far.
-    #[cfg(feature = "cli")]
     pub fn report(&self, services: &Services, observer: &dyn Observer) -> Result<Findings> {
         let mut outputs = outputs::report_in(&self.path);
         let findings = self.list_games(&mut outputs, services, observer)?;

@@ -8,7 +8,6 @@ mod material;
 mod measures;
 mod outcomes;
 mod pairing;
-#[cfg(feature = "cli")]
 pub mod recorded;
 mod replay;
 mod standings;

@@ -51,7 +51,6 @@ impl Plan {
     pub const MAX_SEED: u64 = i64::MAX as u64;
 
     /// Loads a tournament file or a built-in tournament, with `overrides` on every variant. Returns its id too.
-    #[cfg(feature = "cli")]
     pub fn load(path: &FilePath, overrides: &[String]) -> Result<(String, Self)> {
         let (id, source) = Self::locate(path)?;
         Self::from_source(&id, &source, &path.folder(), overrides, &[]).map(|plan| (id, plan))
@@ -111,7 +110,6 @@ impl Plan {
     }
 
     /// Whether a TOML file is a tournament rather than a variant.
-    #[cfg(feature = "cli")]
     pub fn is_described_by(table: &Table) -> bool {
         KEYS[3..].iter().any(|key| table.get(key).is_some())
     }
@@ -178,7 +176,6 @@ impl Plan {
     }
 
     /// The whole plan, with every variant spelt out.
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn to_table(&self) -> toml::Table {
         let mut table = toml::Table::new();
         let mut put = |key: &str, value: toml::Value| table.insert(key.to_owned(), value);

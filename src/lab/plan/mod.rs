@@ -1,21 +1,17 @@
 //! Everything that decides which games are played, and how.
 
 pub mod agent_file;
-#[cfg(not(target_family = "wasm"))]
 mod amendments;
 pub mod cost;
 mod file;
 mod fixtures;
-#[cfg(not(target_family = "wasm"))]
 mod growth;
 pub mod level_file;
 mod sprt_file;
 mod studies;
 mod study_file;
 
-#[cfg(not(target_family = "wasm"))]
 pub use file::Setting;
-#[cfg(feature = "cli")]
 pub use file::TOURNAMENTS;
 pub use fixtures::{Deal, Fixture, Fixtures, Matchup, Shard, Unit};
 
@@ -80,7 +76,6 @@ impl Length {
         }
     }
 
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn with_rounds(self, count: u64) -> Self {
         match self {
             Self::Pairs(_) => Self::Pairs(count),

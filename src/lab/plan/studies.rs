@@ -44,7 +44,6 @@ impl Plan {
     }
 
     /// The same plan with its study, if it has one, after `change`.
-    #[cfg(not(target_family = "wasm"))]
     pub fn amended(mut self, change: impl FnOnce(&mut Study)) -> Self {
         let Some(mut study) = self.study.take() else { return self };
         change(&mut study);
@@ -52,7 +51,6 @@ impl Plan {
     }
 
     /// The same comparison with no games planned, so that its results can choose them all.
-    #[cfg(feature = "cli")]
     pub fn open_ended(self) -> Self {
         Self { length: Length::Pairs(1), ..self }.amended(|study| {
             study.is_usual_size = false;

@@ -10,6 +10,5 @@ pub use adjudication::adjudicate;
 pub use arena::Arenas;
 pub use record::{Record, Winner};
 pub use sequential::Sequential;
-#[cfg(not(target_family = "wasm"))]
 pub use store::Stored;
 pub use store::{MemoryStore, Store};

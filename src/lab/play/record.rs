@@ -88,7 +88,6 @@ impl Record<'_> {
     }
 
     /// What `check` should be in the run with this `fingerprint`.
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn checksum(&self, fingerprint: u64) -> u32 {
         let texts = [&*self.variant, &self.first, &self.second, self.winner.name(), self.termination.name()];
         let numbers = [fingerprint, self.game, self.pair, self.plies.into(), self.opening, self.opening_plies.into()];

@@ -65,7 +65,6 @@ impl Timer {
     }
 
     /// Sets the clock to `time`, and forgives any overdraft.
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn set(&mut self, time: Duration) {
         (self.left, self.overdraft) = (time, Duration::ZERO);
     }

@@ -17,7 +17,6 @@ mod playout;
 mod simple;
 mod spec;
 mod varied;
-#[cfg(not(target_family = "wasm"))]
 mod version;
 
 pub use alphabeta::AlphaBeta;
@@ -28,10 +27,7 @@ pub use evaluator::Evaluator;
 pub use handmade::{MAN, Term, Terms};
 pub use limits::Limits;
 pub use player::{Fault, Player};
-#[cfg(feature = "cli")]
 pub use playout::playout;
 pub use spec::{AgentSpec, Kind, Rank, Searcher, Strategy};
-#[cfg(not(target_family = "wasm"))]
 pub use version::AGENTS_VERSION;
-#[cfg(not(target_family = "wasm"))]
 pub use {clock::Timer, custom::Make};

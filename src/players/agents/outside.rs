@@ -33,7 +33,6 @@ pub struct Outside {
 }
 
 impl Outside {
-    #[cfg_attr(target_family = "wasm", expect(dead_code))]
     pub fn is_dxp(&self) -> bool {
         matches!(self.protocol, Protocol::Dxp { .. })
     }

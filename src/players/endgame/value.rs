@@ -59,7 +59,6 @@ impl Value {
         }
     }
 
-    #[cfg(feature = "cli")]
     pub fn name(self) -> &'static str {
         match self {
             Self::Win(_) => "win",

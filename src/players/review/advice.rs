@@ -30,7 +30,6 @@ pub struct Advice {
     pub mv: String,
     pub reason: Reason,
     /// What follows the move.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub line: Vec<String>,
 }
 

@@ -25,7 +25,6 @@ use self_play::SelfPlay;
 
 /// Raised whenever a change makes training give other weights, so that the cache holds none of the old.
 const TRAINING_VERSION: u32 = 2;
-#[cfg(not(target_family = "wasm"))]
 pub const USUAL_GAMES: u64 = 26_000;
 
 #[derive(Clone, Copy)]
@@ -39,7 +38,6 @@ pub struct Training<'a> {
 
 /// How the weights did at one point of the training.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub struct Checkpoint {
     /// The games that they had learned from.
     pub games: u64,
@@ -56,7 +54,6 @@ impl Training<'_> {
         format!("{:016x}-{}{seed}-v{TRAINING_VERSION}.training", self.variant.rules.fingerprint, self.games)
     }
 
-    #[cfg(feature = "cli")]
     pub fn is_cached(self, services: &Services) -> bool {
         services.cache.as_ref().is_some_and(|cache| cache.load(&self.cache_key()).is_some())
     }

@@ -69,13 +69,11 @@ impl Lines {
 }
 
 /// Lines with no legend, through every point, and with a dot only at each of `marks`.
-#[cfg(feature = "cli")]
 pub struct Marked {
     pub lines: Lines,
     pub marks: Vec<(f64, f64)>,
 }
 
-#[cfg(feature = "cli")]
 impl Plot for Marked {
     fn draw(&self, canvas: &mut Canvas) {
         let (horizontal, vertical) = self.lines.draw_axes(canvas, &self.lines.lines);

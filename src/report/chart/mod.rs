@@ -10,7 +10,6 @@ mod ladder;
 mod lines;
 mod paint;
 pub mod palette;
-#[cfg(feature = "cli")]
 mod scatter;
 
 pub use axis::Axis;
@@ -18,10 +17,8 @@ pub use bars::Bars;
 pub use heat::{Cell, Heat, Panel};
 pub use intervals::{Group, Interval, Intervals};
 pub use ladder::{Ladder, Mark};
-#[cfg(feature = "cli")]
 pub use lines::Marked;
 pub use lines::{Line, Lines};
-#[cfg(feature = "cli")]
 pub use scatter::{Dot, Scatter, ScatterPanel};
 
 use crate::support::error::Result;

@@ -2,11 +2,9 @@
 //! them always come from the engine.
 
 mod lessons;
-#[cfg(target_family = "wasm")]
 mod questions;
 
 pub use lessons::Lessons;
-#[cfg(target_family = "wasm")]
 pub use questions::picture;
 
 use std::fmt::Write;
@@ -59,7 +57,6 @@ impl Diagram {
         }
     }
 
-    #[cfg(feature = "cli")]
     pub fn numbered(self) -> Self {
         Self { is_numbered: true, ..self }
     }

@@ -5,7 +5,6 @@ pub mod charts;
 mod csv_tables;
 mod tables;
 
-#[cfg(feature = "cli")]
 pub use csv_tables::variants_with;
 
 use super::format::{elo_with_interval, signed};

@@ -3,7 +3,6 @@
 mod charts;
 mod csv_tables;
 mod endings;
-#[cfg(feature = "cli")]
 mod json;
 mod notes;
 mod sentences;

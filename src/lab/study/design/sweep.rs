@@ -20,7 +20,6 @@ named_enum! {
 }
 
 impl Best {
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn usual_for(metric: Metric) -> Self {
         match metric {
             Metric::FirstScore => Self::Even,
@@ -59,7 +58,6 @@ pub struct Sweep {
 
 impl Sweep {
     /// A sweep, still without points, over axes written as `KEY=A,B`.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn new(axes: &[String], metric: Metric, best: Best) -> Result<Self> {
         let mut sweep = Self { axes: Vec::new(), points: Vec::new(), metric, best };
         for axis in axes {
@@ -122,7 +120,6 @@ impl Sweep {
     }
 
     /// Fills in the valid points of the grid around `base`, and returns their rules.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub fn lay_out(&mut self, base: &Variant) -> Result<Vec<Variant>> {
         if self.size() > MAX_POINTS {
             return Err(Error::input(format!("this grid has more than {MAX_POINTS} points"))

@@ -42,7 +42,6 @@ pub struct Cell {
     /// The independent trainings that played. 0 for a player that needs none.
     pub trainings: u32,
     /// How many adjudicated games to play for each whole one, where they would save time.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub adjudicated_ratio: Option<f64>,
     /// What its whole games look like, where a report shows that.
     pub outcomes: Option<Outcomes>,

@@ -111,7 +111,6 @@ impl Collector {
     }
 
     /// Goes on under `plan`, which has the same games as before and more after them.
-    #[cfg(feature = "cli")]
     pub fn extend(&mut self, plan: &Arc<Plan>) {
         (self.plan, self.fixtures) = (plan.clone(), plan.fixtures());
         self.study = plan.study.clone().unwrap_or_default();

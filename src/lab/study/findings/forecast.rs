@@ -24,7 +24,6 @@ pub struct Effort {
 #[derive(Clone, Copy, Debug)]
 pub struct Need {
     /// How many times the games so far.
-    #[cfg_attr(not(any(test, feature = "cli")), expect(dead_code))]
     pub growth: f64,
     pub more_trainings: u32,
     /// Over both rule sets.

@@ -10,11 +10,9 @@ mod differences;
 mod endings;
 mod forecast;
 mod people;
-#[cfg(feature = "cli")]
 mod planner;
 mod ranking;
 mod standards;
-#[cfg(feature = "cli")]
 mod steering;
 mod subject;
 mod sums;
@@ -29,7 +27,6 @@ pub use differences::Difference;
 pub use endings::ExactEndings;
 pub use ranking::{Confirmation, FollowUp, Point, Ranking};
 pub use subject::{Answer, Subject};
-#[cfg(feature = "cli")]
 pub use {
     activity::{Impact, impacts},
     planner::{Allowance, FIRST_TRAININGS, Planner, Targets, Work},

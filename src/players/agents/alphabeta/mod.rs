@@ -25,7 +25,6 @@ pub struct Finding {
     pub best: usize,
     /// For the side to move, in hundredths of a man.
     pub score: i32,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub nodes: u64,
 }
 

@@ -102,7 +102,6 @@ impl Weights {
     }
 
     /// Whether a file that starts with `line` is a weights file, whole or not.
-    #[cfg(feature = "cli")]
     pub fn is_header(line: &str) -> bool {
         header(line.as_bytes()).is_some()
     }
