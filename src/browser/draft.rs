@@ -43,10 +43,10 @@ impl Draft {
         }
     }
 
-    /// Reads the text of a variant file.
-    pub fn load(name: &str, text: &str) -> Result<Self> {
-        let nowhere = &FilePath::default();
-        Self::of(&Variant::from_text(name, text, nowhere)?, Variant::parent_in(&Source::text(name, text), nowhere)?)
+    /// Reads a variant file.
+    pub fn load(name: &str, bytes: &[u8]) -> Result<Self> {
+        let (source, nowhere) = (Source::from_bytes(name, bytes)?, &FilePath::default());
+        Self::of(&Variant::from_text(name, source.content(), nowhere)?, Variant::parent_in(&source, nowhere)?)
     }
 
     pub fn base(&self) -> Result<Variant> {

@@ -25,7 +25,7 @@ use playing::Match;
 enum Request {
     Catalogue,
     Form { rules: Draft },
-    Load { name: String, text: String },
+    Load { name: String, bytes: Vec<u8> },
     Save { rules: Draft },
     Sheet { rules: Draft },
     Position { game: Match },
@@ -102,7 +102,7 @@ impl Shell {
         match request {
             Request::Catalogue => form::catalogue(),
             Request::Form { rules } => form::form(&rules),
-            Request::Load { name, text } => Ok(json!(Draft::load(&name, &text)?)),
+            Request::Load { name, bytes } => Ok(json!(Draft::load(&name, &bytes)?)),
             Request::Save { rules } => Ok(json!({ "id": rules.variant()?.id, "text": rules.file()? })),
             Request::Sheet { rules } => rules.sheet().map(Value::from),
             Request::Position { game } => game.position(),

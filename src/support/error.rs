@@ -1,6 +1,7 @@
 //! The one error type: a cause, where it was found, and what to do about it.
 
 use std::fmt;
+use std::io;
 use std::ops::Range;
 use std::path::Path;
 
@@ -85,6 +86,12 @@ impl Error {
     /// A file operation that failed. `action` completes "cannot …".
     pub(crate) fn io(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
         Self::failure(format!("cannot {action} {}: {cause}", path.display()))
+    }
+
+    /// The file `name`, which the user gave, could not be opened or decoded.
+    pub(crate) fn unreadable(name: impl fmt::Display, cause: &io::Error) -> Self {
+        let help = if cause.kind() == io::ErrorKind::InvalidData { "save it as UTF-8" } else { "check the path" };
+        Self::input(format!("cannot read {name}: {cause}")).help(help)
     }
 
     fn new(bad_input: bool, message: String) -> Self {

@@ -2,6 +2,7 @@
 
 pub mod cancel;
 pub mod cpu;
+pub mod encoding;
 pub mod error;
 pub mod filesystem;
 #[cfg(target_arch = "x86_64")]

@@ -17,6 +17,8 @@ fn encodings_line_ends_and_letter_case_make_no_difference() {
     }
     sandbox.write("old.toml", b"\nname = \"R\xe8gles\"");
     sandbox.refuses("check old.toml", &["old.toml:2", "save it as UTF-8"]);
+    sandbox.write("unmarked.toml", &utf16(u16::to_le_bytes)[2..]);
+    sandbox.refuses("check unmarked.toml", &["UTF-16 without a byte-order mark", "save it as UTF-8"]);
 }
 
 #[test]

@@ -133,11 +133,11 @@ fn an_illegal_variation_is_only_a_warning() {
 #[test]
 fn every_encoding_of_variant_files_is_read() {
     let game = "[White \"Zoë\"]\r\n[GameType \"21\"]\r\n1. 11-15 *";
-    for mark in ["", "\u{feff}"] {
-        for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-            let text: Vec<u8> = mark.encode_utf16().chain(game.encode_utf16()).flat_map(bytes).collect();
-            assert_eq!(legal(text, "", &[])["variants"][0]["reason"], "by the GameType tag");
-        }
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let marked: Vec<u8> = format!("\u{feff}{game}").encode_utf16().flat_map(bytes).collect();
+        let sandbox = Sandbox::with("unmarked.pdn", &marked[2..]);
+        sandbox.refuses("replay unmarked.pdn", &["UTF-16 without a byte-order mark", "save it as UTF-8"]);
+        assert_eq!(legal(marked, "", &[])["variants"][0]["reason"], "by the GameType tag");
     }
     let typed = "[Event „Turnier“]\n[Result \"2–0\"]\n1. 32–28 2–0";
     legal(encoding_rs::WINDOWS_1252.encode(typed).0, "", &["not written as", "not UTF-8", "looks like"]);

@@ -1,6 +1,6 @@
 // Comparing the rules in hand with others.
 
-import { attempt, byId, download, element, onClick, onFile } from "./dom.js";
+import { attempt, byId, bytesOf, download, element, onClick, onFile } from "./dom.js";
 import { builtIn, type Lab, type View } from "./lab.js";
 import type { Answers, Draft, TextFile, Trial } from "./protocol.js";
 import { MOST_GAMES, TrialRun } from "./trial-run.js";
@@ -24,7 +24,7 @@ export class CompareView implements View {
       this.hasChosen = true;
     });
     onFile("load-baseline", 1, async (file) => {
-      this.loaded = lab.engine.ask("load", { name: file.name.replace(/\.toml$/i, ""), text: await file.text() });
+      this.loaded = lab.engine.ask("load", { name: file.name.replace(/\.toml$/i, ""), bytes: await bytesOf(file) });
       this.against.querySelector(`[value=${FROM_FILE}]`)?.remove();
       this.against.prepend(new Option(file.name, FROM_FILE, true, true));
       this.hasChosen = true;

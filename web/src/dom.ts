@@ -74,6 +74,11 @@ export function onFile(id: string, megabytes: number, work: (file: File) => unkn
   });
 }
 
+/** The engine decodes files itself, exactly as the command line does. */
+export async function bytesOf(file: File): Promise<number[]> {
+  return [...new Uint8Array(await file.arrayBuffer())];
+}
+
 export function download(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   element("a", { href, download: name }).click();

@@ -1,7 +1,7 @@
 // Playing a game, against a named player or a friend.
 
 import { Board, describe, type Frame } from "../../src/report/board.js";
-import { attempt, byId, download, element, messageOf, notify, onClick, onFile } from "./dom.js";
+import { attempt, byId, bytesOf, download, element, messageOf, notify, onClick, onFile } from "./dom.js";
 import type { Lab, View } from "./lab.js";
 import { toHash } from "./link.js";
 import type { ImportedGame, Match, OnProgress, Position, Side } from "./protocol.js";
@@ -62,7 +62,7 @@ export class PlayView implements View {
     onClick("save-game", () => this.save());
     onFile("load-game", 3, async (file) => {
       this.offer(
-        lab.engine.ask("read-pdn", { rules: lab.rules, bytes: [...new Uint8Array(await file.arrayBuffer())] }),
+        lab.engine.ask("read-pdn", { rules: lab.rules, bytes: await bytesOf(file) }),
       );
     });
   }

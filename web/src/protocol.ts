@@ -114,7 +114,7 @@ export type Learned = [key: string, weights: string][];
 export interface Protocol {
   catalogue: [object, Family[]];
   form: [{ rules: Draft }, Form];
-  load: [{ name: string; text: string }, Draft];
+  load: [{ name: string; bytes: number[] }, Draft];
   save: [{ rules: Draft }, { id: string; text: string }];
   sheet: [{ rules: Draft }, string];
   position: [{ game: Match }, Position];

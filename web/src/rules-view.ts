@@ -1,7 +1,7 @@
 // Writing rules: a question for each switch, on top of a built-in.
 
 import { controlsOf } from "./controls.js";
-import { attempt, byId, download, drawInto, element, notify, onClick, onFile } from "./dom.js";
+import { attempt, byId, bytesOf, download, drawInto, element, notify, onClick, onFile } from "./dom.js";
 import { builtIn, type Lab, type View } from "./lab.js";
 import { toHash } from "./link.js";
 import type { Draft, Form, Question } from "./protocol.js";
@@ -55,7 +55,7 @@ export class RulesView implements View {
       download(`${id}.toml`, text);
     });
     onFile("load-rules", 1, async (file) => {
-      this.replace(lab.engine.ask("load", { name: file.name.replace(/\.toml$/i, ""), text: await file.text() }));
+      this.replace(lab.engine.ask("load", { name: file.name.replace(/\.toml$/i, ""), bytes: await bytesOf(file) }));
     });
     onClick("share", () => this.share());
   }

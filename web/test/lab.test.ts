@@ -59,6 +59,8 @@ test("a contradiction is explained at its question, and keeps the user there", a
   await shows(page, '[id="question-capture.must_huff"] .warning', "huffing is off");
   await page.click("#play-tab");
   await shows(page, "#notice", "cannot be played yet");
+  await load(page, "load-rules", "legacy.toml", Buffer.from('name = "Café"', "latin1"));
+  await page.locator("#notice", { hasText: "save it as UTF-8" }).waitFor();
   await load(page, "load-rules", "bad.toml", "[kings]\nflyng = true");
   await shows(page, "#notice", "kings.flying");
 });

@@ -1,7 +1,7 @@
 //! Reads PDN game by game, finding the rules of each.
 
 use std::collections::HashMap;
-use std::io::{self, Read};
+use std::io::Read;
 use std::sync::Arc;
 
 use super::guess::Guesser;
@@ -51,7 +51,7 @@ pub fn read_from(
     plies: Option<usize>,
     mut each: impl FnMut(Entry) -> Result<()>,
 ) -> Result<()> {
-    let mut games = Reader::new(input).map(|game| game.map_err(|cause| unreadable(name, &cause)));
+    let mut games = Reader::new(input).map(|game| game.map_err(|cause| Error::unreadable(name, &cause)));
     let (mut sample, mut size) = (Vec::new(), 0);
     while sample.len() < SAMPLE[0]
         && size < SAMPLE[1]
@@ -79,11 +79,7 @@ pub fn read(
     each: impl FnMut(Entry) -> Result<()>,
 ) -> Result<()> {
     let name = path.to_string();
-    read_from(path.open().map_err(|cause| unreadable(&name, &cause))?, &name, forced, plies, each)
-}
-
-fn unreadable(name: &str, cause: &io::Error) -> Error {
-    Error::input(format!("cannot read {name}: {cause}")).help("check the path")
+    read_from(path.open().map_err(|cause| Error::unreadable(&name, &cause))?, &name, forced, plies, each)
 }
 
 /// What a game's tags settle.

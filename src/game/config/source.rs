@@ -1,9 +1,9 @@
 //! The text of a file or an argument, and where it came from.
 
+use std::io;
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-
+use crate::support::encoding::decode;
 use crate::support::error::{Error, Location, Result};
 use crate::support::filesystem::FilePath;
 use crate::support::text::{inline_toml, printable, shortened};
@@ -50,28 +50,31 @@ impl Source {
         Self::read_up_to(path, MAX_FILE_BYTES)
     }
 
-    /// Reads UTF-8 or UTF-16, with a byte-order mark or without.
     pub fn read_up_to(path: &FilePath, limit: u64) -> Result<Self> {
-        let unreadable = |cause| Error::input(format!("cannot read {path}: {cause}")).help("check the path");
-        let bytes = path.read(limit + 1).map_err(unreadable)?;
+        let bytes = path.read(limit + 1).map_err(|cause| Error::unreadable(path, &cause))?;
         if bytes.len() as u64 > limit {
             let message = format!("{path} is larger than the limit of {} MiB", limit >> 20);
             return Err(Error::input(message).help("check that it is the file you meant"));
         }
-        let encoding = match (Encoding::for_bom(&bytes), &bytes[..]) {
-            (Some((encoding, _)), _) => encoding,
-            (None, [1..=255, 0, ..]) => UTF_16LE,
-            (None, [0, 1..=255, ..]) => UTF_16BE,
-            _ => UTF_8,
-        };
-        let (text, _, malformed) = encoding.decode(&bytes);
-        let source = Self::text(path.to_string(), text.replace("\r\n", "\n").replace('\r', "\n"));
-        if malformed {
-            let offset = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-            let error = Error::input("this file is in a legacy encoding, which cannot be told from others");
-            return Err(error.at(source.location(offset)).help("save it as UTF-8"));
+        Self::from_bytes(&path.to_string(), &bytes)
+    }
+
+    /// Decodes the file called `origin`. A legacy code page is refused, since these files have too little text
+    /// to tell one from another.
+    pub fn from_bytes(origin: &str, bytes: &[u8]) -> Result<Self> {
+        let mut decoder = decode(bytes);
+        let mut text = io::read_to_string(&mut decoder).map_err(|cause| Error::unreadable(origin, &cause))?;
+        if decoder.code_page().is_some() {
+            // This marks the bytes that are not UTF-8.
+            text = String::from_utf8_lossy(bytes).into_owned();
         }
-        Ok(source)
+        let source = Self::text(origin, text.replace("\r\n", "\n").replace('\r', "\n"));
+        match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| str::from_utf8(bytes).is_err()) {
+            Some(offset) => Err(Error::input("this file is in a legacy encoding, which cannot be told from others")
+                .at(source.location(offset))
+                .help("save it as UTF-8")),
+            None => Ok(source),
+        }
     }
 
     pub fn content(&self) -> &str {

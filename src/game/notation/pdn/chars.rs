@@ -1,13 +1,10 @@
 //! The characters of a file in whatever encoding it was saved in, read as a stream.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
-
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::io::{self, BufRead, BufReader, Read};
 
 use super::MAX_TOKEN_BYTES;
+use crate::support::encoding::{Decoder, decode};
 
 /// A longer line is read in pieces, so that memory does not depend on the file.
 const PIECE_BYTES: u64 = 1 << 16;
@@ -15,45 +12,29 @@ const PIECE_BYTES: u64 = 1 << 16;
 const MAX_PIECES_AHEAD: usize = 200;
 
 pub struct Chars<'a> {
-    input: Box<dyn BufRead + 'a>,
-    /// Learns the code page from the lines that are not UTF-8.
-    detector: EncodingDetector,
+    input: BufReader<Decoder<'a>>,
     piece: String,
     offset: usize,
     /// The pieces after this one that have been looked at.
     ahead: VecDeque<String>,
     /// The line of the next character, from 1.
     pub line: usize,
-    /// The code page of the last line that was not UTF-8.
-    pub code_page: Option<&'static Encoding>,
+    /// Set when a line is read whose characters may not be those that were meant.
+    pub encoding_warning: Option<String>,
     /// Why reading stopped early, if it did.
     pub failure: Option<io::Error>,
 }
 
 impl<'a> Chars<'a> {
-    pub fn new(mut input: impl Read + 'a) -> Self {
-        let mut head = Vec::new();
-        let failure = input.by_ref().take(2).read_to_end(&mut head).err();
-        let unmarked_utf16 = match head[..] {
-            [1..=255, 0] => Some(UTF_16LE),
-            [0, 1..=255] => Some(UTF_16BE),
-            _ => None,
-        };
-        // This turns UTF-16 into UTF-8, and passes anything else through.
-        let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(unmarked_utf16)
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(Cursor::new(head).chain(input));
+    pub fn new(input: impl Read + 'a) -> Self {
         Self {
-            input: Box::new(BufReader::new(decoded)),
-            detector: EncodingDetector::new(Iso2022JpDetection::Deny),
+            input: BufReader::new(decode(input)),
             piece: String::new(),
             offset: 0,
             ahead: VecDeque::new(),
             line: 1,
-            code_page: None,
-            failure,
+            encoding_warning: None,
+            failure: None,
         }
     }
 
@@ -105,11 +86,12 @@ impl<'a> Chars<'a> {
             // Going on to a space keeps a character, or a CR and its LF, in one piece.
             (&mut self.input).take(PIECE_BYTES).read_until(b' ', &mut bytes)?;
         }
-        let text = String::from_utf8(bytes).unwrap_or_else(|legacy| {
-            self.detector.feed(legacy.as_bytes(), false);
-            let code_page = self.code_page.insert(self.detector.guess(None, Utf8Detection::Deny));
-            code_page.decode(legacy.as_bytes()).0.into_owned()
-        });
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        if let Some(code_page) = self.input.get_ref().code_page().filter(|_| !text.is_ascii()) {
+            self.encoding_warning = Some(format!("the text is not UTF-8, and is read as {code_page}"));
+        } else if text.contains(char::REPLACEMENT_CHARACTER) {
+            self.encoding_warning = Some("some characters are damaged, or in another encoding than the rest".into());
+        }
         Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
     }
 

@@ -65,8 +65,8 @@ impl<'a> Reader<'a> {
             }
             last_line = self.chars.line;
         }
-        if let Some(code_page) = self.chars.code_page.take() {
-            text.game.warn(format!("the text is not UTF-8, and is read as {}", code_page.name()), text.game.line);
+        if let Some(warning) = self.chars.encoding_warning.take() {
+            text.game.warn(warning, text.game.line);
         }
         text.finish()
     }
