@@ -159,10 +159,10 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     }
 }
 
-/// `text` as a shell must be given it.
+/// `text` as one word of a shell command, quoted if it has to be.
 pub fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "._-/=,".contains(c)) && !text.is_empty();
-    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', "'\\''")) }
+    // Quoting fails only on a NUL, which no argument or path can hold.
+    shlex::try_quote(text).map_or_else(|_| printable(text).into_owned(), Cow::into_owned)
 }
 
 #[cfg(test)]

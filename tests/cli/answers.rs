@@ -77,7 +77,7 @@ fn each_answer_names_its_players_and_the_interval_that_it_used() {
     contains_all(
         &text,
         &[
-            "draughtslab compare english --against english --set kings.flying=true --levels 20,60 --players child --out out --time",
+            "draughtslab compare english --against english --set 'kings.flying=true' --levels '20,60' --players child --out out --time",
         ],
     );
     for row in sandbox.rows("out/differences.csv") {

@@ -143,7 +143,7 @@ fn mends_for_an_override_are_accepted() {
         let key = format!("{table}.{key}");
         for error in SLIPS.iter().filter_map(|slip| english.set(&key, slip).err()).map(|error| error.to_string()) {
             let Some(advice) = help(&error).strip_prefix("write --set ") else { continue };
-            let value = advice.trim_matches('\'').replace(r"'\''", "'").replacen(&format!("{key}="), "", 1);
+            let value = shlex::split(advice).unwrap().concat().replacen(&format!("{key}="), "", 1);
             assert!(english.set(&key, &value).is_ok(), "{error}");
             mends += 1;
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::support::encoding::decode;
 use crate::support::error::{Error, Location, Result};
 use crate::support::filesystem::FilePath;
-use crate::support::text::{inline_toml, printable, shortened};
+use crate::support::text::{inline_toml, printable, shell_word, shortened};
 
 /// The largest variant or tournament file.
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -105,7 +105,13 @@ impl Source {
             _ => value.to_owned(),
         };
         match &self.form {
-            Form::Override(key) => format!("write --set {}", shell_word(key, &value)),
+            Form::Override(key) => {
+                // `--set` takes a bare word for text, so a word needs no TOML quotes.
+                let bare = value.trim_matches('"');
+                let is_word = bare.starts_with(char::is_alphabetic) && bare.chars().all(is_in_key);
+                let needs_quotes = !is_word || matches!(bare, "true" | "false");
+                format!("write --set {key}={}", shell_word(if needs_quotes { &value } else { bare }))
+            }
             Form::Flags => {
                 let flag = if key == "kind" { "agent".into() } else { key.replace('_', "-") };
                 format!("write --{flag} {}", value.trim_matches('"'))
@@ -129,16 +135,6 @@ impl Source {
     pub fn location(&self, offset: usize) -> Location {
         let (number, text) = self.line_at(offset);
         Location { origin: self.origin.clone(), line: self.is_file().then(|| (number, shortened(text.trim(), 160))) }
-    }
-}
-
-/// `key=value` as a shell must be given it. A word needs no TOML quotes there.
-fn shell_word(key: &str, value: &str) -> String {
-    let bare = value.trim_matches('"');
-    let is_word = bare.starts_with(char::is_alphabetic) && !matches!(bare, "true" | "false");
-    match if is_word { bare } else { value } {
-        plain if plain.chars().all(is_in_key) => format!("{key}={plain}"),
-        _ => format!("'{key}={}'", value.replace('\'', r"'\''")),
     }
 }
 
