@@ -27,6 +27,7 @@ mod game;
 #[cfg(not(target_family = "wasm"))]
 mod host;
 mod lab;
+mod migrate;
 mod players;
 #[cfg(all(fuzzing, not(test)))]
 #[doc(hidden)]

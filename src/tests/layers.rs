@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Each module may use only those before it.
-const ORDER: [&str; 29] = [
+const ORDER: [&str; 30] = [
     "support",
     "game::board",
     "game::rules",
@@ -14,6 +14,7 @@ const ORDER: [&str; 29] = [
     "game::config",
     "game::explain",
     "game::archive",
+    "migrate",
     "players::endgame",
     "players::agents",
     "players::training",

@@ -51,9 +51,12 @@ fn directions_in_a_written_out_file_still_follow_its_grid() {
 }
 
 #[test]
-fn a_file_with_the_name_of_a_later_built_in_is_still_read() {
-    let sandbox = Sandbox::with("german", "name = 'My own'");
-    assert!(sandbox.ok("show german").contains("My own"));
+fn a_file_comes_before_a_built_in_of_its_name_and_a_folder_does_not() {
+    let sandbox = Sandbox::new();
+    for id in ["german", "russian"] {
+        sandbox.write(id, format!("name = 'My own'\nextends = '{id}'"));
+        assert!(sandbox.ok(&format!("show {id}")).contains("My own"));
+    }
     sandbox.ok("compare dumm --levels 2 --games 2 --out dameo");
     assert!(sandbox.ok("show dameo").contains("Freeling"));
 }

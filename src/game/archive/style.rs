@@ -35,8 +35,7 @@ impl Style {
         if let Some((number, id, usual)) = game_type {
             // Square 1 is at White's top left, which is the bottom right for a Black that starts.
             let (colour, numbers) = if start.turn == Side::White { ('W', "N2") } else { ('B', "N1") };
-            let is_or_was_built_in = Variant::built_in(id).is_ok_and(|known| known.rules.is_or_was(rules.fingerprint));
-            if usual.starts_with('A') && is_or_was_built_in && id == variant.id {
+            if usual.starts_with('A') && is_built_in && id == variant.id {
                 let numbering = customary_numbering(variant).unwrap_or_default();
                 names = Spelling { algebraic: true, numbering }.names(geometry);
             }

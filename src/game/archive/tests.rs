@@ -74,8 +74,8 @@ fn random_games_under_random_rules_read_back() {
         let [entry] = &entries(text.as_bytes())[..] else { panic!("{text}") };
         assert_eq!(entry.warnings, [], "{text}");
         assert_eq!(
-            entry.reading.as_ref().unwrap().variant.to_stored_table()["draw"],
-            variant.to_stored_table()["draw"]
+            entry.reading.as_ref().unwrap().variant.to_listed_table()["draw"],
+            variant.to_listed_table()["draw"]
         );
         assert_eq!(entry.checked.as_ref().map(|game| &game.moves).ok(), Some(&moves), "{:?}\n{text}", entry.checked);
     }

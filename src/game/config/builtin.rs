@@ -57,28 +57,3 @@ pub const FAMILIES: [(&str, &[&str]); 9] = [
     ("Every square", &["turkish", "armenian", "croda", "dameo", "gothic"]),
     ("Other goals", &["antidraughts", "poddavki", "suicide", "breakthrough", "kingscourt"]),
 ];
-
-/// Whether the first release had this built-in. A file that bears the name of a later one was read
-/// then, and so still is.
-pub fn is_original(id: &str) -> bool {
-    const ORIGINALS: usize = 24;
-    VARIANTS.ids()[..ORIGINALS].contains(&id)
-}
-
-/// The draw rules that a built-in had before they were corrected, as overrides of its own file.
-/// Weights and runs that were stored under them go on working.
-pub fn former_rules(id: &str) -> &'static [&'static str] {
-    const INTERNATIONAL: &[&str] =
-        &["draw.king_moves = 25", "draw.endgames = [{ pieces = 3, moves = 16 }, { pieces = 2, moves = 5 }]"];
-    match id {
-        "killer" | "czech" | "american-pool" | "thai" | "spanish" => INTERNATIONAL,
-        "spantsiretti" => &["draw.endgames = [
-            { min_kings = 3, moves = 15 },
-            { material = 'both-kings', min_pieces = 4, pieces = 5, restart = true, moves = 30 },
-            { material = 'both-kings', min_pieces = 6, pieces = 7, restart = true, moves = 60 },
-            { min_pieces = 3, pieces = 3, long_diagonal = true, moves = 5 },
-            { pieces = 2, moves = 5 },
-        ]"],
-        _ => &[],
-    }
-}

@@ -22,9 +22,7 @@ impl Variant {
         let own = VARIANTS.find(&self.id).map(|(id, _)| (id, id));
         let mut names: Vec<String> =
             SCAN.into_iter().chain(own).filter(|(_, id)| moves_alike(id)).map(|(name, _)| name.to_owned()).collect();
-        names.extend(
-            [self.rules.fingerprint, self.rules.written_fingerprint()].map(|rules| format!("rules-{rules:016x}")),
-        );
+        names.push(format!("rules-{:016x}", self.rules.fingerprint));
         names.dedup();
         names
     }

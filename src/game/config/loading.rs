@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::builtin::{VARIANTS, former_rules, is_original};
+use super::builtin::VARIANTS;
 use super::document::Document;
 use super::item::Item;
 use super::source::Source;
@@ -31,24 +31,26 @@ impl Variant {
         draft.finish()
     }
 
-    /// Loads `reference`, a path taken from `folder` unless it is an id, then applies `KEY=VALUE` overrides.
+    /// Loads `reference`, a path from `folder` or the id of a built-in, then applies `KEY=VALUE` overrides.
     pub(crate) fn resolve(reference: &str, folder: &FilePath, overrides: &[String]) -> Result<Self> {
-        let found = Found::locate(reference, folder)?;
-        let mut draft = Draft::new(&found.id);
-        draft.apply_found(&found, &mut vec![found.identity.clone()])?;
-        draft.apply_overrides(overrides)?;
-        draft.finish()
+        Found::locate(reference, folder, &[])?.load(overrides)
     }
 
     /// The game that `reference` extends, if it extends one.
     pub(crate) fn parent_of(reference: &str, folder: &FilePath) -> Result<Option<Self>> {
-        let found = Found::locate(reference, folder)?;
-        Self::parent_in(&found.source, &found.folder)
+        let found = Found::locate(reference, folder, &[])?;
+        Self::parent_after(&found.source, &found.folder, &[found.identity])
     }
 
     /// The same for the variant file `source`, whose paths start from `folder`.
     pub(crate) fn parent_in(source: &Source, folder: &FilePath) -> Result<Option<Self>> {
-        Document::read(source, |table| table.read("extends", |item| Self::resolve(item.text()?, folder, &[])))
+        Self::parent_after(source, folder, &[])
+    }
+
+    fn parent_after(source: &Source, folder: &FilePath, lineage: &[PathBuf]) -> Result<Option<Self>> {
+        Document::read(source, |table| {
+            table.read("extends", |item| Found::locate(item.text()?, folder, lineage)?.load(&[]))
+        })
     }
 
     pub(crate) fn with_overrides(&self, overrides: &[String]) -> Result<Self> {
@@ -62,15 +64,14 @@ impl Variant {
     }
 
     fn draft_with(&self, overrides: &[String]) -> Result<Draft> {
-        let former = self.rules.former.as_ref().map(|former| former.switches().clone());
         let (switches, assumed) = (self.rules.switches().clone(), self.assumed.clone());
-        let mut draft = Draft { switches, former, assumed, ..Draft::new(&self.id) };
+        let mut draft = Draft { switches, assumed, ..Draft::new(&self.id) };
         draft.apply_overrides(overrides).map(|()| draft)
     }
 
     /// Reads what `spelt_out` wrote.
     pub(crate) fn from_spelt_out(id: &str, text: &str) -> Result<Self> {
-        Self::from_switches(id, Switches::original_defaults())?
+        Self::from_switches(id, Switches::baseline())?
             .with_overrides(&text.split(';').map(str::to_owned).collect::<Vec<_>>())
     }
 
@@ -104,22 +105,24 @@ struct Found {
     folder: FilePath,
     /// The same for every spelling of the same file, so that a cycle shows.
     identity: PathBuf,
-    former_rules: &'static [&'static str],
 }
 
 impl Found {
-    fn locate(reference: &str, folder: &FilePath) -> Result<Self> {
+    fn load(&self, overrides: &[String]) -> Result<Variant> {
+        let mut draft = Draft::new(&self.id);
+        draft.apply_file(&self.source, &self.folder, &mut vec![self.identity.clone()])?;
+        draft.apply_overrides(overrides)?;
+        draft.finish()
+    }
+
+    /// A file called `reference` comes before a built-in of that name. The exception is a file that is in
+    /// `lineage`, the chain being loaded, so that a file called `russian` can extend the built-in `russian`.
+    fn locate(reference: &str, folder: &FilePath, lineage: &[PathBuf]) -> Result<Self> {
         let path = folder.join(reference);
-        let is_meant = |&(id, _): &(&str, &str)| is_original(id) || !path.is_file();
-        if let Some((id, text)) = VARIANTS.find(reference).filter(is_meant) {
+        let is_file = path.is_file() && !lineage.contains(&path.identity());
+        if let Some((id, text)) = VARIANTS.find(reference).filter(|_| !is_file) {
             let source = Source::text(format!("built-in {id}"), text);
-            return Ok(Self {
-                id: id.to_owned(),
-                source,
-                folder: FilePath::default(),
-                identity: id.into(),
-                former_rules: former_rules(id),
-            });
+            return Ok(Self { id: id.to_owned(), source, folder: FilePath::default(), identity: id.into() });
         }
         if path.is_bare_name() {
             let described = VARIANTS.described_as(reference);
@@ -133,13 +136,7 @@ impl Found {
             };
             return Err(Error::input(format!("`{reference}` is neither a built-in variant nor a file")).help(help));
         }
-        Ok(Self {
-            source: Source::read(&path)?,
-            id: path.stem(),
-            folder: path.folder(),
-            identity: path.identity(),
-            former_rules: &[],
-        })
+        Ok(Self { source: Source::read(&path)?, id: path.stem(), folder: path.folder(), identity: path.identity() })
     }
 }
 
@@ -152,8 +149,6 @@ struct Draft {
     source: String,
     assumed: Vec<String>,
     switches: Switches,
-    /// The same before a default, or a built-in in the chain, was corrected.
-    former: Option<Switches>,
     /// Where keys were set, oldest first.
     settings: Vec<(&'static str, Location)>,
 }
@@ -161,16 +156,6 @@ struct Draft {
 impl Draft {
     fn new(id: &str) -> Self {
         Self { id: id.to_owned(), ..Self::default() }
-    }
-
-    fn apply_found(&mut self, found: &Found, lineage: &mut Vec<PathBuf>) -> Result<()> {
-        self.apply_file(&found.source, &found.folder, lineage)?;
-        if !found.former_rules.is_empty() {
-            let mut former = self.clone();
-            former.apply_overrides(&found.former_rules.iter().map(ToString::to_string).collect::<Vec<_>>())?;
-            self.former = Some(former.switches);
-        }
-        Ok(())
     }
 
     /// Applies a file's ancestors, then the file. `lineage` holds the files that led here.
@@ -193,7 +178,7 @@ impl Draft {
     fn apply_ancestors(&mut self, table: &Table, folder: &FilePath, lineage: &mut Vec<PathBuf>) -> Result<()> {
         check_format(table)?;
         if let Some(item) = table.get("extends") {
-            let parent = Found::locate(item.text()?, folder).map_err(|error| error.at(item.location()))?;
+            let parent = Found::locate(item.text()?, folder, lineage).map_err(|error| error.at(item.location()))?;
             let repeats = lineage.contains(&parent.identity);
             lineage.push(parent.identity.clone());
             if repeats {
@@ -206,9 +191,7 @@ impl Draft {
                 let message = format!("`extends` goes deeper than the limit of {MAX_EXTENDS_DEPTH} files");
                 return Err(item.error(message).help("`draughtslab show FILE --toml` flattens a chain into one file"));
             }
-            self.apply_found(&parent, lineage)?;
-        } else {
-            self.former = Some(Switches::original_defaults());
+            self.apply_file(&parent.source, &parent.folder, lineage)?;
         }
         Ok(())
     }
@@ -247,7 +230,6 @@ impl Draft {
             }
         })?;
         (switch.set)(&mut self.switches, switch::read(&item.renamed(key), &switch.domain)?);
-        self.former.iter_mut().for_each(|former| (switch.copy)(former, &self.switches));
         self.assumed.retain(|assumed| assumed != switch.key);
         self.settings.push((switch.key, item.location()));
         Ok(())
@@ -284,11 +266,8 @@ impl Draft {
             .map(|text| fen::parse_on(&self.switches.geometry(), text, self.switches.board.first))
             .transpose()
             .map_err(|error| blame(&["board.start"], error))?;
-        let mut rules =
+        let rules =
             Rules::new(self.switches.clone(), start).map_err(|Contradiction { keys, error }| blame(keys, error))?;
-        let former = self.former.filter(|former| *former != self.switches);
-        rules.former =
-            former.map(|former| Variant::from_switches(&self.id, former)).transpose()?.map(|former| former.rules);
         let Self { id, name, description, source, assumed, .. } = self;
         let name = if name.is_empty() { id.clone() } else { name };
         Ok(Variant { id, name, description, source, assumed, rules: Arc::new(rules) })

@@ -72,20 +72,11 @@ impl Variant {
         SWITCHES.iter().filter(|switch| needed.contains(&switch.key)).collect()
     }
 
-    /// As a run stores it. A switch that came after the first release is left out while it has its
-    /// default, so that shards of one run from different releases have the same plan.
-    pub(crate) fn to_stored_table(&self) -> toml::Table {
-        const ORIGINALS: &str = "board.size board.rows board.empty_back_rows board.long_diagonal board.first \
-            board.start board.grid men.capture_backward men.capture_kings kings.flying kings.landing kings.max_run \
-            capture.compulsory capture.huffing capture.maximum capture.prefer capture.removal capture.reverse \
-            capture.orthogonal crowning.mid_chain crowning.pool draw.king_moves draw.no_capture_moves \
-            draw.repetitions draw.endgames win.goal";
-        self.to_table(|switch| ORIGINALS.split(' ').any(|key| key == switch.key) || switch.is_changed(&self.rules))
-    }
-
-    /// The same with its id, to stand in a list of variants.
+    /// The id and every switch, to stand in a list of variants. As in [`Self::to_toml`], directions that follow
+    /// the grid are not set, so that they go on following it.
     pub(crate) fn to_listed_table(&self) -> toml::Table {
-        [("id".to_owned(), self.id.as_str().into())].into_iter().chain(self.to_stored_table()).collect()
+        let table = self.to_table(|switch| !switch.follows_the_grid(&self.rules));
+        [("id".to_owned(), self.id.as_str().into())].into_iter().chain(table).collect()
     }
 
     /// The header and the `wanted` switches.
@@ -130,14 +121,5 @@ mod tests {
         let today = Variant::built_in("international").unwrap().rules;
         assert_ne!(today.fingerprint, stored.fingerprint);
         assert_eq!(Variant::from_spelt_out("", &spelt_out(today.resolved())).unwrap().rules, today);
-    }
-
-    #[test]
-    fn a_file_that_relies_on_a_corrected_default_knows_its_former_fingerprint() {
-        let stored = Variant::from_spelt_out("", "board.size = 8; draw.king_moves = 7").unwrap().rules;
-        for head in ["", "extends = 'international'"] {
-            let today = from_text(&format!("{head}\nboard.size = 8\ndraw.king_moves = 7")).rules;
-            assert!(today != stored && today.is_or_was(stored.fingerprint));
-        }
     }
 }

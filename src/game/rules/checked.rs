@@ -1,7 +1,6 @@
 //! Switches that are known to be playable.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
 use super::choices::Goal;
 use super::directions::{self, Step};
@@ -24,8 +23,6 @@ pub struct Rules {
     start: Position<Wide>,
     /// The same for the same rules in every release, however they are written, to tie stored weights and tables to them.
     pub fingerprint: u64,
-    /// What the same files meant before a default or a built-in among them was corrected, if that differs.
-    pub former: Option<Arc<Rules>>,
     /// Whether an endgame rule can apply while a side has no king.
     has_kingless_endgame: bool,
     /// The most pieces that the board can hold while an endgame rule applies.
@@ -99,7 +96,6 @@ impl Rules {
         let resolved = resolve(&switches, &geometry, &start);
         Ok(Self {
             fingerprint: fingerprint(&resolved),
-            former: None,
             switches,
             resolved,
             geometry,
@@ -109,17 +105,6 @@ impl Rules {
             men_cannot_draw,
             allowances,
         })
-    }
-
-    /// What the first release took for the fingerprint, which depended on how the rules were written.
-    pub fn written_fingerprint(&self) -> u64 {
-        fingerprint(&self.switches)
-    }
-
-    /// Whether what was stored with `fingerprint` was made under these rules, as they are or as they were.
-    pub fn is_or_was(&self, fingerprint: u64) -> bool {
-        [self.fingerprint, self.written_fingerprint()].contains(&fingerprint)
-            || self.former.as_ref().is_some_and(|former| former.is_or_was(fingerprint))
     }
 
     /// A quick test that is false only if no endgame rule fits.
@@ -212,7 +197,8 @@ impl std::ops::Deref for Rules {
     }
 }
 
-fn fingerprint(switches: &Switches) -> u64 {
+/// A hash of `switches` as they are written. That of [`Rules`] is taken from the resolved switches.
+pub fn fingerprint(switches: &Switches) -> u64 {
     Seed(0).named(&spelt_out(switches)).0 >> 1
 }
 

@@ -12,7 +12,7 @@ mod switch;
 mod switches;
 mod value;
 
-pub use checked::Rules;
+pub use checked::{Rules, fingerprint};
 pub use choices::{Goal, Landing, MidChain, Preference, Removal};
 pub use declaration::Role;
 pub use difference::{Difference, differences, play_alike};

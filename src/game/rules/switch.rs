@@ -121,10 +121,10 @@ impl std::fmt::Debug for Switch {
     }
 }
 
-/// The overrides that turn the original defaults into `switches`, joined by semicolons. The size always
+/// The overrides that turn [`Switches::baseline`] into `switches`, joined by semicolons. The size always
 /// comes first. A switch that a later release adds does not change the text, as long as it is left alone.
 pub fn spelt_out(switches: &Switches) -> String {
-    let defaults = Switches::original_defaults();
+    let defaults = Switches::baseline();
     let is_needed = |switch: &&Switch| {
         matches!(switch.domain, Domain::Size) || (switch.value)(switches) != switch.default_among(&defaults, switches)
     };

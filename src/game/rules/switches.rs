@@ -394,12 +394,32 @@ fn lines_of_the_grid(switches: &Switches) -> Value {
 }
 
 impl Switches {
-    /// The defaults of the first release. Fingerprints, weights and PDN `Rules` tags record only what
-    /// differs from these, so they must stay as they are even where a default is corrected.
-    pub fn original_defaults() -> Self {
+    /// Fingerprints, weights and PDN `Rules` tags record only what differs from these switches. They are part of
+    /// those formats, so they do not follow a change of the defaults.
+    pub fn baseline() -> Self {
         let mut switches = Self::default();
         switches.draw.endgames = vec![EndgameRule::lone_king(3, 16), EndgameRule::lone_king(2, 5)];
         switches
+    }
+
+    /// The same switches with the draw rules of `other`.
+    pub fn with_draws_of(&self, other: &Self) -> Self {
+        let mut mixed = self.clone();
+        SWITCHES
+            .iter()
+            .filter(|switch| switch.role() == Role::Draws)
+            .for_each(|switch| (switch.copy)(&mut mixed, other));
+        mixed
+    }
+
+    /// The same switches with the long diagonal on the other side.
+    pub fn mirrored(&self) -> Self {
+        let mut mirrored = self.clone();
+        mirrored.board.long_diagonal = match self.board.long_diagonal {
+            LongDiagonal::Left => LongDiagonal::Right,
+            LongDiagonal::Right => LongDiagonal::Left,
+        };
+        mirrored
     }
 
     pub fn geometry(&self) -> Geometry {
