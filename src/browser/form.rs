@@ -59,7 +59,7 @@ fn question(switch: &Switch, switches: &Switches, base: &Variant, rules: Option<
 fn control(switch: &Switch, switches: &Switches, value: rules::Value) -> Value {
     let words = |value: &rules::Value| {
         let mut changed = switches.clone();
-        // The flag adds to the lists of captures, and would hide what one item of them means.
+        // The flag adds to the lists of captures, so it would mask the effect of a single item.
         changed.capture.orthogonal = false;
         (switch.set)(&mut changed, value.clone());
         capitalised(&switch.words(&changed))

@@ -18,7 +18,7 @@ use crate::support::services::Services;
 use comparing::{Gathered, Trial};
 use draft::Draft;
 use memory::Memory;
-use playing::Match;
+use playing::GameRecord;
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "kebab-case")]
@@ -28,12 +28,12 @@ enum Request {
     Load { name: String, bytes: Vec<u8> },
     Save { rules: Draft },
     Sheet { rules: Draft },
-    Position { game: Match },
-    Refusal { game: Match, huffed: Option<u16>, path: Vec<u16> },
-    Reply { game: Match, player: String, seed: u32 },
-    Hint { game: Match },
-    Review { game: Match },
-    WritePdn { game: Match, white: String, black: String },
+    Position { game: GameRecord },
+    Refusal { game: GameRecord, huffed: Option<u16>, path: Vec<u16> },
+    Reply { game: GameRecord, player: String, seed: u32 },
+    Hint { game: GameRecord },
+    Review { game: GameRecord },
+    WritePdn { game: GameRecord, white: String, black: String },
     ReadPdn { rules: Draft, bytes: Vec<u8> },
     Remember { learned: Vec<(String, String)> },
     Learned,
@@ -54,13 +54,13 @@ pub struct Shell {
     on_progress: OnProgress,
 }
 
-struct Progress {
+struct ProgressReporter {
     /// The steps that are done, and all of them.
     steps: std::sync::Mutex<(u64, u64)>,
     on_progress: OnProgress,
 }
 
-impl Progress {
+impl ProgressReporter {
     fn update(&self, change: impl FnOnce(&mut (u64, u64))) {
         if let Ok(mut steps) = self.steps.lock() {
             change(&mut steps);
@@ -69,7 +69,7 @@ impl Progress {
     }
 }
 
-impl Observer for Progress {
+impl Observer for ProgressReporter {
     fn started(&self, done: u64, total: u64) {
         self.update(|steps| *steps = (done, total));
     }
@@ -98,7 +98,7 @@ impl Shell {
 
     fn serve(&mut self, request: Request) -> Result<Value> {
         let services = &Services { cache: Some(self.memory.clone()), ..Services::default() };
-        let progress = &Progress { steps: Default::default(), on_progress: self.on_progress };
+        let progress = &ProgressReporter { steps: Default::default(), on_progress: self.on_progress };
         match request {
             Request::Catalogue => form::catalogue(),
             Request::Form { rules } => form::form(&rules),
@@ -111,7 +111,7 @@ impl Shell {
             Request::Hint { game } => game.hint(services),
             Request::Review { game } => game.review(services, progress),
             Request::WritePdn { game, white, black } => game.pdn(&white, &black).map(Value::from),
-            Request::ReadPdn { rules, bytes } => Match::read(&rules, &bytes),
+            Request::ReadPdn { rules, bytes } => GameRecord::read(&rules, &bytes),
             Request::Remember { learned } => Ok(self.memory.remember(learned).into()),
             Request::Learned => Ok(json!(self.memory.take_news())),
             Request::LastGame { trial } => Ok(trial.plan()?.fixtures().last_game().into()),

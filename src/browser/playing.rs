@@ -23,7 +23,7 @@ use crate::support::services::Services;
 use crate::support::text::Named;
 
 #[derive(Deserialize, Serialize)]
-pub struct Match {
+pub struct GameRecord {
     rules: Draft,
     /// Where it starts, if not from the start of its rules.
     fen: Option<String>,
@@ -37,7 +37,7 @@ struct Replayed {
     moves: Vec<Move<Wide>>,
 }
 
-impl Match {
+impl GameRecord {
     fn replayed(&self) -> Result<Replayed> {
         let variant = self.rules.variant()?;
         let (mut game, mut moves) =

@@ -74,7 +74,7 @@ impl Case<'_> {
         Some(format!("{} ({})", lead.unwrap_or_else(|| switch.words(rules)), switch.assignment(rules)))
     }
 
-    /// Faults that no choice of switches would mend.
+    /// Faults that no choice of switches would make legal.
     fn misplaced(&self) -> Option<String> {
         let (position, geometry, rules) = (self.position, self.engine.geometry(), self.engine.rules());
         if self.legal.is_empty() {

@@ -83,7 +83,7 @@ impl Modern {
         )
     }
 
-    /// The same with arguments, which travel in registers as what a closure captures does not.
+    /// The same with arguments, which are passed in registers, unlike what a closure captures.
     #[inline(always)]
     pub fn call<A, B, C, R>(self, a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
@@ -112,7 +112,7 @@ pub fn prefetch<T>(place: &T) {
     }
 }
 
-/// Asks for large pages under `table`, so that a look-up at random does not also miss its page's address.
+/// Asks for large pages under `table`, so that random look-ups cause fewer TLB misses.
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 pub fn prefer_large_pages(table: &mut [u64]) {
     #[cfg(target_os = "linux")]

@@ -25,12 +25,12 @@ struct Details {
     message: String,
     location: Option<Location>,
     help: Option<String>,
-    mend: Option<Mend>,
+    fix: Option<Fix>,
 }
 
 /// Values that might be accepted in place of one that was refused.
 #[derive(Clone, Debug)]
-pub(crate) struct Mend {
+pub(crate) struct Fix {
     /// The key as the user wrote it.
     pub key: String,
     /// The bytes of its whole value.
@@ -102,7 +102,7 @@ impl Error {
             message,
             location: None,
             help: None,
-            mend: None,
+            fix: None,
         }))
     }
 
@@ -111,15 +111,15 @@ impl Error {
         self
     }
 
-    pub(crate) fn mend(mut self, mend: Mend) -> Self {
-        self.0.mend = Some(mend);
+    pub(crate) fn fix(mut self, fix: Fix) -> Self {
+        self.0.fix = Some(fix);
         self
     }
 
-    /// Hands over the mend, if the fault is in `origin`.
-    pub(crate) fn take_mend(&mut self, origin: &str) -> Option<Mend> {
+    /// Takes the suggested fix out of the error, if the mistake is in the file `origin`.
+    pub(crate) fn take_fix(&mut self, origin: &str) -> Option<Fix> {
         let is_there = self.place().is_some_and(|place| place.origin == origin);
-        self.0.mend.take_if(|_| is_there)
+        self.0.fix.take_if(|_| is_there)
     }
 
     pub(crate) fn place(&self) -> Option<&Location> {

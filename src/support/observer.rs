@@ -1,6 +1,6 @@
 //! Progress and warnings, on their way to whoever shows them.
 
-/// Hears how long work is going.
+/// Receives the progress of long work.
 pub trait Observer: Sync {
     /// Play is about to start, with `done` of `total` games behind it.
     fn started(&self, _done: u64, _total: u64) {}
@@ -10,5 +10,5 @@ pub trait Observer: Sync {
     fn warned(&self, _warning: &str) {}
 }
 
-/// An observer that hears nothing.
+/// An observer that ignores everything.
 impl Observer for () {}

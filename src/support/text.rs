@@ -71,22 +71,22 @@ pub fn suggestion(typed: &str, candidates: &[&str]) -> String {
     }
 }
 
-fn steers(c: char) -> bool {
+fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// Spells out control characters, so that text from a file cannot steer a terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(steers) {
+    if !text.contains(is_control) {
         return text.into();
     }
-    let spell = |c: char| if steers(c) { c.escape_default().to_string() } else { c.to_string() };
+    let spell = |c: char| if is_control(c) { c.escape_default().to_string() } else { c.to_string() };
     text.chars().map(spell).collect::<String>().into()
 }
 
 /// `value` on one line that cannot steer a terminal. JSON itself escapes only the controls below a space.
 pub fn inline_json(value: &serde_json::Value) -> String {
-    let escape = |c: char| if steers(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    let escape = |c: char| if is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
     value.to_string().chars().map(escape).collect()
 }
 
@@ -94,7 +94,7 @@ pub fn inline_json(value: &serde_json::Value) -> String {
 pub fn inline_toml(value: &toml::Value) -> String {
     match value {
         // A JSON string is a TOML string too.
-        toml::Value::String(text) if text.contains(steers) => inline_json(&text.as_str().into()),
+        toml::Value::String(text) if text.contains(is_control) => inline_json(&text.as_str().into()),
         toml::Value::Array(items) => format!("[{}]", items.iter().map(inline_toml).collect::<Vec<_>>().join(", ")),
         other => other.to_string(),
     }

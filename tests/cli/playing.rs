@@ -66,7 +66,7 @@ fn the_example_moves_are_legal_on_any_board() {
 }
 
 #[test]
-fn the_mend_for_an_agents_flag_is_a_flag() {
+fn the_fix_for_an_agents_flag_is_a_flag() {
     Sandbox::new().refuses("play english --oversight 20", &["write --oversight 0.2"]);
     Sandbox::new().refuses("play english --agent gredy", &["write --agent greedy"]);
 }

@@ -4,7 +4,7 @@ import { Board, describe, type Frame } from "../../src/report/board.js";
 import { attempt, byId, bytesOf, download, element, messageOf, notify, onClick, onFile } from "./dom.js";
 import type { Lab, View } from "./lab.js";
 import { toHash } from "./link.js";
-import type { ImportedGame, Match, OnProgress, Position, Side } from "./protocol.js";
+import type { GameRecord, ImportedGame, OnProgress, Position, Side } from "./protocol.js";
 import { Selection } from "./selection.js";
 import { keep, recall } from "./storage.js";
 import { Thinker } from "./thinker.js";
@@ -15,8 +15,8 @@ const LEAST_REPLY_MS = 450;
 
 const COST_NOTE = "A cost of 0.5 turns a win into a draw, or a draw into a loss. A slip in a lost game costs little.";
 
-interface Sitting {
-  game: Match;
+interface PlayState {
+  game: GameRecord;
   opponent: string;
   /** The user's colour. */
   side: Side;
@@ -32,7 +32,7 @@ export class PlayView implements View {
   private readonly opponent = byId<HTMLSelectElement>("opponent");
   private readonly side = byId<HTMLSelectElement>("side");
   private readonly thinker: Thinker;
-  private sitting: Sitting;
+  private state: PlayState;
   private position!: Position;
   private selection!: Selection;
   /** The ply on show, if it is an earlier one. */
@@ -41,15 +41,15 @@ export class PlayView implements View {
 
   constructor(private readonly lab: Lab) {
     this.thinker = new Thinker(lab.module);
-    const stored = recall<Sitting>("game", ({ game }) => lab.engine.ask("position", { game }));
-    this.sitting = stored ?? {
+    const stored = recall<PlayState>("game", ({ game }) => lab.engine.ask("position", { game }));
+    this.state = stored ?? {
       game: { rules: lab.rules, fen: null, moves: [] },
       opponent: "casual",
       side: "white",
       seed: 1,
     };
     const reseat = (): Promise<void> =>
-      attempt(() => this.sit({ opponent: this.opponent.value, side: this.side.value as Side }));
+      attempt(() => this.setState({ opponent: this.opponent.value, side: this.side.value as Side }));
     this.opponent.addEventListener("change", reseat);
     this.side.addEventListener("change", reseat);
     onClick("new-game", () => this.replace({ rules: lab.rules, fen: null, moves: [] }));
@@ -61,53 +61,51 @@ export class PlayView implements View {
     onClick("resume", () => this.look(null));
     onClick("save-game", () => this.save());
     onFile("load-game", 3, async (file) => {
-      this.offer(
-        lab.engine.ask("read-pdn", { rules: lab.rules, bytes: await bytesOf(file) }),
-      );
+      this.offer(lab.engine.ask("read-pdn", { rules: lab.rules, bytes: await bytesOf(file) }));
     });
   }
 
   open(): void {
-    const { game } = this.sitting;
+    const { game } = this.state;
     const isFresh = game.moves.length === 0 && game.fen === null;
-    this.sit(isFresh ? { game: { ...game, rules: this.lab.rules } } : {});
+    this.setState(isFresh ? { game: { ...game, rules: this.lab.rules } } : {});
   }
 
   /** Takes on `changes`, stores them, and lets the opponent move if it is to. */
-  private sit(changes: Partial<Sitting>): void {
-    const sitting = { ...this.sitting, ...changes };
-    this.position = this.lab.engine.ask("position", { game: sitting.game });
+  private setState(changes: Partial<PlayState>): void {
+    const state = { ...this.state, ...changes };
+    this.position = this.lab.engine.ask("position", { game: state.game });
     this.thinker.interrupt();
-    this.sitting = sitting;
-    keep("game", sitting);
+    this.state = state;
+    keep("game", state);
     this.selection = new Selection(this.position.legal);
-    this.opponent.value = sitting.opponent;
-    this.side.value = sitting.side;
+    this.opponent.value = state.opponent;
+    this.side.value = state.side;
     byId("game-title").textContent = this.position.name;
-    byId("old-rules").hidden = toHash(sitting.game.rules) === toHash(this.lab.rules);
+    byId("old-rules").hidden = toHash(state.game.rules) === toHash(this.lab.rules);
     this.listMoves();
     this.look(null);
     if (!this.position.result && !this.isUsersTurn()) attempt(() => this.awaitReply());
   }
 
-  private replace(game: Match, changes: Partial<Sitting> = {}): void {
-    const [former, isUnfinished] = [this.sitting, this.sitting.game.moves.length > 1 && !this.position.result];
+  private replace(game: GameRecord, changes: Partial<PlayState> = {}): void {
+    const [previous, isUnfinished] = [this.state, this.state.game.moves.length > 1 && !this.position.result];
     byId("mistakes").replaceChildren();
-    this.sit({ game, seed: crypto.getRandomValues(new Uint32Array(1))[0] ?? 1, ...changes });
+    this.setState({ game, seed: crypto.getRandomValues(new Uint32Array(1))[0] ?? 1, ...changes });
     if (isUnfinished)
-      notify("The earlier game was not finished.", { label: "Go back to it", run: () => this.sit(former) });
+      notify("The earlier game was not finished.", { label: "Go back to it", run: () => this.setState(previous) });
   }
 
   private setMoves(moves: string[]): void {
-    this.sit({ game: { ...this.sitting.game, moves } });
+    this.setState({ game: { ...this.state.game, moves } });
   }
 
   private play(move: string): void {
-    this.setMoves([...this.sitting.game.moves, move]);
+    this.setMoves([...this.state.game.moves, move]);
   }
 
   private isUsersTurn(): boolean {
-    return this.sitting.opponent === FRIEND || this.position.turn === this.sitting.side;
+    return this.state.opponent === FRIEND || this.position.turn === this.state.side;
   }
 
   private frame(): Frame {
@@ -130,8 +128,8 @@ export class PlayView implements View {
   }
 
   private prompt(): string {
-    const { selection, position, sitting } = this;
-    if (!this.isUsersTurn()) return `The ${sitting.opponent} player is thinking.`;
+    const { selection, position, state } = this;
+    if (!this.isUsersTurn()) return `The ${state.opponent} player is thinking.`;
     if (selection.finished().length > 0) return "Choose the square where a captured man comes back.";
     if (selection.canStop()) return "Choose the next landing, or choose the piece again to stop here.";
     if (selection.path.length > 1) return "The capture goes on: choose the next landing.";
@@ -145,8 +143,8 @@ export class PlayView implements View {
   }
 
   private draw(): void {
-    const { selection, position, sitting } = this;
-    const [frame, flipped] = [this.frame(), sitting.side === "black"];
+    const { selection, position, state } = this;
+    const [frame, flipped] = [this.frame(), state.side === "black"];
     if (this.looking !== null || !this.isUsersTurn()) {
       this.board.show(position.layout, frame, { flipped });
     } else {
@@ -170,7 +168,7 @@ export class PlayView implements View {
     byId<HTMLButtonElement>("hint").disabled = position.result !== null || !this.isUsersTurn();
     byId<HTMLButtonElement>("undo").disabled =
       this.pliesToUndo() === 0 && selection.huffed === null && selection.path.length < 2;
-    byId<HTMLButtonElement>("review").disabled = sitting.game.moves.length === 0;
+    byId<HTMLButtonElement>("review").disabled = state.game.moves.length === 0;
   }
 
   private tap(square: number): void {
@@ -228,7 +226,7 @@ export class PlayView implements View {
       return undefined;
     }
     const { move, reason } = this.lab.engine.ask("refusal", {
-      game: this.sitting.game,
+      game: this.state.game,
       huffed,
       path: [...path, square],
     });
@@ -238,12 +236,12 @@ export class PlayView implements View {
 
   /** Back to the user's last turn. */
   private pliesToUndo(): number {
-    const plies = this.sitting.opponent !== FRIEND && this.isUsersTurn() ? 2 : 1;
-    return plies <= this.sitting.game.moves.length ? plies : 0;
+    const plies = this.state.opponent !== FRIEND && this.isUsersTurn() ? 2 : 1;
+    return plies <= this.state.game.moves.length ? plies : 0;
   }
 
   private undo(): void {
-    const [{ moves }, { huffed, path }] = [this.sitting.game, this.selection];
+    const [{ moves }, { huffed, path }] = [this.state.game, this.selection];
     byId("mistakes").replaceChildren();
     this.setMoves(moves.slice(0, moves.length - (huffed !== null || path.length > 1 ? 0 : this.pliesToUndo())));
   }
@@ -259,15 +257,15 @@ export class PlayView implements View {
 
   /** The result of `work`, unless the game has changed meanwhile. */
   private async current<T>(work: Promise<T>): Promise<T | undefined> {
-    const { sitting } = this;
+    const { state } = this;
     const result = await work.finally(() => {
       byId("thinking").hidden = true;
     });
-    return sitting === this.sitting ? result : undefined;
+    return state === this.state ? result : undefined;
   }
 
   private async awaitReply(): Promise<void> {
-    const { game, opponent: player, seed } = this.sitting;
+    const { game, opponent: player, seed } = this.state;
     const learning = this.progress(
       `The ${player} player is learning these rules by playing itself. It does that only once.`,
     );
@@ -279,7 +277,7 @@ export class PlayView implements View {
   private async hint(): Promise<void> {
     this.look(null);
     this.say("Looking for a good move.");
-    const hint = await this.current(this.thinker.ask("hint", { game: this.sitting.game }));
+    const hint = await this.current(this.thinker.ask("hint", { game: this.state.game }));
     if (!hint) return;
     const move = this.position.legal.find(({ text }) => text === hint.move);
     this.selection = new Selection(this.position.legal);
@@ -292,7 +290,7 @@ export class PlayView implements View {
     const reviewing = this.progress(
       "The club player learns these rules if it has not yet, and then goes through the game.",
     );
-    const mistakes = await this.current(this.thinker.ask("review", { game: this.sitting.game }, reviewing));
+    const mistakes = await this.current(this.thinker.ask("review", { game: this.state.game }, reviewing));
     if (!mistakes) return;
     const items = mistakes.map(({ ply, words }) => element("li", {}, this.jumpTo(ply, words)));
     const scale = element("p", { className: "note" }, COST_NOTE);
@@ -313,7 +311,7 @@ export class PlayView implements View {
   }
 
   private listMoves(): void {
-    const moves = this.sitting.game.moves.map((move, ply) => this.jumpTo(ply + 1, move));
+    const moves = this.state.game.moves.map((move, ply) => this.jumpTo(ply + 1, move));
     const pairs = moves.flatMap((move, ply) =>
       ply % 2 === 0 ? [element("li", {}, move, moves[ply + 1] ?? null)] : [],
     );
@@ -322,7 +320,7 @@ export class PlayView implements View {
   }
 
   private save(): void {
-    const { game, opponent, side } = this.sitting;
+    const { game, opponent, side } = this.state;
     const name = (colour: Side): string =>
       opponent === FRIEND ? title(colour) : colour === side ? "Player" : opponent;
     download("game.pdn", this.lab.engine.ask("write-pdn", { game, white: name("white"), black: name("black") }));

@@ -50,7 +50,7 @@ export interface Form {
   questions: Question[];
 }
 
-export interface Match {
+export interface GameRecord {
   rules: Draft;
   fen: string | null;
   moves: string[];
@@ -104,7 +104,7 @@ export interface TextFile {
 
 export interface ImportedGame {
   title: string;
-  game: Match | null;
+  game: GameRecord | null;
   note: string;
 }
 
@@ -117,12 +117,15 @@ export interface Protocol {
   load: [{ name: string; bytes: number[] }, Draft];
   save: [{ rules: Draft }, { id: string; text: string }];
   sheet: [{ rules: Draft }, string];
-  position: [{ game: Match }, Position];
-  refusal: [{ game: Match; huffed: number | null; path: number[] }, { move: string | null; reason: string | null }];
-  reply: [{ game: Match; player: string; seed: number }, string];
-  hint: [{ game: Match }, { move: string; words: string }];
-  review: [{ game: Match }, { ply: number; words: string }[]];
-  "write-pdn": [{ game: Match; white: string; black: string }, string];
+  position: [{ game: GameRecord }, Position];
+  refusal: [
+    { game: GameRecord; huffed: number | null; path: number[] },
+    { move: string | null; reason: string | null },
+  ];
+  reply: [{ game: GameRecord; player: string; seed: number }, string];
+  hint: [{ game: GameRecord }, { move: string; words: string }];
+  review: [{ game: GameRecord }, { ply: number; words: string }[]];
+  "write-pdn": [{ game: GameRecord; white: string; black: string }, string];
   "read-pdn": [{ rules: Draft; bytes: number[] }, ImportedGame[]];
   remember: [{ learned: Learned }, number];
   learned: [object, Learned];

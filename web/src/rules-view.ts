@@ -62,10 +62,10 @@ export class RulesView implements View {
 
   /** Takes other rules, and offers the way back if that loses any of the user's work. */
   replace(rules: Draft): void {
-    const former = this.lab.rules;
+    const previous = this.lab.rules;
     this.adopt(rules);
-    if (Object.keys(former.changes).length > 0 && toHash(former) !== toHash(rules)) {
-      notify("Your earlier answers have been replaced.", { label: "Bring them back", run: () => this.adopt(former) });
+    if (Object.keys(previous.changes).length > 0 && toHash(previous) !== toHash(rules)) {
+      notify("Your earlier answers have been replaced.", { label: "Bring them back", run: () => this.adopt(previous) });
     }
   }
 

@@ -8,35 +8,47 @@ use crate::game::rules::{Role, Rules, differences};
 use crate::support::error::{Error, Result};
 use crate::support::text::shortened;
 
-/// A number, the built-in that it means, and its usual notation.
-pub type GameType = (&'static str, &'static str, &'static str);
+#[derive(Clone, Copy)]
+pub struct GameType {
+    pub number: &'static str,
+    /// The built-in that it means.
+    pub id: &'static str,
+    /// Its usual notation, as the long form writes it.
+    pub notation: &'static str,
+}
 
 /// The numbers of PDN 3.0.
 pub const STANDARD: [GameType; 14] = [
-    ("20", "international", "N2"),
-    ("21", "english", "N1"),
-    ("22", "italian", "N2"),
-    ("23", "american-pool", "N1"),
-    ("24", "spanish", "N1"),
-    ("25", "russian", "A0"),
-    ("26", "brazilian", "A0"),
-    ("27", "canadian", "N2"),
-    ("28", "portuguese", "N1"),
-    ("29", "czech", "A0"),
-    ("30", "turkish", "A0"),
-    ("31", "thai", "N2"),
-    ("40", "frisian", "N2"),
-    ("41", "spantsiretti", "A0"),
+    GameType { number: "20", id: "international", notation: "N2" },
+    GameType { number: "21", id: "english", notation: "N1" },
+    GameType { number: "22", id: "italian", notation: "N2" },
+    GameType { number: "23", id: "american-pool", notation: "N1" },
+    GameType { number: "24", id: "spanish", notation: "N1" },
+    GameType { number: "25", id: "russian", notation: "A0" },
+    GameType { number: "26", id: "brazilian", notation: "A0" },
+    GameType { number: "27", id: "canadian", notation: "N2" },
+    GameType { number: "28", id: "portuguese", notation: "N1" },
+    GameType { number: "29", id: "czech", notation: "A0" },
+    GameType { number: "30", id: "turkish", notation: "A0" },
+    GameType { number: "31", id: "thai", notation: "N2" },
+    GameType { number: "40", id: "frisian", notation: "N2" },
+    GameType { number: "41", id: "spantsiretti", notation: "A0" },
 ];
 
 /// The games that PDN 3.0 tells from another of the same number by the long form alone.
-pub const LONG_FORMS: [GameType; 1] = [("23", "jamaican", "A1")];
+pub const LONG_FORMS: [GameType; 1] = [GameType { number: "23", id: "jamaican", notation: "A1" }];
 
 /// lidraughts' numbers for games that the standard cannot describe.
-pub const OTHER_GOALS: [GameType; 2] = [("96", "breakthrough", "N2"), ("98", "antidraughts", "N2")];
+pub const OTHER_GOALS: [GameType; 2] = [
+    GameType { number: "96", id: "breakthrough", notation: "N2" },
+    GameType { number: "98", id: "antidraughts", notation: "N2" },
+];
 
 /// lidraughts' numbers for a standard game from another start.
-const OTHER_STARTS: [GameType; 2] = [("97", "frysk", "N2"), ("99", "international", "N2")];
+const OTHER_STARTS: [GameType; 2] = [
+    GameType { number: "97", id: "frysk", notation: "N2" },
+    GameType { number: "99", id: "international", notation: "N2" },
+];
 
 /// English draughts as PlayStrategy has it: the side at the bottom starts, and is written as White.
 pub const ENGLISH_FROM_WHITE: &str = "21,W,8,8,N1,0";
@@ -48,7 +60,8 @@ pub fn parse(text: &str) -> Result<(Variant, Numbering)> {
     let fields: Vec<&str> = capitals.split(',').map(str::trim).collect();
     let fault = |fault: &str| Error::input(format!("GameType \"{}\" {fault}", shortened(text, 40)));
     let malformed = || fault("is neither a number nor of the form 20,W,10,10,N2,0");
-    let (_, id, mut notation) = by_number(&capitals).ok_or_else(|| fault("is not a kind of draughts that is known"))?;
+    let GameType { id, mut notation, .. } =
+        by_number(&capitals).ok_or_else(|| fault("is not a kind of draughts that is known"))?;
     let mut variant = Variant::built_in(id)?;
     match fields[1..] {
         [] => {}
@@ -73,7 +86,7 @@ pub fn parse(text: &str) -> Result<(Variant, Numbering)> {
 /// The type that the number at the start of a `GameType` stands for.
 pub fn by_number(text: &str) -> Option<GameType> {
     let wanted = text.split(',').next()?.trim();
-    STANDARD.into_iter().chain(OTHER_GOALS).chain(OTHER_STARTS).find(|(number, ..)| *number == wanted)
+    STANDARD.into_iter().chain(OTHER_GOALS).chain(OTHER_STARTS).find(|known| known.number == wanted)
 }
 
 /// `usual` on the board that `overrides` give. Where that game is a built-in of its own, it is that one.
@@ -95,13 +108,13 @@ fn is_same_game(a: &Rules, b: &Rules) -> bool {
 
 /// The numbering that the players of a built-in use, if the standard gives one.
 pub fn customary_numbering(variant: &Variant) -> Option<Numbering> {
-    let (.., notation) = STANDARD.iter().chain(&LONG_FORMS).find(|(_, id, _)| *id == variant.id)?;
+    let GameType { notation, .. } = STANDARD.iter().chain(&LONG_FORMS).find(|known| known.id == variant.id)?;
     numbering(notation, variant.rules.board.first)
 }
 
 /// Whether PlayStrategy has this built-in on the usual board, which is the mirror image of its own.
 pub fn is_mirrored_online(variant: &Variant) -> bool {
-    ["24", "28"].into_iter().filter_map(by_number).any(|(_, id, _)| id == variant.id)
+    ["24", "28"].into_iter().filter_map(by_number).any(|known| known.id == variant.id)
 }
 
 fn numbering(notation: &str, first: Side) -> Option<Numbering> {

@@ -13,7 +13,7 @@ use crate::support::text::listed;
 
 /// A game that goes wrong within this many plies may be of another variant than the rest of its file.
 const START: usize = 2;
-/// A shorter game is legal under too many rules to show that it is.
+/// A game with fewer plies is legal under too many rules to show which variant it is.
 const CONVINCING: usize = 6;
 
 struct Candidate {
@@ -50,8 +50,8 @@ impl Guesser {
     /// rules. Only a game that goes wrong from its start is tried under others.
     pub fn reading_of(&self, game: &RawGame) -> Arc<Reading> {
         let fit = self.best.fit(game);
-        let is_stranger = fit.legal_games == 0 && fit.legal_plies < START && game.moves().count() >= CONVINCING;
-        let own = is_stranger.then(|| {
+        let is_other_variant = fit.legal_games == 0 && fit.legal_plies < START && game.moves().count() >= CONVINCING;
+        let own = is_other_variant.then(|| {
             let fits = self.candidates.iter().map(|candidate| (candidate.reading.fit(game), candidate));
             let mut legal: Vec<_> = fits.filter(|(fit, _)| fit.legal_games == 1).collect();
             legal.sort_by_key(|&(fit, _)| Reverse(fit));

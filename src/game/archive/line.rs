@@ -18,7 +18,7 @@ pub type Checked<T> = std::result::Result<T, Problem>;
 
 /// How a game is to be read.
 #[derive(Clone, Copy)]
-pub struct Terms<'a> {
+pub struct ReadOptions<'a> {
     pub engine: &'a Engine<Wide>,
     pub numbering: Numbering,
     /// Whether the standard has this game's captures written with a dash.
@@ -31,7 +31,7 @@ pub struct Terms<'a> {
 
 /// A line as far as it has been played.
 #[derive(Clone)]
-pub struct Trail {
+pub struct Replay {
     pub position: Position<Wide>,
     /// The position before each step.
     pub before: Vec<Position<Wide>>,
@@ -41,7 +41,7 @@ pub struct Trail {
     pub warnings: Vec<Remark>,
 }
 
-impl Trail {
+impl Replay {
     pub fn new(position: Position<Wide>) -> Self {
         Self { position, before: Vec::new(), moves: Vec::new(), gap: None, warnings: Vec::new() }
     }
@@ -70,7 +70,7 @@ struct Meaning {
 }
 
 pub struct Line<'a> {
-    terms: Terms<'a>,
+    options: ReadOptions<'a>,
     steps: &'a [Step],
     /// Whether nothing depends on the position after the last move.
     is_closed: bool,
@@ -78,79 +78,79 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub fn new(terms: Terms<'a>, steps: &'a [Step], is_closed: bool) -> Self {
-        Self { terms, steps, is_closed, guesses: 0 }
+    pub fn new(options: ReadOptions<'a>, steps: &'a [Step], is_closed: bool) -> Self {
+        Self { options, steps, is_closed, guesses: 0 }
     }
 
-    /// Plays the steps that `trail` has not yet passed.
-    pub fn play(&mut self, mut trail: Trail) -> Checked<Trail> {
-        let (engine, mut legal) = (self.terms.engine, MoveList::default());
-        while let Some(step) = self.steps.get(trail.before.len()) {
+    /// Plays the steps that `replay` has not yet passed.
+    pub fn play(&mut self, mut replay: Replay) -> Checked<Replay> {
+        let (engine, mut legal) = (self.options.engine, MoveList::default());
+        while let Some(step) = self.steps.get(replay.before.len()) {
             // What an ambiguous capture means may show only after the moves that are wanted.
-            if self.guesses == 0 && self.terms.plies.is_some_and(|plies| trail.moves.len() >= plies) {
+            if self.guesses == 0 && self.options.plies.is_some_and(|plies| replay.moves.len() >= plies) {
                 break;
             }
             match step.kind {
-                StepKind::Setup => self.set_up(&mut trail, step)?,
-                StepKind::Unrecorded => self.pass_unrecorded(&mut trail, step)?,
+                StepKind::Setup => self.set_up(&mut replay, step)?,
+                StepKind::Unrecorded => self.pass_unrecorded(&mut replay, step)?,
                 StepKind::Move => {
                     legal.clear();
-                    engine.generate(&trail.position, &mut legal);
-                    let meaning = (legal.check().and_then(|()| self.meaning(&trail, &legal)))
-                        .map_err(|error| trail.remark(step, error.message()))?;
+                    engine.generate(&replay.position, &mut legal);
+                    let meaning = (legal.check().and_then(|()| self.meaning(&replay, &legal)))
+                        .map_err(|error| replay.remark(step, error.message()))?;
                     let [only] = meaning.candidates[..] else {
-                        return self.settle(&trail, &meaning).ok_or_else(|| self.refusal(&trail, &legal, &meaning));
+                        return self.settle(&replay, &meaning).ok_or_else(|| self.refusal(&replay, &legal, &meaning));
                     };
-                    self.make(&mut trail, &meaning, only);
+                    self.make(&mut replay, &meaning, only);
                 }
             }
         }
-        Ok(trail)
+        Ok(replay)
     }
 
-    fn set_up(&self, trail: &mut Trail, step: &Step) -> Checked<()> {
+    fn set_up(&self, replay: &mut Replay, step: &Step) -> Checked<()> {
         let (position, warning) =
-            fen::parse_setup(self.terms.engine.rules(), self.terms.numbering, &step.text, &trail.position)
-                .map_err(|error| trail.remark(step, error.message()))?;
-        warning.into_iter().for_each(|warning| trail.warn(step, warning));
-        if position.repeats(&trail.position) {
-            trail.advance(1, trail.position);
+            fen::parse_setup(self.options.engine.rules(), self.options.numbering, &step.text, &replay.position)
+                .map_err(|error| replay.remark(step, error.message()))?;
+        warning.into_iter().for_each(|warning| replay.warn(step, warning));
+        if position.repeats(&replay.position) {
+            replay.advance(1, replay.position);
         } else {
-            trail.warn(step, "a setup changes the position, so the game is checked in parts and is not measured");
-            trail.gap.get_or_insert(trail.moves.len());
-            trail.advance(1, position);
+            replay.warn(step, "a setup changes the position, so the game is checked in parts and is not measured");
+            replay.gap.get_or_insert(replay.moves.len());
+            replay.advance(1, position);
         }
         Ok(())
     }
 
-    fn pass_unrecorded(&self, trail: &mut Trail, step: &Step) -> Checked<()> {
-        let ahead = &self.steps[trail.before.len()..];
+    fn pass_unrecorded(&self, replay: &mut Replay, step: &Step) -> Checked<()> {
+        let ahead = &self.steps[replay.before.len()..];
         let dashes = ahead.iter().take_while(|step| step.kind == StepKind::Unrecorded).count();
         if ahead.get(dashes).is_none_or(|next| next.kind == StepKind::Setup) {
-            trail.warn(step, "some moves are not recorded, so the game is not measured");
-            trail.gap.get_or_insert(trail.moves.len());
-        } else if dashes == 1 && trail.before.is_empty() {
-            trail.warn(step, "a dash before the first move is read as `...`");
+            replay.warn(step, "some moves are not recorded, so the game is not measured");
+            replay.gap.get_or_insert(replay.moves.len());
+        } else if dashes == 1 && replay.before.is_empty() {
+            replay.warn(step, "a dash before the first move is read as `...`");
         } else {
-            return Err(trail.remark(step, "a move is not recorded, so those after it cannot be checked"));
+            return Err(replay.remark(step, "a move is not recorded, so those after it cannot be checked"));
         }
-        trail.advance(dashes, trail.position);
+        replay.advance(dashes, replay.position);
         Ok(())
     }
 
     fn parse(&self, text: &str) -> Result<Written> {
-        let parse = |text: &str| Written::parse(self.terms.engine.geometry(), self.terms.numbering, text);
+        let parse = |text: &str| Written::parse(self.options.engine.geometry(), self.options.numbering, text);
         if is_run_together(text) {
             return parse(&format!("{}-{}", &text[..2], &text[2..]));
         }
         parse(joined_names(text).unwrap_or(text))
     }
 
-    /// What the next move of `trail` means.
-    fn meaning(&self, trail: &Trail, legal: &[Move<Wide>]) -> Result<Meaning> {
-        let steps = &self.steps[trail.before.len()..];
+    /// What the next move of `replay` means.
+    fn meaning(&self, replay: &Replay, legal: &[Move<Wide>]) -> Result<Meaning> {
+        let steps = &self.steps[replay.before.len()..];
         let meaning = |written: Written, steps: &[Step]| Meaning {
-            candidates: written.candidates(self.terms.engine, &trail.position, legal),
+            candidates: written.candidates(self.options.engine, &replay.position, legal),
             written,
             text: steps.iter().map(|step| step.text.as_str()).collect::<Vec<_>>().join(" "),
             steps: steps.len(),
@@ -165,7 +165,7 @@ impl<'a> Line<'a> {
         }
         if single.candidates.is_empty() && single.written.path.len() == 2 {
             let quiet = Written { is_capture: false, ..single.written.clone() };
-            single.candidates = quiet.candidates(self.terms.engine, &trail.position, legal);
+            single.candidates = quiet.candidates(self.options.engine, &replay.position, legal);
         }
         Ok(single)
     }
@@ -174,7 +174,7 @@ impl<'a> Line<'a> {
     /// No reply can start where the last move ended, so a step that does so goes on with that move.
     fn chain(&self, first: &Written, steps: &[Step]) -> Option<(Written, usize)> {
         let (mut chain, mut legs) = (Written { is_capture: true, ..first.clone() }, 1);
-        while legs <= self.terms.engine.geometry().squares().len()
+        while legs <= self.options.engine.geometry().squares().len()
             && let Some(step) = steps.get(legs).filter(|step| step.kind == StepKind::Move)
             && let Ok(leg) = self.parse(&step.text)
             && leg.huffed.is_none()
@@ -187,49 +187,49 @@ impl<'a> Line<'a> {
         (legs > 1).then_some((chain, legs))
     }
 
-    fn make(&self, trail: &mut Trail, meaning: &Meaning, mv: Move<Wide>) {
-        let (step, captures) = (&self.steps[trail.before.len()], mv.victims().any());
+    fn make(&self, replay: &mut Replay, meaning: &Meaning, mv: Move<Wide>) {
+        let (step, captures) = (&self.steps[replay.before.len()], mv.victims().any());
         if meaning.steps > 1 {
-            trail.warn(step, "a capture that is written leg by leg is read as one move");
+            replay.warn(step, "a capture that is written leg by leg is read as one move");
         } else if is_run_together(&step.text) {
-            trail.warn(step, "four digits with no separator are read as two squares");
+            replay.warn(step, "four digits with no separator are read as two squares");
         } else if meaning.written.is_capture && !captures {
-            trail.warn(step, format!("{} captures nothing, and is read as a plain move", shortened(&step.text, 60)));
-        } else if captures && step.text.contains(STEP_SIGNS) && !self.terms.dash_captures {
-            trail.warn(step, "a move that is written with a dash is read as the capture that it is");
+            replay.warn(step, format!("{} captures nothing, and is read as a plain move", shortened(&step.text, 60)));
+        } else if captures && step.text.contains(STEP_SIGNS) && !self.options.dash_captures {
+            replay.warn(step, "a move that is written with a dash is read as the capture that it is");
         }
-        trail.advance(meaning.steps, self.terms.engine.play(&trail.position, &mv));
-        trail.moves.push(mv);
+        replay.advance(meaning.steps, self.options.engine.play(&replay.position, &mv));
+        replay.moves.push(mv);
     }
 
     /// Real records abbreviate ambiguous captures. One stands if the rest of the game is legal after
     /// exactly one of its meanings, or if the game was given up there, so that nothing depends on it.
-    fn settle(&mut self, trail: &Trail, meaning: &Meaning) -> Option<Trail> {
+    fn settle(&mut self, replay: &Replay, meaning: &Meaning) -> Option<Replay> {
         self.guesses += meaning.candidates.len();
         if self.guesses > MAX_GUESSES {
             return None;
         }
-        let (engine, step) = (self.terms.engine, &self.steps[trail.before.len()]);
-        let is_last = trail.before.len() + meaning.steps == self.steps.len();
-        let ends_the_game = self.is_closed && is_last && !trail.moves.is_empty();
-        let spelling = Spelling::of(self.terms.numbering, &step.text);
+        let (engine, step) = (self.options.engine, &self.steps[replay.before.len()]);
+        let is_last = replay.before.len() + meaning.steps == self.steps.len();
+        let ends_the_game = self.is_closed && is_last && !replay.moves.is_empty();
+        let spelling = Spelling::of(self.options.numbering, &step.text);
         let sequel = |&mv: &Move<Wide>| {
-            let (mut trail, text) = (trail.clone(), shortened(&meaning.text, 60));
-            let meant = move_text::few(engine, &trail.position, &[mv], spelling);
+            let (mut replay, text) = (replay.clone(), shortened(&meaning.text, 60));
+            let meant = move_text::few(engine, &replay.position, &[mv], spelling);
             let ground = if ends_the_game { "though nothing shows which" } else { "as the later moves require" };
-            trail.warn(step, format!("{text} has several meanings, and is read as {meant}, {ground}"));
-            self.make(&mut trail, meaning, mv);
-            self.play(trail).ok()
+            replay.warn(step, format!("{text} has several meanings, and is read as {meant}, {ground}"));
+            self.make(&mut replay, meaning, mv);
+            self.play(replay).ok()
         };
-        let mut sequels: Vec<Trail> = meaning.candidates.iter().filter_map(sequel).collect();
+        let mut sequels: Vec<Replay> = meaning.candidates.iter().filter_map(sequel).collect();
         sequels.pop().filter(|_| sequels.is_empty() || ends_the_game)
     }
 
-    fn refusal(&self, trail: &Trail, legal: &[Move<Wide>], Meaning { written, text, .. }: &Meaning) -> Problem {
-        let Terms { engine, numbering, explained, .. } = self.terms;
-        let reason = explained.then(|| explain::resolve(engine, &trail.position, legal, written, text, numbering));
+    fn refusal(&self, replay: &Replay, legal: &[Move<Wide>], Meaning { written, text, .. }: &Meaning) -> Problem {
+        let ReadOptions { engine, numbering, explained, .. } = self.options;
+        let reason = explained.then(|| explain::resolve(engine, &replay.position, legal, written, text, numbering));
         let error = reason.and_then(Result::err).unwrap_or_else(|| Error::input("illegal"));
-        trail.remark(&self.steps[trail.before.len()], error.message())
+        replay.remark(&self.steps[replay.before.len()], error.message())
     }
 }
 

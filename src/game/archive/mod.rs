@@ -1,9 +1,9 @@
 //! Recorded games: which rules they were played under, and whether they are legal.
 
 mod check;
+mod file;
 mod game_types;
 mod guess;
-mod judge;
 mod line;
 mod outcome;
 mod reading;
@@ -16,8 +16,8 @@ mod tests;
 mod warnings;
 
 pub use check::Recorded;
-pub use judge::read_from;
-pub use judge::{Entry, read};
+pub use file::read_from;
+pub use file::{Entry, read};
 pub use reading::Reading;
 pub use readings::Readings;
 pub use style::Style;

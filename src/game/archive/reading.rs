@@ -2,7 +2,7 @@
 
 use super::check::{Recorded, check, later};
 use super::game_types::{customary_numbering, is_mirrored_online};
-use super::line::{Checked, Terms};
+use super::line::{Checked, ReadOptions};
 use crate::game::board::{Grid, LongDiagonal, Side, Wide};
 use crate::game::config::Variant;
 use crate::game::engine::Engine;
@@ -23,7 +23,7 @@ pub struct Reading {
     pub variant: Variant,
     pub engine: Engine<Wide>,
     pub reason: String,
-    /// Holds for every game that is read so.
+    /// A warning that applies to every game that is read under these rules.
     pub(super) warning: Option<String>,
     numbering: Numbering,
     fallbacks: Vec<Fallback>,
@@ -107,41 +107,41 @@ impl Reading {
         }
     }
 
-    fn terms(&self, numbering: Numbering, explained: bool, plies: Option<usize>) -> Terms<'_> {
-        Terms { engine: &self.engine, numbering, dash_captures: self.variant.id == "thai", explained, plies }
+    fn options(&self, numbering: Numbering, explained: bool, plies: Option<usize>) -> ReadOptions<'_> {
+        ReadOptions { engine: &self.engine, numbering, dash_captures: self.variant.id == "thai", explained, plies }
     }
 
     /// The numberings to try on `game`, in order, each with the warning that it calls for.
     ///
     /// A bare position is legal under most numberings, and a mistyped one would pass under some other.
-    /// So it gets no unusual one but `habit`, that of the last legal game with moves, which goes first.
-    fn numberings(&self, game: &RawGame, habit: Option<Numbering>) -> Vec<(Numbering, Option<&'static str>)> {
+    /// So the only unusual one that it gets is `last_numbering`, from the last legal game with moves. That goes first.
+    fn numberings(&self, game: &RawGame, last_numbering: Option<Numbering>) -> Vec<(Numbering, Option<&'static str>)> {
         let first_move = game.moves().next();
         let suits = |fallback: &&Fallback| match first_move {
             Some(text) => !fallback.for_names || Spelling::of(self.numbering, text).algebraic,
-            None => fallback.numbering == Numbering::default() || Some(fallback.numbering) == habit,
+            None => fallback.numbering == Numbering::default() || Some(fallback.numbering) == last_numbering,
         };
         let others = self.fallbacks.iter().filter(suits).map(|fallback| (fallback.numbering, Some(fallback.warning)));
         let mut numberings: Vec<_> = [(self.numbering, None)].into_iter().chain(others).collect();
         if first_move.is_none() && game.tag("FEN").is_some() {
-            numberings.sort_by_key(|&(numbering, _)| Some(numbering) != habit);
+            numberings.sort_by_key(|&(numbering, _)| Some(numbering) != last_numbering);
         }
         numberings
     }
 
-    /// Checks `game`, and keeps `habit` up to date.
+    /// Checks `game`, and keeps `last_numbering` up to date.
     pub(super) fn check(
         &self,
         game: &RawGame,
         plies: Option<usize>,
-        habit: &mut Option<Numbering>,
+        last_numbering: &mut Option<Numbering>,
     ) -> Checked<Recorded> {
         let mut furthest: Option<Remark> = None;
-        for (numbering, warning) in self.numberings(game, *habit) {
-            match check(self.terms(numbering, true, plies), game) {
+        for (numbering, warning) in self.numberings(game, *last_numbering) {
+            match check(self.options(numbering, true, plies), game) {
                 Ok(mut recorded) => {
                     if !recorded.moves.is_empty() {
-                        *habit = Some(numbering);
+                        *last_numbering = Some(numbering);
                     }
                     recorded.warnings.splice(..0, warning.map(|warning| Remark::new(game.line, 0, warning)));
                     return Ok(recorded);
@@ -154,7 +154,7 @@ impl Reading {
 
     pub(super) fn fit(&self, game: &RawGame) -> Fit {
         let fit =
-            |(numbering, warning): (Numbering, Option<&str>)| match check(self.terms(numbering, false, None), game) {
+            |(numbering, warning): (Numbering, Option<&str>)| match check(self.options(numbering, false, None), game) {
                 Ok(game) => {
                     let is_exact = warning.is_none() && game.warnings.is_empty();
                     Fit { legal_games: 1, legal_plies: game.moves.len(), exact_games: usize::from(is_exact) }

@@ -32,7 +32,7 @@ impl Style {
             tags.push(("Rules", spelt_out(rules.resolved())));
         }
         let game_type = nearest_game_type(rules);
-        if let Some((number, id, usual)) = game_type {
+        if let Some(GameType { number, id, notation: usual }) = game_type {
             // Square 1 is at White's top left, which is the bottom right for a Black that starts.
             let (colour, numbers) = if start.turn == Side::White { ('W', "N2") } else { ('B', "N1") };
             if usual.starts_with('A') && is_built_in && id == variant.id {
@@ -44,7 +44,7 @@ impl Style {
                 (rules.board.size, u8::from(rules.board.long_diagonal == LongDiagonal::Right));
             tags.push(("GameType", format!("{number},{colour},{width},{height},{notation},{inverted}")));
         }
-        let expected = game_type.map_or("international", |(_, id, _)| id);
+        let expected = game_type.map_or("international", |known| known.id);
         let starts_otherwise = implied_start(expected, rules) != Some(start);
         Self { tags, first: start.turn, start: starts_otherwise.then(|| start.fen(geometry)), names }
     }
@@ -96,7 +96,7 @@ fn nearest_game_type(rules: &Rules) -> Option<GameType> {
     // A `FEN` tag can tell the start, and the long form of a `GameType` the board, but for its grid.
     let can_be_told = |switch: &&Switch| !matches!(switch.role(), Role::Moves { .. }) && switch.key != "board.grid";
     let distance = |game_type: &GameType| {
-        let changes = changes_from(game_type.1, rules).filter(|changes| changes.iter().all(can_be_told))?;
+        let changes = changes_from(game_type.id, rules).filter(|changes| changes.iter().all(can_be_told))?;
         Some(((changes.iter().any(|switch| switch.key == "board.size"), changes.len()), *game_type))
     };
     let candidates = STANDARD.iter().chain(&LONG_FORMS).chain(&OTHER_GOALS).filter_map(distance);

@@ -61,7 +61,7 @@ impl Declaration {
         let named = name.map(from_name).transpose()?.flatten();
         let shown = |tag: Option<&str>| shortened(tag.unwrap_or_default(), 40);
         // The long form may turn the game that its number stands for into another built-in.
-        let numbered = game_type.and_then(game_types::by_number).map(|(_, id, _)| id);
+        let numbered = game_type.and_then(game_types::by_number).map(|known| known.id);
         let agree = |typed: &Variant, named: &Variant| typed.id == named.id || numbered == Some(named.id());
         Ok(match (typed, named) {
             (None, Some(named)) => (Some(named), None),
@@ -84,7 +84,7 @@ impl Declaration {
 
 /// A variant that has no number of its own is given that of a relative on the same board.
 fn is_offshoot(named: &Variant, typed: &Variant) -> bool {
-    let has_number = game_types::STANDARD.iter().any(|(_, id, _)| *id == named.id);
+    let has_number = game_types::STANDARD.iter().any(|known| known.id == named.id);
     !has_number && named.rules.board.size == typed.rules.board.size
 }
 

@@ -61,7 +61,7 @@ fn entries(bytes: &[u8]) -> Vec<Entry> {
         entries.push(entry);
         Ok(())
     };
-    judge::read_from(bytes, "games", None, None, keep).unwrap();
+    file::read_from(bytes, "games", None, None, keep).unwrap();
     entries
 }
 

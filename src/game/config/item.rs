@@ -7,7 +7,7 @@ use toml::de::DeValue;
 
 use super::meant;
 use super::source::{Source, is_in_key};
-use crate::support::error::{Error, Location, Mend, Result};
+use crate::support::error::{Error, Fix, Location, Result};
 use crate::support::text::{Named, canonical, closest, listed, shortened};
 
 const NO_GUESS: Option<&str> = None;
@@ -30,7 +30,7 @@ impl<'a> Item<'a> {
         Self { source, key: String::new(), offset: 0, value, span: 0..0, entry_span: 0..0, usual: None }
     }
 
-    /// The same value, with one to suggest if it is refused and says too little of what was meant.
+    /// Sets a typical value, which an error suggests if it cannot guess what the user meant.
     pub fn usually(&self, usual: impl Display) -> Self {
         Self { usual: Some(usual.to_string()), ..self.clone() }
     }
@@ -79,7 +79,7 @@ impl<'a> Item<'a> {
         let values = values.into_iter().map(|value| value.to_string()).chain(self.usual.clone());
         let values: Vec<String> = values.map(|value| format!("{before}{value}{after}")).collect();
         let error = values.first().into_iter().fold(error, |error, value| error.help(self.source.advice(key, value)));
-        error.mend(Mend { key: key.to_owned(), span, values })
+        error.fix(Fix { key: key.to_owned(), span, values })
     }
 
     /// The value is not `wanted`; `example` is one that is.
@@ -102,7 +102,7 @@ impl<'a> Item<'a> {
         self.refusal(format!("`{}` must be {wanted}, not {found}", self.key), values.chain(self.only_item()))
     }
 
-    /// What a list of one holds, since its brackets may be the whole mistake.
+    /// The item in a list of one, since the brackets may be the only mistake.
     fn only_item(&self) -> Option<String> {
         let [only] = &self.value.as_array()?[..] else { return None };
         self.source.content().get(only.span()).map(str::to_owned)
@@ -153,7 +153,7 @@ impl<'a> Item<'a> {
         T: Copy + Default + Display + PartialOrd,
     {
         let (low, high, zero) = (*range.start(), *range.end(), T::default());
-        // Zero or less asks for "none" or "no limit", which the least amount is not.
+        // Zero or less usually means "none" or "no limit", so the minimum would be a bad suggestion.
         let bound = readings.first().and_then(|&reading| match reading {
             _ if reading > high => Some(high),
             _ if reading < low && (reading > zero || low <= zero) => Some(low),

@@ -9,7 +9,7 @@ use super::item::Item;
 use super::source::Source;
 use super::table::Table;
 use super::variant::{FORMAT, Variant};
-use super::{assumed, mend, switch};
+use super::{assumed, fix, switch};
 use crate::game::notation::fen;
 use crate::game::rules::{Contradiction, Rules, SWITCHES, Switch, Switches};
 use crate::support::error::{Error, Location, Result};
@@ -167,7 +167,7 @@ impl Draft {
             trial.apply_root(table, folder, &mut descendants.clone())?;
             trial.finish().map(drop)
         };
-        applied.map_err(|error| mend::settle(source, error, accepts))
+        applied.map_err(|error| fix::with_suggestion(source, error, accepts))
     }
 
     fn apply_root(&mut self, table: &Table, folder: &FilePath, lineage: &mut Vec<PathBuf>) -> Result<()> {
@@ -248,7 +248,7 @@ impl Draft {
                 }
                 trial.finish().map(drop)
             };
-            applied.map_err(|error| mend::settle(&source, error, accepts))?;
+            applied.map_err(|error| fix::with_suggestion(&source, error, accepts))?;
         }
         Ok(())
     }

@@ -139,7 +139,7 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
         jumpable.any()
     }
 
-    /// The chain comes in pieces, which travel in registers.
+    /// The chain's fields are separate arguments, so that they are passed in registers.
     fn man_over(&mut self, jumpable: W, taken: W, king_order: W, length: u32, at: Square) {
         for victim in jumpable.squares() {
             let next = self.hop(Chain { taken, king_order, length, at }, victim);

@@ -48,7 +48,7 @@ impl<W: Word> Engine<W> {
         }
     }
 
-    /// Nothing where a side rule changes even the steps.
+    /// Returns `None` if a side rule changes the quiet moves too.
     #[inline(always)]
     fn unrestricted_survey<M: Mode>(&self, mode: M, position: &Position<W>) -> Option<Survey<W, M>> {
         if !M::PLAIN && self.side_rules_change_steps(mode, position) { None } else { Some(self.survey(mode, position)) }

@@ -59,7 +59,7 @@ fn leaves<W: Word, M: Mode>(
 ) -> u64 {
     match depth {
         _ if list.overflowed() => 0,
-        // With the kings known to be none, the compiler drops all that is there for them.
+        // Knowing that there are no kings lets the compiler drop the code for them.
         2 if const { M::PLAIN } && position.kings.is_empty() => mode.apart(
             #[inline(always)]
             move || replies(engine, mode, Position { kings: W::EMPTY, ..*position }, list),

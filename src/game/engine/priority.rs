@@ -50,7 +50,7 @@ impl Priority {
             match preference {
                 Preference::WithKing => weights.then(1, 0, 0, 1),
                 Preference::MostKings => weights.then(8, 0, 1, 0),
-                // A man is 256 and a king 511: no chain is long enough for the hairs to add up to a man.
+                // A man is 256 and a king 511: just under two men, and no chain is long enough for the shortfall to reach a man.
                 Preference::MostValue => weights.then(17, 256, 255, 0),
                 Preference::EarliestKing => priority.by_order = true,
             }

@@ -78,7 +78,7 @@ impl<W: Word> History<W> {
         (self.plies().saturating_sub(reach)..self.plies()).filter_map(|ply| self.move_at(engine, ply)).collect()
     }
 
-    /// Adds the plies that this lacks of the same game in another word.
+    /// Copies the missing plies from a history of the same game that uses another word size.
     pub fn catch_up<V: Word>(&mut self, engine: &Engine<W>, game: &History<V>) {
         for state in game.states.iter().skip(self.states.len()) {
             self.states.push(State { position: state.position.cast(), counters: state.counters });

@@ -1,4 +1,4 @@
-//! Finds where a position has stood before, at a cost that does not grow with the game.
+//! Finds earlier occurrences of a position, at a cost that does not grow with the game.
 
 use std::collections::HashMap;
 
@@ -30,7 +30,7 @@ impl Index {
 }
 
 impl<W: Word> History<W> {
-    /// Whether the current position has stood `times` times, or has stood before at ply `since` or later.
+    /// Whether the current position has occurred `times` times, or has occurred before at ply `since` or later.
     #[inline(always)]
     pub fn has_recurred(&self, times: u32, since: usize) -> bool {
         if usize::from(self.counters().repetition_span) < SHORTEST_CYCLE {

@@ -17,7 +17,7 @@ use crate::support::text::counted;
 #[derive(Clone, Debug)]
 pub struct Rules {
     switches: Switches,
-    /// The one way of writing the same rules.
+    /// The canonical form, which is equal for any two ways of writing the same rules.
     resolved: Switches,
     geometry: Geometry,
     start: Position<Wide>,
@@ -202,7 +202,7 @@ pub fn fingerprint(switches: &Switches) -> u64 {
     Seed(0).named(&spelt_out(switches)).0 >> 1
 }
 
-/// `switches`, less whatever is only a matter of writing.
+/// The canonical form of `switches`.
 fn resolve(switches: &Switches, geometry: &Geometry, start: &Position<Wide>) -> Switches {
     let mut resolved = switches.clone();
     if geometry.grid == Grid::Orthogonal || geometry.width % 2 == 1 {

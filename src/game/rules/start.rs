@@ -1,4 +1,4 @@
-//! The start position, and the one way of saying it.
+//! The start position, and its canonical form.
 
 use super::switches::Switches;
 use crate::game::board::{Geometry, Position, Side, Wide, Word};

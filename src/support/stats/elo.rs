@@ -37,7 +37,7 @@ pub struct Performance {
 impl Performance {
     pub fn of(points: &Sample) -> Self {
         let (score, clusters) = (points.mean(), points.evidence());
-        // A handful of like results is no proof that the variance is nil.
+        // A few identical results do not show that the variance is zero.
         let variance = points.variance().max(0.5 / (clusters + 1.0));
         let error = (variance / clusters).sqrt();
         let reach = critical_value(ALPHA, f64::INFINITY) * error;

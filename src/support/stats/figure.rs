@@ -1,4 +1,4 @@
-//! Estimates that remember which games pulled them which way. From that follow the covariance of two
+//! Estimates that keep the influence of each block of games. That gives the covariance of two estimates
 //! that were played with the same random numbers, and the spread between trainings.
 
 use std::collections::BTreeMap;
@@ -108,7 +108,7 @@ impl Figure {
             sum_of_squares(added_up(shared.iter().flat_map(|&(weight, term)| term.pulls(weight))).into_values());
         let separately: f64 = shared.iter().map(|&(weight, term)| weight * weight * term.spread()).sum();
         let ratio = (1.0 + (together - separately) / apart.error.powi(2)).max(0.0);
-        // Terms that move as one give each block's evidence once, not once each.
+        // Correlated terms share their blocks, so each block's evidence is counted once.
         let freedom = apart.freedom * ratio.clamp(0.5, 1.0);
         let estimate = Estimate::new(apart.value, apart.error * ratio.sqrt(), freedom);
         Self::new(estimate, terms.iter().flat_map(|&(weight, term)| term.pulls(weight)))

@@ -7,7 +7,7 @@ use super::elo::ELO_PER_LOGIT;
 use super::matrix::{Factored, dot};
 use super::{ALPHA, Sample, critical_value, logistic};
 
-/// A faint pull towards zero, which fixes the mean there and keeps a disconnected pool solvable.
+/// A weak ridge penalty, which fixes the mean there and keeps a disconnected pool solvable.
 const RIDGE: f64 = 1e-7;
 /// No interval reaches further than this from its rating, in log-odds: 2,000 Elo.
 const MAX_REACH: f64 = 2000.0 / ELO_PER_LOGIT;
@@ -106,7 +106,7 @@ impl Model {
 
     fn slope_and_curvature(&self, strengths: &[f64]) -> (Vec<f64>, Factored) {
         let mut slope: Vec<f64> = strengths.iter().map(|strength| -RIDGE * strength).collect();
-        // The constant stiffens only the mean, which no result depends on.
+        // Adding a constant constrains only the mean rating, which no result depends on.
         let mut curvature = vec![vec![1.0; self.players]; self.players];
         (0..self.players).for_each(|player| curvature[player][player] += RIDGE);
         for edge in &self.edges {
@@ -148,7 +148,7 @@ impl Model {
         for (edge, Encounter { points, .. }) in self.edges.iter().zip(encounters) {
             let coin = |p: f64| p * (1.0 - p);
             let (clusters, size) = (points.evidence(), points.cluster_size());
-            // How a cluster's variance compares with one coin flip's, drawn towards 1 by one such flip.
+            // The dispersion: a cluster's variance over the binomial one, shrunk towards 1 by one pseudo-observation.
             let dispersion = (clusters * points.variance() + 0.25) / ((clusters - 1.0) * coin(points.mean()) + 0.25);
             let flip = coin(logistic(edge.gap(best))).max(coin(points.mean()));
             let copies = points.weight() / (size * clusters);

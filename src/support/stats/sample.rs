@@ -118,7 +118,7 @@ impl Sample {
     /// added at each extreme, after Agresti and Coull, so that it has width even if nothing varied.
     pub fn share(&self) -> Estimate {
         let mut padded = *self;
-        // With copies, one cluster of evidence is several of those counted.
+        // Where clusters are duplicates, several of them count as one observation.
         let times = (self.clusters / self.evidence()).max(1.0);
         let pair = self.cluster_size().min(2.0);
         padded.add_times(0.0, pair, times);

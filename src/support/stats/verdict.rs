@@ -1,4 +1,4 @@
-//! Judges a difference, as one of many that are judged together.
+//! Tests whether a difference is significant, allowing for multiple comparisons and interim analyses.
 
 use super::{Estimate, critical_value};
 use crate::support::text::named_enum;
@@ -34,16 +34,16 @@ pub enum Looks {
     AnyOverTrainings,
 }
 
-/// How sure an interval must be.
+/// The confidence level that an interval must have.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Standard {
-    /// The chance that it misses, at any of the looks.
+    /// The chance that it misses the true value at any of the interim analyses.
     pub alpha: f64,
     pub looks: Looks,
 }
 
 impl Standard {
-    /// Stands for an interval that has no ends yet.
+    /// Stands for an interval that is still unbounded.
     const UNBOUNDED: f64 = 1000.0;
 
     /// How many standard errors an interval reaches, when the error has `freedom` degrees of freedom.

@@ -14,8 +14,9 @@ pub const PHASES: i32 = 32;
 /// The features that count something come first.
 const COUNTS: usize = 6;
 /// The material table tells apart up to this many men and kings a side.
-const MOST: [u32; 2] = [7, 4];
-const MATERIALS: usize = ((MOST[0] + 1) * (MOST[1] + 1)).pow(2) as usize;
+const MAX_MEN: u32 = 7;
+const MAX_KINGS: u32 = 4;
+const MATERIALS: usize = ((MAX_MEN + 1) * (MAX_KINGS + 1)).pow(2) as usize;
 
 /// A small rectangle of the board, whose every arrangement of men is a feature.
 #[derive(Clone, Copy, Debug)]
@@ -169,10 +170,11 @@ impl<W: Word> Layout<W> {
         let (view, men) = (&self.views[position.turn as usize], [own & !kings, enemy & !kings]);
         let [own_men, enemy_men, own_kings, enemy_kings] =
             [men[0].count(), men[1].count(), (own & kings).count(), (enemy & kings).count()];
-        let force = |men: u32, kings: u32| men.min(MOST[0]) * (MOST[1] + 1) + kings.min(MOST[1]);
+        let force = |men: u32, kings: u32| men.min(MAX_MEN) * (MAX_KINGS + 1) + kings.min(MAX_KINGS);
         add(
             COUNTS
-                + (force(own_men, own_kings) * (force(MOST[0], MOST[1]) + 1) + force(enemy_men, enemy_kings)) as usize,
+                + (force(own_men, own_kings) * (force(MAX_MEN, MAX_KINGS) + 1) + force(enemy_men, enemy_kings))
+                    as usize,
             1,
         );
         add(0, own_men as i32 - enemy_men as i32);

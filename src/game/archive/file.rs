@@ -15,7 +15,8 @@ use crate::support::error::{Error, Result};
 use crate::support::filesystem::FilePath;
 
 /// The rules of a file that does not declare them are found from this many games, or moves.
-const SAMPLE: [usize; 2] = [200, 100_000];
+const SAMPLE_GAMES: usize = 200;
+const SAMPLE_MOVES: usize = 100_000;
 /// How many different declarations are remembered.
 const MAX_CACHED: usize = 256;
 
@@ -53,8 +54,8 @@ pub fn read_from(
 ) -> Result<()> {
     let mut games = Reader::new(input).map(|game| game.map_err(|cause| Error::unreadable(name, &cause)));
     let (mut sample, mut size) = (Vec::new(), 0);
-    while sample.len() < SAMPLE[0]
-        && size < SAMPLE[1]
+    while sample.len() < SAMPLE_GAMES
+        && size < SAMPLE_MOVES
         && let Some(game) = games.next().transpose()?
     {
         size += game.size();
@@ -63,10 +64,16 @@ pub fn read_from(
     if sample.is_empty() {
         return Err(Error::input(format!("{name} holds no games")).help("check that it is a PDN file"));
     }
-    let mut judge =
-        Judge { forced, plies, declared: HashMap::new(), guesser: None, sample: sample.clone(), habit: None };
+    let mut checker = Checker {
+        forced,
+        plies,
+        declared: HashMap::new(),
+        guesser: None,
+        sample: sample.clone(),
+        last_numbering: None,
+    };
     for (number, game) in (1..).zip(sample.into_iter().map(Ok).chain(games)) {
-        each(judge.entry(number, game?)?)?;
+        each(checker.entry(number, game?)?)?;
     }
     Ok(())
 }
@@ -82,59 +89,59 @@ pub fn read(
     read_from(path.open().map_err(|cause| Error::unreadable(&name, &cause))?, &name, forced, plies, each)
 }
 
-/// What a game's tags settle.
+/// The rules according to a game's tags.
 #[derive(Clone)]
-enum Verdict {
-    Rules(Arc<Reading>),
+enum TaggedRules {
+    Known(Arc<Reading>),
     /// They name no rules. If they tried to, this is the warning.
-    Open(Option<String>),
+    Missing(Option<String>),
     Unknown(Error),
 }
 
-struct Judge<'a> {
+struct Checker<'a> {
     forced: Option<&'a Variant>,
     plies: Option<usize>,
-    declared: HashMap<Declaration, Verdict>,
+    declared: HashMap<Declaration, TaggedRules>,
     /// Made when a game first needs it.
     guesser: Option<Guesser>,
     sample: Vec<RawGame>,
     /// The numbering of the last legal game that had moves.
-    habit: Option<Numbering>,
+    last_numbering: Option<Numbering>,
 }
 
-impl Judge<'_> {
+impl Checker<'_> {
     fn entry(&mut self, number: u64, raw: RawGame) -> Result<Entry> {
         let mut warnings = raw.warnings.clone();
-        let (reading, warning) = match self.verdict(&raw) {
-            Verdict::Rules(reading) => (reading.clone(), reading.warning.clone()),
-            Verdict::Open(warning) => (self.guess(&raw)?, warning),
-            Verdict::Unknown(error) => {
+        let (reading, warning) = match self.tagged_rules(&raw) {
+            TaggedRules::Known(reading) => (reading.clone(), reading.warning.clone()),
+            TaggedRules::Missing(warning) => (self.guess(&raw)?, warning),
+            TaggedRules::Unknown(error) => {
                 let checked = Err(Problem::new(raw.line, 0, error.message()));
                 return Ok(Entry { number, raw, reading: None, checked, warnings });
             }
         };
-        let checked = reading.check(&raw, self.plies, &mut self.habit);
+        let checked = reading.check(&raw, self.plies, &mut self.last_numbering);
         warnings.extend(warning.map(|warning| Remark::new(raw.line, 0, warning)));
         warnings.extend(checked.iter().flat_map(|game| game.warnings.clone()));
         warnings.sort_by_key(|warning| warning.line);
         Ok(Entry { number, raw, reading: Some(reading), checked, warnings })
     }
 
-    fn verdict(&mut self, game: &RawGame) -> Verdict {
+    fn tagged_rules(&mut self, game: &RawGame) -> TaggedRules {
         if self.declared.len() > MAX_CACHED {
             self.declared.clear();
         }
         let read = |declaration: &Declaration| match (self.forced, declaration.read()) {
             (Some(forced), declared) => {
-                Verdict::Rules(Arc::new(as_asked(forced, declared.ok().and_then(|read| read.0))))
+                TaggedRules::Known(Arc::new(as_asked(forced, declared.ok().and_then(|read| read.0))))
             }
             (None, Ok((Some(Declared { variant, numbering, tag }), warning))) => {
                 let mut reading = Reading::named(variant, numbering, format!("by the {tag} tag"));
                 reading.warning = warning;
-                Verdict::Rules(Arc::new(reading))
+                TaggedRules::Known(Arc::new(reading))
             }
-            (None, Ok((None, warning))) => Verdict::Open(warning),
-            (None, Err(error)) => Verdict::Unknown(error),
+            (None, Ok((None, warning))) => TaggedRules::Missing(warning),
+            (None, Err(error)) => TaggedRules::Unknown(error),
         };
         self.declared.entry(Declaration::of(game)).or_insert_with_key(read).clone()
     }
@@ -143,8 +150,8 @@ impl Judge<'_> {
         if let Some(guesser) = &self.guesser {
             return Ok(guesser.reading_of(game));
         }
-        let is_open = |game: &&RawGame| matches!(Declaration::of(game).read(), Ok((None, _)));
-        let mut sample: Vec<&RawGame> = self.sample.iter().filter(is_open).collect();
+        let is_untagged = |game: &&RawGame| matches!(Declaration::of(game).read(), Ok((None, _)));
+        let mut sample: Vec<&RawGame> = self.sample.iter().filter(is_untagged).collect();
         // The first game that declares no rules may come after the sample.
         if sample.is_empty() {
             sample.push(game);

@@ -59,11 +59,11 @@ fn help(error: &str) -> &str {
 }
 
 /// Tries every slip at every place, follows the advice, and sees the file accepted.
-fn assert_mends_are_accepted(places: &[Place]) {
+fn assert_fixes_are_accepted(places: &[Place]) {
     let cases: Vec<(&Place, &str)> = places.iter().flat_map(|place| SLIPS.map(|slip| (place, slip))).collect();
     let faulty: Vec<String> =
         cases.iter().map(|(place, slip)| place.with(&format!("{} = {slip}", place.key))).collect();
-    let (mut advice, mut mended) = (Vec::new(), Vec::new());
+    let (mut advice, mut fixed) = (Vec::new(), Vec::new());
     for ((place, slip), error) in cases.iter().zip(errors(&faulty)) {
         let entry = match error.as_deref().map(help) {
             Some("remove the line to get the default") => "",
@@ -71,11 +71,10 @@ fn assert_mends_are_accepted(places: &[Place]) {
             _ => continue,
         };
         advice.push(format!("{} = {slip} → {entry}", place.key));
-        mended.push(place.with(entry));
+        fixed.push(place.with(entry));
     }
-    assert!(mended.len() > cases.len() / 2, "only {} mends for {} slips", mended.len(), cases.len());
-    let refused =
-        advice.iter().zip(errors(&mended)).filter_map(|(advice, error)| Some(format!("{advice}: {}", error?)));
+    assert!(fixed.len() > cases.len() / 2, "only {} fixes for {} slips", fixed.len(), cases.len());
+    let refused = advice.iter().zip(errors(&fixed)).filter_map(|(advice, error)| Some(format!("{advice}: {}", error?)));
     assert_eq!(refused.collect::<Vec<_>>().join("\n"), "");
 }
 
@@ -87,7 +86,7 @@ fn switches() -> Vec<(String, String)> {
 }
 
 #[test]
-fn mends_for_a_variant_file_are_accepted() {
+fn fixes_for_a_variant_file_are_accepted() {
     let schema = schema("variant");
     let mut places: Vec<Place> = keys(&schema).iter().map(|key| Place::new("", key, "")).collect();
     for (table, key) in switches() {
@@ -97,11 +96,11 @@ fn mends_for_a_variant_file_are_accepted() {
     for key in keys(&schema["properties"]["draw"]["properties"]["endgames"]["items"]) {
         places.push(Place::new("[[draw.endgames]]\npieces = 3\nmoves = 5\n", &key, ""));
     }
-    assert_mends_are_accepted(&places);
+    assert_fixes_are_accepted(&places);
 }
 
 #[test]
-fn mends_for_a_tournament_file_are_accepted() {
+fn fixes_for_a_tournament_file_are_accepted() {
     const VARIANTS: &str = "variants = ['english']\n";
     // The first agent's key is quoted, so that no place takes it for its own.
     const AGENTS: &str = "\n[[agents]]\n'kind' = 'greedy'\n[[agents]]\n";
@@ -133,26 +132,26 @@ fn mends_for_a_tournament_file_are_accepted() {
     for key in keys(&agent["properties"]["eval"]) {
         places.push(Place::new(&format!("{VARIANTS}{AGENTS}kind = 'alphabeta'\n"), &format!("eval.{key}"), ""));
     }
-    assert_mends_are_accepted(&places);
+    assert_fixes_are_accepted(&places);
 }
 
 #[test]
-fn mends_for_an_override_are_accepted() {
-    let (english, mut mends) = (Variant::load("english").unwrap(), 0);
+fn fixes_for_an_override_are_accepted() {
+    let (english, mut fixes) = (Variant::load("english").unwrap(), 0);
     for (table, key) in switches() {
         let key = format!("{table}.{key}");
         for error in SLIPS.iter().filter_map(|slip| english.set(&key, slip).err()).map(|error| error.to_string()) {
             let Some(advice) = help(&error).strip_prefix("write --set ") else { continue };
             let value = shlex::split(advice).unwrap().concat().replacen(&format!("{key}="), "", 1);
             assert!(english.set(&key, &value).is_ok(), "{error}");
-            mends += 1;
+            fixes += 1;
         }
     }
-    assert!(mends > 400, "{mends}");
+    assert!(fixes > 400, "{fixes}");
 }
 
 #[test]
-fn a_mend_is_what_was_meant() {
+fn a_fix_is_what_was_meant() {
     let in_agent =
         |line| format!("variants = ['english']\nschedule = 'self-play'\n[[agents]]\nkind = 'alphabeta'\n{line}");
     let in_sprt = |lines| in_agent(format!("[sprt]\n{lines}"));
