@@ -19,9 +19,7 @@ impl Cancel {
     pub fn withdraw(&self) {
         self.0.store(false, Ordering::Relaxed);
     }
-}
 
-impl Cancel {
     #[inline]
     pub fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)

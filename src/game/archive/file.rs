@@ -1,24 +1,31 @@
-//! Reads PDN game by game, finding the rules of each.
+//! Reads a PDN file game by game, finding the rules and the outcome of each, and sums up the rules and warnings.
 
 use std::collections::HashMap;
 use std::io::Read;
 use std::sync::Arc;
 
-use super::guess::Guesser;
+use serde_json::{Value, json};
+
+use super::check::winner;
+use super::reading::Guesser;
 use super::tags::{Declaration, Declared};
 use super::{Problem, Reading, Recorded};
 use crate::game::board::{Side, Wide};
 use crate::game::config::Variant;
+use crate::game::engine::MoveList;
+use crate::game::history::{History, Outcome, Termination};
 use crate::game::notation::pdn::{RawGame, Reader, Remark};
 use crate::game::notation::square::Numbering;
 use crate::support::error::{Error, Result};
 use crate::support::filesystem::FilePath;
+use crate::support::text::{counted, printable};
 
 /// The rules of a file that does not declare them are found from this many games, or moves.
 const SAMPLE_GAMES: usize = 200;
 const SAMPLE_MOVES: usize = 100_000;
 /// How many different declarations are remembered.
 const MAX_CACHED: usize = 256;
+const MAX_SHOWN: usize = 50;
 
 /// One game of a file.
 pub struct Entry {
@@ -40,6 +47,21 @@ impl Entry {
         // PlayStrategy names its players by the order in which they move.
         let tags = [if swapped { !side } else { side }.title(), if starts { "P1" } else { "P2" }];
         tags.into_iter().find_map(|tag| self.raw.tag(tag)).map(|(name, _)| name)
+    }
+
+    /// The result that the file gives, or else the one on the board. `None` for an illegal or unfinished game.
+    pub fn outcome(&self) -> Result<Option<Outcome>> {
+        let (Some(reading), Ok(game)) = (&self.reading, &self.checked) else { return Ok(None) };
+        let on_the_board = if game.is_whole { last_position(reading, game)? } else { None };
+        let Some(half_points) = self.raw.half_points() else { return Ok(on_the_board) };
+        let winner = winner(&reading.variant.rules, half_points);
+        let is_capped = self.raw.tag("Termination").is_some_and(|(name, _)| name == "ply-cap");
+        let declared = match winner {
+            Some(side) => Outcome::won(side, Termination::Resigned),
+            None if is_capped => Outcome::drawn(Termination::PlyCap),
+            None => Outcome::drawn(Termination::Agreed),
+        };
+        Ok(Some(on_the_board.filter(|outcome| outcome.winner() == winner).unwrap_or(declared)))
     }
 }
 
@@ -172,4 +194,68 @@ fn as_asked(forced: &Variant, declared: Option<Declared>) -> Reading {
     let mut reading = Reading::named(forced.clone(), numbering, "as asked".into());
     reading.warning = is_turned.then(|| format!("the tags and {} differ in the colour that starts", forced.id));
     reading
+}
+
+/// What the rules say of the position after the last move.
+fn last_position(Reading { engine, .. }: &Reading, game: &Recorded) -> Result<Option<Outcome>> {
+    let mut history = History::new(engine, game.start);
+    for mv in &game.moves {
+        history.push(engine, mv);
+    }
+    history.options(engine, &mut MoveList::default())
+}
+
+/// Each variant's id, the reason for it and the number of its games, in the order of the file.
+#[derive(Clone, Default)]
+pub struct Readings(Vec<(String, String, u64)>);
+
+impl Readings {
+    /// Counts one game.
+    pub fn add(&mut self, Reading { variant, reason, .. }: &Reading) {
+        match self.0.iter_mut().rfind(|(id, known, _)| *id == variant.id && known == reason) {
+            Some((.., games)) => *games += 1,
+            None => self.0.push((variant.id.clone(), reason.clone(), 1)),
+        }
+    }
+
+    pub fn sentences(&self) -> impl Iterator<Item = String> {
+        self.0
+            .iter()
+            .map(|(id, reason, games)| format!("{} read as {}, {reason}.", counted(*games, "game"), printable(id)))
+    }
+
+    pub fn to_json(&self) -> Value {
+        self.0.iter().map(|(id, reason, games)| json!({ "variant": id, "games": games, "reason": reason })).collect()
+    }
+}
+
+#[derive(Default)]
+pub struct Warnings {
+    /// Each different warning, the game that it first came in, and how many more games have it.
+    shown: Vec<(Remark, u64, u64)>,
+    left_out: u64,
+}
+
+impl Warnings {
+    pub fn add(&mut self, entry: &Entry) {
+        for warning in &entry.warnings {
+            match self.shown.iter().position(|(known, ..)| known.message == warning.message) {
+                Some(index) => self.shown[index].2 += 1,
+                None if self.shown.len() < MAX_SHOWN => self.shown.push((warning.clone(), entry.number, 0)),
+                None => self.left_out += 1,
+            }
+        }
+    }
+
+    /// A line for each, about the file called `name`.
+    pub fn lines(&self, name: &str) -> Vec<String> {
+        let line = |(Remark { line, ply, message }, game, more): &(Remark, u64, u64)| {
+            let ply = if *ply == 0 { String::new() } else { format!(", ply {ply}") };
+            let more = if *more == 0 { String::new() } else { format!(" (and in {})", counted(*more, "more game")) };
+            format!("{name}:{line}: game {game}{ply}: {message}{more}")
+        };
+        let rest = (self.left_out > 0)
+            .then(|| format!("{name}: {}, which `replay --json` lists", counted(self.left_out, "more warning")));
+        self.shown.iter().map(line).chain(rest).collect()
+    }
 }

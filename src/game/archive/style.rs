@@ -2,14 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::game_types::{GameType, LONG_FORMS, OTHER_GOALS, STANDARD, customary_numbering};
+use super::tags::{GameType, LONG_FORMS, OTHER_GOALS, STANDARD, customary_numbering};
 use crate::game::board::{LongDiagonal, Position, Side, Wide};
 use crate::game::config::Variant;
 use crate::game::config::builtin::VARIANTS;
 use crate::game::notation::pdn::Writer;
 use crate::game::notation::square::{self, Spelling};
-use crate::game::rules::{Role, Rules, SWITCHES, Switch};
-use crate::game::rules::{differences, spelt_out};
+use crate::game::rules::{Role, Rules, SWITCHES, Switch, differences, spelt_out};
 
 /// How the games of one variant are written.
 pub struct Style {

@@ -3,6 +3,12 @@
 use super::{Side, Square, Word};
 use crate::support::text::named_enum;
 
+/// Directions come in opposite pairs, the even one leading to higher squares. The first four are the
+/// grid's own. The last four cross them: the rows and columns of a diagonal grid, or the diagonals of the other.
+pub const DIRECTIONS: usize = 8;
+/// Distances are told apart up to this.
+const FAR: usize = 16;
+
 named_enum! {
     /// Which squares are played on: those of one colour, or all.
     pub enum Grid {
@@ -18,10 +24,6 @@ named_enum! {
         Right = "right",
     }
 }
-
-/// Directions come in opposite pairs, the even one leading to higher squares. The first four are the
-/// grid's own. The last four cross them: the rows and columns of a diagonal grid, or the diagonals of the other.
-pub const DIRECTIONS: usize = 8;
 
 /// Bits are laid out so that one step in a direction is the same shift everywhere on the board.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -152,6 +154,42 @@ impl Geometry {
         let corners = [(0, 0), (right, 0), (0, bottom), (right, bottom)];
         let corners = corners.into_iter().filter_map(|(column, row)| self.square_at(column, row));
         W::of(corners.flat_map(|corner| (0..4).flat_map(move |way| self.ray(corner, way)).chain([corner])))
+    }
+}
+
+/// How far a square is from a set of squares, in rows plus columns.
+/// Indexed by square, then by distance: the squares that are no further off.
+#[derive(Debug)]
+pub struct Distances<W>(Vec<[W; FAR]>);
+
+impl<W: Word> Distances<W> {
+    pub fn new(geometry: &Geometry) -> Self {
+        let mut table = vec![[W::EMPTY; FAR]; geometry.bits()];
+        for &from in geometry.squares() {
+            let (within, (column, row)) = (&mut table[usize::from(from)], geometry.cell(from));
+            for &to in geometry.squares() {
+                let distance = geometry.cell(to).0.abs_diff(column) + geometry.cell(to).1.abs_diff(row);
+                if let Some(ring) = within.get_mut(distance as usize) {
+                    *ring |= W::bit(to);
+                }
+            }
+            for distance in 1..FAR {
+                let nearer = within[distance - 1];
+                within[distance] |= nearer;
+            }
+        }
+        Self(table)
+    }
+
+    /// From `square` to the nearest of `targets`, or 16 if that is less.
+    #[inline(always)]
+    pub fn nearest(&self, square: Square, targets: W) -> i32 {
+        // A sum as wide as a word lets the compiler test four distances at once.
+        let mut distance = 0;
+        for within in self.0[usize::from(square)] {
+            distance += i64::from((within & targets).is_empty());
+        }
+        distance as i32
     }
 }
 

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::builtin::VARIANTS;
-use super::document::Document;
-use super::item::Item;
+use super::document::{Document, with_suggestion};
+use super::item::{Item, Table};
 use super::source::Source;
-use super::table::Table;
 use super::variant::{FORMAT, Variant};
-use super::{assumed, fix, switch};
+use super::{assumed, switch};
 use crate::game::notation::fen;
 use crate::game::rules::{Contradiction, Rules, SWITCHES, Switch, Switches};
 use crate::support::error::{Error, Location, Result};
@@ -167,7 +166,7 @@ impl Draft {
             trial.apply_root(table, folder, &mut descendants.clone())?;
             trial.finish().map(drop)
         };
-        applied.map_err(|error| fix::with_suggestion(source, error, accepts))
+        applied.map_err(|error| with_suggestion(source, error, accepts))
     }
 
     fn apply_root(&mut self, table: &Table, folder: &FilePath, lineage: &mut Vec<PathBuf>) -> Result<()> {
@@ -248,7 +247,7 @@ impl Draft {
                 }
                 trial.finish().map(drop)
             };
-            applied.map_err(|error| fix::with_suggestion(&source, error, accepts))?;
+            applied.map_err(|error| with_suggestion(&source, error, accepts))?;
         }
         Ok(())
     }

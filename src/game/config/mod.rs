@@ -3,22 +3,15 @@
 pub mod assumed;
 pub mod builtin;
 mod document;
-mod endgames;
-mod fix;
-mod hub_names;
 mod item;
 mod loading;
 mod meant;
 mod source;
 pub mod switch;
-mod syntax;
-mod table;
 mod variant;
 
 pub use document::Document;
-pub use item::Item;
+pub use item::{Item, Table};
 pub use loading::check_format;
 pub use source::Source;
-pub use table::Table;
-pub use variant::FORMAT;
-pub use variant::Variant;
+pub use variant::{FORMAT, Variant};

@@ -1,9 +1,10 @@
-//! A named rule set, and how it is written.
+//! A named rule set, how it is written, and its names in the Hub protocol.
 
 use std::sync::Arc;
 
+use super::builtin::VARIANTS;
 use super::switch;
-use crate::game::rules::{Rules, SWITCHES, Switch};
+use crate::game::rules::{Difference, Role, Rules, SWITCHES, Switch, differences};
 use crate::support::text::inline_toml;
 
 /// The version of every file format that this release writes.
@@ -98,6 +99,28 @@ impl Variant {
             }
         }
         table
+    }
+
+    /// What these rules may be called over the Hub protocol, which carries only a name: Scan's name
+    /// for the same moves, a built-in's id, and last a name that only the very same rules have.
+    pub(crate) fn hub_names(&self) -> Vec<String> {
+        const SCAN: [(&str, &str); 5] = [
+            ("normal", "international"),
+            ("killer", "killer"),
+            ("bt", "breakthrough"),
+            ("frisian", "frisian"),
+            ("losing", "antidraughts"),
+        ];
+        let moves_alike = |id: &str| {
+            let is_harmless = |change: &Difference| matches!(change.switch.role(), Role::Start | Role::Draws);
+            Self::built_in(id).is_ok_and(|other| differences(&other.rules, &self.rules).iter().all(is_harmless))
+        };
+        let own = VARIANTS.find(&self.id).map(|(id, _)| (id, id));
+        let mut names: Vec<String> =
+            SCAN.into_iter().chain(own).filter(|(_, id)| moves_alike(id)).map(|(name, _)| name.to_owned()).collect();
+        names.push(format!("rules-{:016x}", self.rules.fingerprint));
+        names.dedup();
+        names
     }
 }
 

@@ -1,11 +1,13 @@
-//! The legal moves of a position, most of them still as sets of squares.
+//! The legal moves of a position, most of them still as sets of squares, and how to list, count or pick them.
+//! A search takes them in stages: it lists the captures, and names a plain step only if it needs to.
 
 use std::hint::select_unpredictable;
 
 use super::ways::Ways;
-use super::{Engine, Mode, Move, MoveList, beyond};
+use super::{Engine, Mode, Move, MoveList, beyond, each_way, fast};
 use crate::game::board::{Position, Square, Word};
 use crate::support::cpu::Cpu;
+use crate::support::rng::Rng;
 
 /// The simple moves of a position. Its other moves are appended to a [`MoveList`].
 ///
@@ -104,6 +106,38 @@ pub(super) fn nth_member<W: Word>(sets: [W; 4], index: u32, cpu: Cpu) -> (usize,
     (place, set.nth(index - passed, cpu))
 }
 
+/// The plain steps of a position, as the squares where they end. They come last among its moves.
+#[derive(Clone, Copy)]
+pub struct Steps<W: Word, M: Mode> {
+    targets: M::Ways<W>,
+    /// The pieces that any of them leaves open to a huff.
+    marks: W,
+}
+
+impl<W: Word, M: Mode> Steps<W, M> {
+    /// `choices` are steps.
+    #[inline(always)]
+    pub(super) fn of(choices: &Choices<W, M>) -> Self {
+        Self { targets: choices.targets, marks: choices.marks }
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.targets.count() as usize
+    }
+
+    #[inline(always)]
+    pub fn any(&self) -> bool {
+        self.targets.any()
+    }
+
+    /// The one that goes between these squares.
+    #[inline(always)]
+    pub fn between(&self, from: Square, to: Square) -> Move<W> {
+        Move { marks: self.marks, ..Move::new(from, to, W::EMPTY) }
+    }
+}
+
 impl<W: Word> Engine<W> {
     /// The one of `choices` that ends on `to`, moving in `direction`.
     #[inline(always)]
@@ -190,5 +224,189 @@ impl<W: Word> Engine<W> {
         for (way, to) in jumps.ends() {
             list.push(self.jump(mode, position, jumps, way, to));
         }
+    }
+
+    /// Appends the moves that [`Self::generate`] gives, as far as the plain steps, and returns those.
+    #[inline(always)]
+    pub fn generate_up_to_steps<M: Mode>(
+        &self,
+        mode: M,
+        position: &Position<W>,
+        list: &mut MoveList<W>,
+    ) -> Steps<W, M> {
+        let mut choices = self.choices(mode, position, list);
+        if !choices.are_steps() {
+            self.list_jumps(mode, position, &choices, list);
+            choices = Choices::none(mode);
+        }
+        Steps::of(&choices)
+    }
+
+    #[inline(always)]
+    pub fn list_steps<M: Mode>(&self, position: &Position<W>, steps: &Steps<W, M>, list: &mut MoveList<W>) {
+        self.each_step(
+            position,
+            steps,
+            #[inline(always)]
+            |from, to| list.push(steps.between(from, to)),
+        );
+    }
+
+    /// Calls `visit` with the first and the last square of each, in order.
+    #[inline(always)]
+    pub fn each_step<M: Mode>(
+        &self,
+        position: &Position<W>,
+        steps: &Steps<W, M>,
+        mut visit: impl FnMut(Square, Square),
+    ) {
+        let targets = steps.targets.sets();
+        if self.may_fly(position) {
+            each_way!(|way| for to in targets[way].squares() {
+                visit(self.mover(position, way, to), to);
+            });
+        } else {
+            each_way!(|way| for to in targets[way].squares() {
+                visit(to.wrapping_sub(self.strides[way]), to);
+            });
+        }
+    }
+
+    /// Appends every legal move. There are none once the game is won.
+    pub fn generate(&self, position: &Position<W>, list: &mut MoveList<W>) {
+        fast!(self, W, |mode| self.generate_in(mode, position, list));
+    }
+
+    /// [`Self::generate`], for code that is inside [`fast!`] already.
+    #[inline(always)]
+    pub fn generate_in<M: Mode>(&self, mode: M, position: &Position<W>, list: &mut MoveList<W>) {
+        let choices = self.choices(mode, position, list);
+        self.spell_out(mode, position, &choices, list);
+    }
+
+    /// Calls `visit` with each of the moves that [`Self::generate`] gives, listing them only if it must.
+    /// `visit` may use the rest of `scratch`.
+    #[inline(always)]
+    pub(super) fn each_move<M: Mode>(
+        &self,
+        mode: M,
+        position: &Position<W>,
+        scratch: &mut MoveList<W>,
+        mut visit: impl FnMut(&Move<W>, &mut MoveList<W>),
+    ) {
+        let start = scratch.len();
+        if const { M::PLAIN } {
+            let choices = self.choices(mode, position, scratch);
+            if !choices.are_steps() {
+                for (way, to) in choices.ends() {
+                    visit(&self.jump(mode, position, &choices, way, to), scratch);
+                }
+            } else {
+                let may_fly = self.may_fly(position);
+                for (way, targets) in choices.targets.sets().into_iter().enumerate() {
+                    for to in targets.squares() {
+                        visit(&self.step(may_fly, position, &choices, way, to), scratch);
+                    }
+                }
+            }
+        } else {
+            self.generate(position, scratch);
+        }
+        for index in start..scratch.len() {
+            visit(&{ scratch[index] }, scratch);
+        }
+        scratch.truncate(start);
+    }
+
+    /// How many moves [`Self::generate`] gives. `scratch` is left as it was.
+    #[inline(always)]
+    pub fn count<M: Mode>(&self, mode: M, position: &Position<W>, scratch: &mut MoveList<W>) -> usize {
+        let simple = self.simple_choices(mode, position);
+        if let Some(steps) = simple.ok().filter(|choices| self.adds_steps_to(choices)) {
+            return steps.count() + self.count_extra_steps(mode, &{ *position });
+        }
+        self.with_choices(
+            mode,
+            position,
+            simple,
+            scratch,
+            #[inline(always)]
+            |choices, listed| choices.count() + listed.len(),
+        )
+    }
+
+    /// One of the legal moves, each as likely as the others. `scratch` is left as it was.
+    #[inline(always)]
+    pub fn pick<M: Mode>(
+        &self,
+        mode: M,
+        position: &Position<W>,
+        rng: &mut Rng,
+        scratch: &mut MoveList<W>,
+    ) -> Option<Move<W>> {
+        let simple = self.simple_choices(mode, position);
+        if let Some(steps) = simple.ok().filter(|choices| self.adds_steps_to(choices)) {
+            return self.pick_any_step(mode, &{ *position }, steps.targets, rng);
+        }
+        self.with_choices(
+            mode,
+            position,
+            simple,
+            scratch,
+            #[inline(always)]
+            |choices, listed| {
+                let simple = choices.count();
+                let index = rng.below(simple + listed.len());
+                if index >= simple {
+                    return listed.get(index - simple).copied();
+                }
+                let (direction, to) = nth_member(choices.targets.sets(), index as u32, mode.cpu());
+                Some(self.choice(mode, position, &choices, direction, to))
+            },
+        )
+    }
+
+    /// Hands `then` the simple moves and the others, without touching `scratch` if there are no others.
+    #[inline(always)]
+    fn with_choices<R, M: Mode>(
+        &self,
+        mode: M,
+        position: &Position<W>,
+        simple: Result<Choices<W, M>, W>,
+        scratch: &mut MoveList<W>,
+        then: impl FnOnce(Choices<W, M>, &[Move<W>]) -> R,
+    ) -> R {
+        match simple {
+            Ok(choices) => then(choices, &[]),
+            Err(walkers) => {
+                let start = scratch.len();
+                let choices = self.other_choices(mode, position, walkers, scratch);
+                let result = then(choices, &scratch[start..]);
+                scratch.truncate(start);
+                result
+            }
+        }
+    }
+
+    /// Appends `choices`.
+    #[inline(always)]
+    pub(super) fn spell_out<M: Mode>(
+        &self,
+        mode: M,
+        position: &Position<W>,
+        choices: &Choices<W, M>,
+        list: &mut MoveList<W>,
+    ) {
+        self.in_place(
+            mode,
+            #[inline(always)]
+            || {
+                if !choices.are_steps() {
+                    self.list_jumps(mode, position, choices, list);
+                } else {
+                    self.list_steps(position, &Steps::of(choices), list);
+                }
+            },
+        );
     }
 }

@@ -6,7 +6,7 @@
 //! as long as no two of them merge. Whatever else can happen is left to a walk.
 
 use super::choices::Choices;
-use super::survey::Survey;
+use super::generate::Survey;
 use super::ways::Ways;
 use super::{ALONG, Engine, Mode, MoveList};
 use crate::game::board::{Position, Word};

@@ -6,31 +6,24 @@ mod choices;
 mod extra_steps;
 mod generate;
 mod hops;
-mod listing;
 mod mobility;
 mod mode;
 mod moves;
 mod perft;
-mod play;
-mod priority;
-mod route;
 mod side_rules;
-mod sight;
-mod steps;
-mod survey;
 mod ways;
 
+pub use choices::Steps;
 pub(crate) use mode::fast;
 pub use mode::{GENERAL, Mode, Vectored};
 pub use moves::{Move, MoveList};
 pub use perft::{MAX_PERFT_DEPTH, divide};
-pub use steps::Steps;
 
 use crate::game::board::{DIRECTIONS, Distances, Geometry, Side, Square, Word};
 use crate::game::rules::{Goal, Line, MidChain, Removal, Rules, Step};
 use crate::support::cpu::Cpu;
+use captures::Priority;
 use mobility::{Mobility, by_square};
-use priority::Priority;
 use ways::Shifts;
 
 /// The first of the grid's own four directions, and of the four that cross them.

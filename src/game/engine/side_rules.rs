@@ -1,9 +1,9 @@
 //! Rules that add to the plain moves or take from them: huffing, optional capture, the pool,
 //! the limit on a king's run, the fewest pieces to play on with, and the race to the first king.
 
+use super::captures::Priority;
 use super::choices::Choices;
-use super::priority::Priority;
-use super::survey::Survey;
+use super::generate::Survey;
 use super::ways::Ways;
 use super::{Engine, Mode, Move, MoveList, each_way};
 use crate::game::board::{Position, Word};

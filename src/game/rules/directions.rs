@@ -1,6 +1,6 @@
 //! The directions in which pieces step and capture. Unless a switch lists them, they follow the grid.
 
-use super::start::Contradiction;
+use super::checked::Contradiction;
 use super::switches::Switches;
 use crate::game::board::Grid;
 use crate::support::error::Error;

@@ -1,9 +1,7 @@
 //! What follows from a switch's declaration.
 
-use super::declaration::Stated;
-use super::declaration::{Declaration, Mixtures, Role};
+use super::declaration::{Declaration, Domain, Mixtures, Role, Stated, Value};
 use super::switches::{SWITCHES, Switches};
-use super::value::{Domain, Value};
 use crate::game::board::Geometry;
 use crate::support::error::{Error, Result};
 use crate::support::text::{canonical, closest};

@@ -4,15 +4,11 @@ mod chars;
 mod game;
 mod movetext;
 mod read;
-mod score;
-mod tag_pair;
-mod words;
 mod write;
 
-pub use game::{RawGame, Remark, Step, StepKind};
+pub use game::{RawGame, Remark, Score, Step, StepKind};
+pub use movetext::joined_names;
 pub use read::Reader;
-pub use score::Score;
-pub use words::joined_names;
 pub use write::Writer;
 
 /// Longer than any FEN or any capture on the largest board.

@@ -3,14 +3,12 @@
 
 mod layout;
 pub mod network;
-mod transfer;
 mod weights;
 
-pub use layout::{Layout, PHASES};
-pub use transfer::{Transfer, is_mirrored};
-pub use weights::{Parameters, Weights};
-
 use std::sync::Arc;
+
+pub use layout::{Layout, PHASES};
+pub use weights::{Parameters, Transfer, Weights, is_mirrored};
 
 use crate::game::board::{Position, Word};
 use crate::game::engine::Engine;
