@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::draft::Draft;
 use crate::game::board::Geometry;
 use crate::game::config::Variant;
-use crate::game::config::builtin::{FAMILIES, VARIANTS};
+use crate::game::config::builtin::FAMILIES;
 use crate::game::rules::{self, Domain, Rules, SWITCHES, Switch, Switches};
 use crate::report::diagram::{Diagram, picture};
 use crate::report::study::wording::capitalised;
@@ -85,8 +85,7 @@ fn control(switch: &Switch, switches: &Switches, value: rules::Value) -> Value {
         (_, rules::Value::Position(fen)) => json!({ "kind": "position", "fen": fen }),
         (_, own) => {
             // A list of endgames is too intricate for a form, so it offers those of the built-ins.
-            let known =
-                VARIANTS.ids().into_iter().filter_map(|id| Some((switch.value)(&Variant::built_in(id).ok()?.rules)));
+            let known = Variant::built_ins().map(|known| (switch.value)(&known.rules));
             let mut values: Vec<rules::Value> = Vec::new();
             for value in known.chain([own]) {
                 values.extend((!values.contains(&value)).then_some(value));

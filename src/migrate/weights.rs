@@ -5,7 +5,6 @@
 //! candidate is also tried with the draw rules that it may have inherited then.
 
 use crate::game::config::Variant;
-use crate::game::config::builtin::VARIANTS;
 use crate::game::rules::{Rules, Switches, fingerprint};
 
 /// The built-in rules that have the `stored` fingerprint.
@@ -16,12 +15,12 @@ pub fn built_in_rules(stored: u64) -> Option<Switches> {
 /// The rules that have the `stored` fingerprint, if they differ from `rules` only in draws or by a mirrored board.
 pub fn rules_like(stored: u64, rules: &Rules) -> Option<Switches> {
     let boards = [rules.switches().clone(), rules.resolved().clone(), rules.resolved().mirrored()];
-    let draws = std::iter::once(rules.switches().clone()).chain(built_ins());
+    let draws = [rules.switches().clone(), rules.resolved().clone()].into_iter().chain(built_ins());
     find(stored, draws.flat_map(|draws| boards.each_ref().map(|board| board.with_draws_of(&draws))))
 }
 
 fn built_ins() -> impl Iterator<Item = Switches> {
-    VARIANTS.ids().into_iter().filter_map(|id| Some(Variant::built_in(id).ok()?.rules.switches().clone()))
+    Variant::built_ins().map(|known| known.rules.switches().clone())
 }
 
 fn find(stored: u64, candidates: impl Iterator<Item = Switches>) -> Option<Switches> {

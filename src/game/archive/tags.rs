@@ -108,10 +108,7 @@ fn from_name(name: &str) -> Result<Option<Declared>> {
     }
     let id = if VAGUE_NAMES.contains(&name.as_str()) { "international" } else { &name };
     let by_id = VARIANTS.find(id).map(|(id, _)| Variant::built_in(id)).transpose()?;
-    let variant = by_id.or_else(|| {
-        let mut built_ins = VARIANTS.ids().into_iter().filter_map(|id| Variant::built_in(id).ok());
-        built_ins.find(|known| simplified(&known.name) == name)
-    });
+    let variant = by_id.or_else(|| Variant::built_ins().find(|known| simplified(&known.name) == name));
     Ok(variant.map(|variant| Declared { variant, numbering: None, tag: "Variant" }))
 }
 
@@ -199,8 +196,7 @@ fn on_board(usual: &Variant, overrides: &[String]) -> Result<Variant> {
     if is_same_game(&usual.rules, &moved.rules) {
         return Ok(moved);
     }
-    let mut built_ins = VARIANTS.ids().into_iter().filter_map(|id| Variant::built_in(id).ok());
-    built_ins
+    Variant::built_ins()
         .find(|known| is_same_game(&known.rules, &moved.rules))
         .map_or(Ok(moved), |known| known.with_overrides(overrides))
 }

@@ -23,6 +23,10 @@ impl Variant {
         Self::resolve(id, &FilePath::default(), &[])
     }
 
+    pub(crate) fn built_ins() -> impl Iterator<Item = Self> {
+        VARIANTS.ids().into_iter().filter_map(|id| Self::built_in(id).ok())
+    }
+
     /// Reads the text of a variant file, whose paths start from `folder`.
     pub(crate) fn from_text(id: &str, text: &str, folder: &FilePath) -> Result<Self> {
         let mut draft = Draft::new(id);

@@ -1,7 +1,7 @@
 //! Positions as FEN: `B:W17,K30:B1,18:X17`.
 
 use super::square::{Numbering, Spelling};
-use crate::game::board::{Geometry, Position, Side, Square, Wide, Word};
+use crate::game::board::{Geometry, Position, Side, Wide, Word};
 use crate::game::rules::Rules;
 use crate::support::error::{Error, Result};
 use crate::support::text::shortened;
@@ -143,7 +143,7 @@ fn item_squares(geometry: &Geometry, numbering: Numbering, item: &str) -> Result
 }
 
 fn check(geometry: &Geometry, position: &Position<Wide>, spelling: Spelling) -> Result<()> {
-    let first = |set: Wide| set.squares().next().map(|at: Square| spelling.name(geometry, at));
+    let first = |set: Wide| set.squares().next().map(|at| spelling.name(geometry, at));
     for side in Side::BOTH {
         if let Some(number) = first(position.pieces(side) & !position.kings & geometry.back_row::<Wide>(!side)) {
             let side = spelling.numbering.colour(side);
