@@ -1,12 +1,14 @@
 //! A rule sheet for the table: one page, with its words from the switches and its pictures from the engine.
 
+use maud::{Markup, html};
+
 use super::diagram::{Diagram, Lessons};
-use super::page::escaped;
+use super::page::document;
 use super::study::wording::capitalised;
 use crate::game::board::{Grid, Side, Wide, Word};
 use crate::game::config::Variant;
 use crate::game::rules::{Goal, SWITCHES, Switch, differences};
-use crate::support::text::{counted, shortened};
+use crate::support::text::{counted, printable, shortened};
 
 /// In points. A sheet takes the first at which it fits.
 const TYPE_SIZES: [f64; 6] = [10.0, 9.5, 9.0, 8.5, 8.0, 7.0];
@@ -16,9 +18,10 @@ const ROOM_HEIGHT: f64 = 226.0;
 /// In millimetres: the line of the footer that explains the mark on assumed rules.
 const ASSUMED_NOTE_HEIGHT: f64 = 4.0;
 const ASSUMED_NOTE: &str =
-    "<br>The source of this game does not state the rules marked as assumed. Agree on them before you play.";
+    "The source of this game does not state the rules marked as assumed. Agree on them before you play.";
 /// More differences are only counted, since the rest of the sheet has them all.
 const MOST_DIFFERENCES: usize = 8;
+const STYLE: &str = concat!(include_str!("sheet.css"), include_str!("board.css"));
 
 struct Section {
     title: String,
@@ -152,19 +155,22 @@ impl Section {
         4.7 + if pictures > 0.0 { text.max(picture + 2.0) } else { text }
     }
 
-    fn html(&self, is_large: bool) -> String {
-        let items: String = self.sentences.iter().map(|sentence| format!("<li>{}.</li>", escaped(sentence))).collect();
-        let figure = |(caption, diagram): &(&str, Option<Diagram>)| {
-            let caption =
-                if caption.is_empty() { String::new() } else { format!("<figcaption>{caption}</figcaption>") };
-            Some(format!("<figure>{}{caption}</figure>", diagram.as_ref()?.svg()))
-        };
-        let (figures, class): (String, _) =
-            (self.pictures.iter().filter_map(figure).collect(), if is_large { " large" } else { "" });
-        format!(
-            "<section><div><h2>{}</h2><ul>{items}</ul></div><div class=\"pictures{class}\">{figures}</div></section>\n",
-            escaped(&self.title)
-        )
+    fn html(&self, is_large: bool) -> Markup {
+        html! {
+            section {
+                div {
+                    h2 { (printable(&self.title)) }
+                    ul { @for sentence in &self.sentences { li { (printable(sentence)) "." } } }
+                }
+                div.pictures.large[is_large] {
+                    @for (caption, diagram) in &self.pictures {
+                        @if let Some(diagram) = diagram {
+                            figure { (diagram) @if !caption.is_empty() { figcaption { (caption) } } }
+                        }
+                    }
+                }
+            }
+        }
     }
 }
 
@@ -182,20 +188,20 @@ pub fn sheet(variant: &Variant, base: Option<&Variant>) -> String {
     let height = |points: f64| -> f64 {
         sections.iter().enumerate().map(|(index, section)| section.height(points, index == 0)).sum()
     };
-    let (note, room) =
-        if variant.assumed.is_empty() { ("", ROOM_HEIGHT) } else { (ASSUMED_NOTE, ROOM_HEIGHT - ASSUMED_NOTE_HEIGHT) };
+    let room = if variant.assumed.is_empty() { ROOM_HEIGHT } else { ROOM_HEIGHT - ASSUMED_NOTE_HEIGHT };
     let [.., smallest] = TYPE_SIZES;
     let points = TYPE_SIZES.into_iter().find(|&points| height(points) <= room).unwrap_or(smallest);
-    let body: String = sections.iter().enumerate().map(|(index, section)| section.html(index == 0)).collect();
-    let (name, description) = (escaped(&shortened(&variant.name, 80)), escaped(&shortened(&variant.description, 160)));
-    format!(
-        "{SHEET_START}<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>{name}</title>\n<style>\n{}{}</style>\n</head>\n<body style=\"--type: {points}pt\">\n<header><h1>{name}</h1><p>{description}</p></header>\n<main>\n{body}</main>\n\
-         <footer>White moves up the page. A dot is where a move may end, and a cross is a piece that it takes. Made by draughtslab.{note}</footer>\n</body>\n</html>\n",
-        include_str!("sheet.css"),
-        include_str!("board.css"),
-    )
+    let name = shortened(&variant.name, 80);
+    let body = html! {
+        body style={ "--type: " (points) "pt" } {
+            header { h1 { (printable(&name)) } p { (printable(&shortened(&variant.description, 160))) } }
+            main { @for (index, section) in sections.iter().enumerate() { (section.html(index == 0)) } }
+            footer {
+                "White moves up the page. A dot is where a move may end, and a cross is a piece that it takes. "
+                "Made by draughtslab."
+                @if !variant.assumed.is_empty() { br; (ASSUMED_NOTE) }
+            }
+        }
+    };
+    document(&name, STYLE, body)
 }
-
-/// By this a sheet is told from a page that somebody else wrote.
-const SHEET_START: &str = "<!DOCTYPE html><!-- A draughtslab rule sheet -->\n";

@@ -1,5 +1,6 @@
 //! The page's game viewer.
 
+use maud::{PreEscaped, html};
 use serde_json::{Value, json};
 
 use super::frames;
@@ -43,16 +44,16 @@ pub fn add<'a>(page: &mut Page, exhibits: impl Iterator<Item = Exhibit<'a>>) -> 
     if games.is_empty() {
         return Ok(());
     }
-    // Nothing in a name can close the script element once every `<` is an escape.
-    let data = Value::from(games).to_string().replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
+    // HTML entities mean nothing in a script. With JSON's own escape for `<`, no name can close the element.
+    let data = Value::from(games).to_string().replace('<', "\\u003c");
     // The two modules become one, which needs no import.
     let (_, viewer) = include_str!("viewer.js").split_once('\n').unwrap_or_default();
     page.heading("Watch some games");
-    page.markup(format!(
-        "{}<script type=\"application/json\" id=\"games\">{data}</script>\n<script type=\"module\">\n{}{viewer}</script>",
-        include_str!("viewer.html"),
-        include_str!("board.js")
-    ));
+    page.markup(html! {
+        (PreEscaped(include_str!("viewer.html")))
+        script type="application/json" id="games" { (PreEscaped(data)) }
+        script type="module" { (PreEscaped(include_str!("board.js"))) (PreEscaped(viewer)) }
+    });
     Ok(())
 }
 

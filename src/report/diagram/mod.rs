@@ -7,7 +7,7 @@ mod questions;
 pub use lessons::Lessons;
 pub use questions::picture;
 
-use std::fmt::Write;
+use maud::{Markup, Render, html};
 
 use crate::game::board::{Geometry, Grid, Position, Side, Square, Wide, Word};
 use crate::game::engine::{Engine, Move, MoveList};
@@ -66,64 +66,48 @@ impl Diagram {
         (SIDE * column + SIDE / 2, SIDE * row + SIDE / 2)
     }
 
-    /// It holds nothing that a user wrote, and needs `board.css`.
+    /// The picture as an `svg` element, which needs `board.css`.
     pub fn svg(&self) -> String {
-        let (geometry, mut layers) = (&self.geometry, [const { String::new() }; 3]);
-        let [fields, routes, pieces] = &mut layers;
-        // Writing to a string cannot fail.
-        let put = |layer: &mut String, square: Square, shapes: &str| {
-            let (x, y) = self.centre(square);
-            let _ = write!(layer, "<g transform=\"translate({x} {y})\">{shapes}</g>");
-        };
-        for &square in geometry.squares() {
-            let (column, row) = geometry.cell(square);
-            let shade = if geometry.grid == Grid::Orthogonal && (column + row) % 2 == 0 { " pale" } else { "" };
-            put(
-                fields,
-                square,
-                &format!("<rect class=\"field{shade}\" x=\"-20\" y=\"-20\" width=\"40\" height=\"40\"/>"),
-            );
-            let shapes = self.shapes_on(square);
-            if !shapes.is_empty() {
-                put(pieces, square, &shapes);
-            }
-        }
-        for route in &self.routes {
-            let points: Vec<String> =
-                route.iter().map(|&square| self.centre(square)).map(|(x, y)| format!("{x},{y}")).collect();
-            *routes += &format!("<polyline class=\"route\" points=\"{}\"/>", points.join(" "));
-        }
-        let (width, height) = (SIDE * geometry.width, SIDE * geometry.height);
-        format!(
-            "<svg class=\"board\" viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"{}\">{}</svg>",
-            self.words(),
-            layers.concat()
-        )
+        self.render().into_string()
     }
 
-    fn shapes_on(&self, square: Square) -> String {
-        let mut shapes = match self.position.piece_at(square) {
-            Some((side, is_king)) => piece(side, is_king, ""),
-            None if self.crowned.has(square) => piece(self.position.turn, true, " ghost"),
-            None if self.routes.iter().any(|route| route.last() == Some(&square)) => {
-                "<circle class=\"route-end\" r=\"7\"/>".into()
+    /// Moves `shapes` to the middle of `square`.
+    fn placed(&self, square: Square, shapes: Markup) -> Markup {
+        let (x, y) = self.centre(square);
+        html! { @if !shapes.0.is_empty() { g transform={ "translate(" (x) " " (y) ")" } { (shapes) } } }
+    }
+
+    fn field(&self, square: Square) -> Markup {
+        let (column, row) = self.geometry.cell(square);
+        let is_pale = self.geometry.grid == Grid::Orthogonal && (column + row) % 2 == 0;
+        html! { rect.field.pale[is_pale] x="-20" y="-20" width="40" height="40" {} }
+    }
+
+    fn polyline(&self, route: &[Square]) -> Markup {
+        let points = route.iter().map(|&square| self.centre(square)).map(|(x, y)| format!("{x},{y}"));
+        html! { polyline.route points=(Vec::from_iter(points).join(" ")) {} }
+    }
+
+    fn shapes_on(&self, square: Square) -> Markup {
+        html! {
+            @if let Some((side, is_king)) = self.position.piece_at(square) {
+                g class=(side) { (piece(is_king)) }
+            } @else if self.crowned.has(square) {
+                g class={ (self.position.turn) " ghost" } { (piece(true)) }
+            } @else if self.routes.iter().any(|route| route.last() == Some(&square)) {
+                circle.route-end r="7" {}
             }
-            None => String::new(),
-        };
-        let marks = [
-            (self.taken, "<path class=\"taken-mark\" d=\"M-8 -8 L8 8 M8 -8 L-8 8\"/>"),
-            (self.position.marks, "<circle class=\"huffable-mark\" r=\"17.5\"/>"),
-            (
-                self.returned,
-                "<circle class=\"badge\" cx=\"10\" cy=\"10\" r=\"8.5\"/><path class=\"returned-mark\" d=\"M5 10 H15 M10 5 V15\"/>",
-            ),
-        ];
-        shapes.extend(marks.into_iter().filter(|(squares, _)| squares.has(square)).map(|(_, mark)| mark));
-        if self.is_numbered {
-            let class = if self.position.pieces(Side::Black).has(square) { "number on-black" } else { "number" };
-            shapes += &format!("<text class=\"{class}\" x=\"-19\" y=\"-9\">{}</text>", self.geometry.number(square));
+            @if self.taken.has(square) { path.taken-mark d="M-8 -8 L8 8 M8 -8 L-8 8" {} }
+            @if self.position.marks.has(square) { circle.huffable-mark r="17.5" {} }
+            @if self.returned.has(square) {
+                circle.badge cx="10" cy="10" r="8.5" {}
+                path.returned-mark d="M5 10 H15 M10 5 V15" {}
+            }
+            @if self.is_numbered {
+                @let is_on_black = self.position.pieces(Side::Black).has(square);
+                text.number.on-black[is_on_black] x="-19" y="-9" { (self.geometry.number(square)) }
+            }
         }
-        shapes
     }
 
     fn words(&self) -> String {
@@ -137,13 +121,23 @@ impl Diagram {
     }
 }
 
-fn piece(side: Side, is_king: bool, class: &str) -> String {
-    let top = if is_king {
-        format!("<path class=\"crown\" d=\"{CROWN}\"/>")
-    } else {
-        "<circle class=\"groove\" r=\"9.5\"/>".into()
-    };
-    format!(
-        "<g class=\"{side}{class}\"><circle class=\"shadow\" cy=\"2\" r=\"15\"/><circle class=\"disc\" r=\"15\"/>{top}</g>"
-    )
+impl Render for Diagram {
+    fn render(&self) -> Markup {
+        let (width, height) = (SIDE * self.geometry.width, SIDE * self.geometry.height);
+        html! {
+            svg.board viewBox={ "0 0 " (width) " " (height) } role="img" aria-label=(self.words()) {
+                @for square in self.geometry.squares() { (self.placed(*square, self.field(*square))) }
+                @for route in &self.routes { (self.polyline(route)) }
+                @for square in self.geometry.squares() { (self.placed(*square, self.shapes_on(*square))) }
+            }
+        }
+    }
+}
+
+fn piece(is_king: bool) -> Markup {
+    html! {
+        circle.shadow cy="2" r="15" {}
+        circle.disc r="15" {}
+        @if is_king { path.crown d=(CROWN) {} } @else { circle.groove r="9.5" {} }
+    }
 }
