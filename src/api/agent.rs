@@ -7,7 +7,7 @@ use super::mv::Move;
 use crate::game::board::Wide;
 use crate::game::engine::{self, Engine};
 use crate::game::history::{History, Termination};
-use crate::players::agents::{Custom, Fault, Player};
+use crate::players::agents::{self, Custom, Fault};
 use crate::support::rng::Rng;
 
 /// A player of any variant. A tournament makes a new one for every game.
@@ -62,7 +62,7 @@ pub(super) fn custom<A: Agent + Send + 'static>(make: impl Fn() -> A + Send + Sy
     Custom(Some(Arc::new(move |engine, seed| Box::new(Seated { agent: make(), engine, rng: seed.rng() }))))
 }
 
-impl<A: Agent + Send> Player<Wide> for Seated<A> {
+impl<A: Agent + Send> agents::Agent<Wide> for Seated<A> {
     fn choose(
         &mut self,
         _: &Engine<Wide>,

@@ -16,7 +16,7 @@ use crate::game::config::Variant;
 use crate::game::engine::Move;
 use crate::game::notation::square::Spelling;
 use crate::game::notation::{diagram, move_text, pdn};
-use crate::players::agents::{AgentSpec, Fault, Player};
+use crate::players::agents::{Agent, AgentSpec, Fault};
 use crate::players::named::prepared;
 use crate::players::review::{advise, review};
 use crate::report;
@@ -71,7 +71,7 @@ impl Args {
                 game.turn().title()
             ),
         );
-        let mut sitting = Sitting {
+        let mut terminal = TerminalGame {
             out,
             services,
             opponent: opponent.enter(&variant, &game.engine, services, &())?.player(&game.engine, seed),
@@ -84,34 +84,34 @@ impl Args {
             resigned: false,
             spelling: Spelling::default(),
         };
-        sitting.play()?;
-        if sitting.file.is_written() {
-            out.wrapped("Saved: ", &sitting.file.path.to_string_lossy());
+        terminal.play()?;
+        if terminal.file.is_written() {
+            out.wrapped("Saved: ", &terminal.file.path.to_string_lossy());
         }
-        if !sitting.played.is_empty() && (sitting.resigned || sitting.game.outcome().is_some()) {
-            sitting.offer_analysis()?;
+        if !terminal.played.is_empty() && (terminal.resigned || terminal.game.outcome().is_some()) {
+            terminal.offer_analysis()?;
         }
         Ok(Status::Done)
     }
 }
 
-struct Sitting<'a> {
+struct TerminalGame<'a> {
     out: &'a Output,
     services: &'a Services,
     variant: Variant,
     agent: AgentSpec,
-    opponent: Box<dyn Player<Wide>>,
+    opponent: Box<dyn Agent<Wide>>,
     game: Game,
-    /// The person's.
+    /// The side that the person plays.
     side: Side,
     played: Vec<String>,
     resigned: bool,
-    /// That of the person's last move.
+    /// How the person wrote squares in their last move.
     spelling: Spelling,
     file: SaveFile,
 }
 
-impl Sitting<'_> {
+impl TerminalGame<'_> {
     fn play(&mut self) -> Result<()> {
         let mut lines = std::io::stdin().lock().split(b'\n').map_while(|line| line.ok());
         let (mut redraw, mut has_helped) = (true, false);

@@ -30,11 +30,17 @@ pub struct Args {
     sheet: Option<PathBuf>,
 }
 
-const SECTIONS: [(&str, &[&str]); 4] = [
-    ("Board", &["board"]),
-    ("Pieces", &["men", "kings", "crowning"]),
-    ("Captures", &["capture"]),
-    ("End of the game", &["win", "draw"]),
+/// A heading, and the tables of a variant file whose rules are listed under it.
+struct Section {
+    title: &'static str,
+    tables: &'static [&'static str],
+}
+
+const SECTIONS: [Section; 4] = [
+    Section { title: "Board", tables: &["board"] },
+    Section { title: "Pieces", tables: &["men", "kings", "crowning"] },
+    Section { title: "Captures", tables: &["capture"] },
+    Section { title: "End of the game", tables: &["win", "draw"] },
 ];
 
 impl Args {
@@ -80,7 +86,7 @@ impl Args {
             diagram::draw(rules.geometry(), &rules.start(), Wide::EMPTY),
             diagram::legend(&rules.start(), Wide::EMPTY)
         ));
-        for (title, tables) in SECTIONS {
+        for Section { title, tables } in SECTIONS {
             out.line(format_args!("\n{title}"));
             for switch in
                 tables.iter().flat_map(|&table| SWITCHES.iter().filter(move |switch| switch.parts().0 == table))

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::diagram::{Diagram, Lessons};
+use super::diagram::{Diagram, Examples};
 use super::page::document;
 use super::study::wording::capitalised;
 use crate::game::board::{Grid, Side, Wide, Word};
@@ -64,20 +64,20 @@ fn set_up(variant: &Variant) -> Section {
 
 fn moving(variant: &Variant, has_kings: bool) -> Section {
     let rules = &*variant.rules;
-    let (lessons, mut sentences) = (Lessons(rules), stated(variant, &["men.steps", "men.line_moves"]));
+    let (examples, mut sentences) = (Examples(rules), stated(variant, &["men.steps", "men.line_moves"]));
     sentences.insert(1, "A man's step is one square, and never backward".into());
-    let mut pictures = vec![("A man", lessons.steps(false))];
-    pictures.extend(rules.men.line_moves.then(|| ("A line move", lessons.line_move())));
+    let mut pictures = vec![("A man", examples.steps(false))];
+    pictures.extend(rules.men.line_moves.then(|| ("A line move", examples.line_move())));
     if has_kings {
         sentences.extend(stated(variant, &["kings.steps", "kings.flying", "kings.max_run"]));
-        pictures.push(("A king", lessons.steps(true)));
+        pictures.push(("A king", examples.steps(true)));
     }
     Section { title: "Moving".into(), sentences, pictures }
 }
 
 fn capturing(variant: &Variant, has_kings: bool) -> Section {
     let rules = &*variant.rules;
-    let lessons = Lessons(rules);
+    let examples = Examples(rules);
     let jumper = if has_kings && rules.kings.flying { "A man" } else { "It" };
     let may_stop = Switch::find("capture.must_continue").is_ok_and(|switch| switch.is_worth_stating(rules));
     let extent =
@@ -96,11 +96,11 @@ fn capturing(variant: &Variant, has_kings: bool) -> Section {
     let is_told = |key: &&str| rules.capture.huffing && ["capture.compulsory", "capture.huffing"].contains(key);
     let keys = SWITCHES.iter().map(|switch| switch.key).filter(|key| key.starts_with("capture.") && !is_told(key));
     sentences.extend(stated(variant, &keys.collect::<Vec<_>>()));
-    let mut pictures = vec![("A man", lessons.jumps(false))];
+    let mut pictures = vec![("A man", examples.jumps(false))];
     let free_choice = if may_stop { "Either way, or stop short" } else { "Either way" };
     let choice = |(diagram, is_free)| (if is_free { free_choice } else { "Two, not one" }, Some(diagram));
-    pictures.extend(lessons.choice().map(choice));
-    pictures.extend(has_kings.then(|| ("A king", lessons.jumps(true))));
+    pictures.extend(examples.choice().map(choice));
+    pictures.extend(has_kings.then(|| ("A king", examples.jumps(true))));
     Section { title: "Capturing".into(), sentences, pictures }
 }
 
@@ -112,7 +112,7 @@ fn crowning(variant: &Variant) -> Section {
         let placing = "The player who crowns puts it on a free square of the opponent's back row";
         sentences.push(variant.marked(&["crowning.pool"], placing));
     }
-    Section { title: "Crowning".into(), sentences, pictures: vec![("", Lessons(rules).crowning())] }
+    Section { title: "Crowning".into(), sentences, pictures: vec![("", Examples(rules).crowning())] }
 }
 
 fn ending(variant: &Variant) -> Section {

@@ -27,7 +27,7 @@ pub struct Exhibit<'a> {
     pub moment: Option<(u32, String)>,
 }
 
-/// The telling games of `variants`.
+/// The notable games of each variant.
 pub fn highlights<'a>(
     variants: impl IntoIterator<Item = (&'a Variant, &'a Outcomes)>,
 ) -> impl Iterator<Item = Exhibit<'a>> {

@@ -35,9 +35,9 @@ impl Args {
         };
         let show = |name: &str, rate: f64, unit: &str| out.line(format_args!("{name:<44}{:>8.1} M {unit}", rate / 1e6));
         let international = Variant::load("international")?;
-        for (name, fen, depth, leaves) in PERFTS {
-            let leaves = repeated(&|| rate(1, || workloads::perft(&international, fen, depth, leaves)))?;
-            show(&format!("perft {depth}, {name}"), leaves, "leaves/s");
+        for perft in PERFTS {
+            let leaves = repeated(&|| rate(1, || perft.count(&international)))?;
+            show(&format!("perft {}, {}", perft.depth, perft.name), leaves, "leaves/s");
         }
         show("alpha-beta, middle game", repeated(&|| workloads::search(&international, 10_000_000))?, "nodes/s");
         let works: [(&str, &(dyn Fn() -> Result<u64> + Sync)); 2] = [

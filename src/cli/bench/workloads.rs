@@ -13,11 +13,20 @@ use crate::support::parallel;
 use crate::support::rng::Seed;
 use crate::support::services::Services;
 
-/// A name, a FEN, a depth and the count that Rein Halbersma's dctl gives.
-pub const PERFTS: [(&str, &str, u32, u64); 3] = [
-    ("start", "W:W31-50:B1-20", 10, 258_895_763),
-    ("kings", "B:W6,9,10,11,20,21,22,23,30,K31,33,37,41,42,43,44,46:BK17,K24", 8, 86_724_219),
-    ("Woldouby", "W:W25,27,28,30,32,33,34,35,37,38:B12,13,14,16,18,19,21,23,24,26", 14, 58_360_286),
+pub struct Perft {
+    pub name: &'static str,
+    fen: &'static str,
+    pub depth: u32,
+    /// The count that Rein Halbersma's dctl gives.
+    leaves: u64,
+}
+
+const KINGS: &str = "B:W6,9,10,11,20,21,22,23,30,K31,33,37,41,42,43,44,46:BK17,K24";
+const WOLDOUBY: &str = "W:W25,27,28,30,32,33,34,35,37,38:B12,13,14,16,18,19,21,23,24,26";
+pub const PERFTS: [Perft; 3] = [
+    Perft { name: "start", fen: "W:W31-50:B1-20", depth: 10, leaves: 258_895_763 },
+    Perft { name: "kings", fen: KINGS, depth: 8, leaves: 86_724_219 },
+    Perft { name: "Woldouby", fen: WOLDOUBY, depth: 14, leaves: 58_360_286 },
 ];
 
 pub const MIDDLE_GAME: &str = "W:W27,28,30,32,33,35,36,37,38,39,42,43,45,48:B3,6,8,9,11,12,13,14,16,18,19,23,24,26";
@@ -40,8 +49,10 @@ fn expect(what: &str, found: u64, expected: u64) -> Result<u64> {
     }
 }
 
-pub fn perft(variant: &Variant, fen: &str, depth: u32, leaves: u64) -> Result<u64> {
-    expect("perft", variant.start_from(fen)?.perft(depth)?, leaves)
+impl Perft {
+    pub fn count(&self, variant: &Variant) -> Result<u64> {
+        expect("perft", variant.start_from(self.fen)?.perft(self.depth)?, self.leaves)
+    }
 }
 
 /// Plays random games to their end, draw rules included, and counts the plies.

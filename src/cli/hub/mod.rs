@@ -14,7 +14,7 @@ use crate::players::named::prepared;
 use crate::support::error::Result;
 use crate::support::rng::Seed;
 use crate::support::services::Services;
-use pulse::Pulse;
+use pulse::Heartbeat;
 
 /// Serve an agent to other programs over the Hub protocol, on standard input and output
 #[derive(clap::Args)]
@@ -35,7 +35,7 @@ impl Args {
     pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         let (variant, agent) = (self.variant.load()?, self.agent.spec()?);
         hub_text::check_expressible(&variant.rules)?;
-        let agent = prepared(&agent, &variant, services, &Pulse::new(out))?;
+        let agent = prepared(&agent, &variant, services, &Heartbeat::new(out))?;
         with_word!(variant.rules.geometry(), W => server::serve::<W>(out, services, &variant, &agent, Seed(self.seed)))?;
         Ok(Status::Done)
     }

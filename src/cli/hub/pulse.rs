@@ -8,19 +8,19 @@ use crate::support::observer::Observer;
 
 const GAMES_BETWEEN_LINES: u64 = 200;
 
-pub struct Pulse<'a> {
+pub struct Heartbeat<'a> {
     out: &'a Output,
     progress: Progress<'a>,
     games: AtomicU64,
 }
 
-impl<'a> Pulse<'a> {
+impl<'a> Heartbeat<'a> {
     pub fn new(out: &'a Output) -> Self {
         Self { out, progress: Progress::new(out, "games"), games: AtomicU64::new(0) }
     }
 }
 
-impl Observer for Pulse<'_> {
+impl Observer for Heartbeat<'_> {
     fn started(&self, done: u64, total: u64) {
         self.progress.started(done, total);
     }

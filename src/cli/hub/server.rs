@@ -12,7 +12,7 @@ use crate::game::config::Variant;
 use crate::game::engine::{Engine, MoveList};
 use crate::game::history::History;
 use crate::game::notation::hub_text::{self, Line, quoted};
-use crate::players::agents::{AgentSpec, Entrant, Fault, Limits, Player, Strategy};
+use crate::players::agents::{Agent, AgentSpec, Entrant, Fault, Limits, Strategy};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
@@ -25,7 +25,7 @@ enum Event<W> {
     Line(String),
     Closed,
     /// A search hands back its player, with the move's text.
-    Searched(Box<dyn Player<W>>, Result<String>),
+    Searched(Box<dyn Agent<W>>, Result<String>),
 }
 
 struct Server<'a, W> {
@@ -45,7 +45,7 @@ struct Server<'a, W> {
     level: Option<Level>,
     follows_level: bool,
     /// `None` before a game's first search, and during any.
-    player: Option<Box<dyn Player<W>>>,
+    player: Option<Box<dyn Agent<W>>>,
     is_searching: bool,
 }
 
@@ -201,7 +201,7 @@ impl<'a, W: Word> Server<'a, W> {
     }
 }
 
-fn best_move<W: Word>(engine: &Engine<W>, mut history: History<W>, player: &mut dyn Player<W>) -> Result<String> {
+fn best_move<W: Word>(engine: &Engine<W>, mut history: History<W>, player: &mut dyn Agent<W>) -> Result<String> {
     let mut moves = MoveList::default();
     engine.generate(history.position(), &mut moves);
     moves.check()?;

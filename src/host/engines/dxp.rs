@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::link::Link;
 use super::process::Process;
-use super::{Answer, PATIENCE};
+use super::{Answer, DEFAULT_TIMEOUT};
 use crate::game::board::{Geometry, Position, Word};
 use crate::game::engine::Engine;
 use crate::game::history::{History, Termination};
@@ -60,7 +60,7 @@ fn wait_for_connection(
 ) -> io::Result<TcpStream> {
     // An engine that has just been started, or must be started by hand, needs a while.
     let deadline =
-        Instant::now() + if listener.is_some() || process.is_some() { PATIENCE } else { Duration::from_secs(2) };
+        Instant::now() + if listener.is_some() || process.is_some() { DEFAULT_TIMEOUT } else { Duration::from_secs(2) };
     loop {
         let attempt = match &listener {
             Some(listener) => listener.accept().map(|(socket, _)| socket).map_err(|cause| match cause.kind() {

@@ -1,7 +1,7 @@
 //! Drives an engine over the Hub protocol.
 
 use super::link::Link;
-use super::{Answer, PATIENCE};
+use super::{Answer, DEFAULT_TIMEOUT};
 use crate::game::board::Word;
 use crate::game::engine::Engine;
 use crate::game::history::History;
@@ -27,7 +27,7 @@ fn wait_for(link: &mut Link, command: &str, mut overhear: impl FnMut(&Line)) -> 
         }
         if command == "wait" && line.get("training").is_some() && renewals < MAX_RENEWALS {
             renewals += 1;
-            link.allow(PATIENCE);
+            link.allow(DEFAULT_TIMEOUT);
         }
         overhear(&line);
     }
@@ -55,7 +55,7 @@ pub fn start(
 }
 
 fn initialise(link: &mut Link, options: &[(String, String)], names: &[String]) -> Result<(), Fault> {
-    link.allow(PATIENCE);
+    link.allow(DEFAULT_TIMEOUT);
     link.send("hub");
     let mut declared = None;
     wait_for(link, "wait", |line| {

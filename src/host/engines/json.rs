@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::PATIENCE;
+use super::DEFAULT_TIMEOUT;
 use super::link::Link;
 use super::player::time_for_a_move;
 use super::pool::EnginePool;
@@ -14,7 +14,7 @@ use crate::game::config::Variant;
 use crate::game::engine::{Engine, Move};
 use crate::game::history::{History, Outcome, Termination};
 use crate::game::notation::move_text;
-use crate::players::agents::{Fault, Player};
+use crate::players::agents::{Agent, Fault};
 use crate::support::rng::Seed;
 use crate::support::text::{listed, shortened};
 
@@ -23,7 +23,7 @@ pub fn rules_line(variant: &Variant) -> String {
     json!({ "type": "rules", "variant": variant.id, "rules": variant.to_table(|_| true) }).to_string()
 }
 
-pub struct JsonPlayer {
+pub struct JsonAgent {
     pool: Arc<EnginePool>,
     rules_line: Arc<str>,
     seed: Seed,
@@ -32,7 +32,7 @@ pub struct JsonPlayer {
     is_playing: bool,
 }
 
-impl JsonPlayer {
+impl JsonAgent {
     pub fn new(pool: &Arc<EnginePool>, rules_line: Arc<str>, seed: Seed) -> Self {
         Self { pool: pool.clone(), rules_line, seed, link: pool.acquire(), is_playing: false }
     }
@@ -40,7 +40,7 @@ impl JsonPlayer {
     /// Sends `turn`, after whatever the process has yet to hear, and returns its answer.
     fn ask(&self, link: &mut Link, turn: &Value) -> Result<String, Fault> {
         // There is no handshake, so a process is still starting up when it gets its first turn.
-        let start_up = if link.is_new() { PATIENCE } else { Duration::ZERO };
+        let start_up = if link.is_new() { DEFAULT_TIMEOUT } else { Duration::ZERO };
         if link.is_new() {
             link.send(&*self.rules_line);
         }
@@ -76,7 +76,7 @@ impl JsonPlayer {
     }
 }
 
-impl<W: Word> Player<W> for JsonPlayer {
+impl<W: Word> Agent<W> for JsonAgent {
     fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {
         const MAX_LISTED: usize = 30;
         let (position, geometry) = (history.position(), engine.geometry());
@@ -103,7 +103,7 @@ impl<W: Word> Player<W> for JsonPlayer {
     }
 }
 
-impl Drop for JsonPlayer {
+impl Drop for JsonAgent {
     fn drop(&mut self) {
         self.pool.release(self.link.take());
     }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use super::json::{JsonPlayer, rules_line};
-use super::player::OutsidePlayer;
+use super::json::{JsonAgent, rules_line};
+use super::player::OutsideAgent;
 use super::pool::{EnginePool, lock};
 use crate::game::config::Variant;
 use crate::game::notation::hub_text;
@@ -52,10 +52,10 @@ impl EnginePools {
         if outside.protocol == Protocol::Json {
             let pool = EnginePool::open(outside, &[], self.connecting.clone(), &self.cancel)?;
             let rules: Arc<str> = rules_line(variant).into();
-            return Ok(Arc::new(move |_, seed| Box::new(JsonPlayer::new(&pool, rules.clone(), seed))));
+            return Ok(Arc::new(move |_, seed| Box::new(JsonAgent::new(&pool, rules.clone(), seed))));
         }
         let pool = self.open(agent, outside, &variant.rules, &variant.hub_names())?;
-        Ok(Arc::new(move |_, _| Box::new(OutsidePlayer::new(&pool))))
+        Ok(Arc::new(move |_, _| Box::new(OutsideAgent::new(&pool))))
     }
 
     /// The pool of `agent` for `rules`, which the protocol may call by any of `names`.

@@ -19,7 +19,7 @@ pub use launcher::EnginePools;
 pub use program::program_digest;
 
 /// How long an engine has to start, and to make a move if it has no time limit.
-const PATIENCE: Duration = Duration::from_secs(20);
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// What an engine does when asked for a move.
 enum Answer {

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use super::link::Link;
 use super::pool::EnginePool;
-use super::{Answer, PATIENCE, dxp, hub};
+use super::{Answer, DEFAULT_TIMEOUT, dxp, hub};
 use crate::game::board::{Geometry, Word};
 use crate::game::engine::{Engine, Move};
 use crate::game::history::{History, Termination};
 use crate::game::notation::hub_text;
 use crate::players::agents::outside::{Outside, Protocol};
-use crate::players::agents::{Fault, Player, Timer};
+use crate::players::agents::{Agent, Fault, Timer};
 use crate::support::error::Error;
 use crate::support::text::{listed, shortened};
 
@@ -22,11 +22,11 @@ pub(super) fn time_for_a_move(outside: &Outside) -> Duration {
     let margin = outside.margin_ms.map(Duration::from_millis);
     match outside.limits.move_ms {
         Some(ms) => Duration::from_millis(ms) + margin.unwrap_or(DEFAULT_MARGIN),
-        None => margin.unwrap_or(PATIENCE),
+        None => margin.unwrap_or(DEFAULT_TIMEOUT),
     }
 }
 
-pub struct OutsidePlayer {
+pub struct OutsideAgent {
     pool: Arc<EnginePool>,
     /// `None` once it has misbehaved, so that the next game starts a new one.
     link: Option<Link>,
@@ -37,7 +37,7 @@ pub struct OutsidePlayer {
     warnings: Vec<String>,
 }
 
-impl OutsidePlayer {
+impl OutsideAgent {
     pub fn new(pool: &Arc<EnginePool>) -> Self {
         Self {
             pool: pool.clone(),
@@ -53,7 +53,7 @@ impl OutsidePlayer {
     fn begin_game<W: Word>(&mut self, engine: &Engine<W>, history: &History<W>) -> Result<Link, Fault> {
         let idle = self.link.take();
         let begin = |mut link: Link| {
-            link.allow(PATIENCE);
+            link.allow(DEFAULT_TIMEOUT);
             let begun = match self.pool.outside.protocol {
                 Protocol::Dxp { .. } => dxp::begin_game(&mut link, engine.geometry(), history.position(), self.timer),
                 _ => hub::begin_game(&mut link),
@@ -112,7 +112,7 @@ impl OutsidePlayer {
     }
 }
 
-impl<W: Word> Player<W> for OutsidePlayer {
+impl<W: Word> Agent<W> for OutsideAgent {
     fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {
         let mut link = match self.link.take_if(|_| self.is_playing) {
             Some(link) => link,
@@ -153,7 +153,7 @@ impl<W: Word> Player<W> for OutsidePlayer {
     }
 }
 
-impl Drop for OutsidePlayer {
+impl Drop for OutsideAgent {
     fn drop(&mut self) {
         let must_end = self.is_playing && self.pool.outside.is_dxp();
         let link =

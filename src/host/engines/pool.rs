@@ -11,7 +11,7 @@ use crate::players::agents::outside::{Outside, Protocol};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 
-/// An engine that words each error anew would otherwise fill the terminal.
+/// Without a limit, an engine whose error messages all differ would fill the terminal.
 const MAX_WARNINGS: usize = 20;
 const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
 
@@ -74,7 +74,7 @@ impl EnginePool {
         }
     }
 
-    /// Waits for a place, of which DXP has one, and takes an idle engine if there is any.
+    /// Takes an idle engine, if there is one. A DXP engine plays one game at a time, so this waits for its turn.
     pub(super) fn acquire(&self) -> Option<Link> {
         let is_full = |engines: &mut Engines| self.outside.is_dxp() && engines.in_games > 0;
         let waited = self.released.wait_while(lock(&self.engines), is_full);
@@ -83,7 +83,7 @@ impl EnginePool {
         engines.idle.pop()
     }
 
-    /// Gives up a place, with its engine if that is fit for another game.
+    /// Ends a game's use of the pool, and returns its engine if that is fit for another game.
     pub(super) fn release(&self, link: Option<Link>) {
         let mut engines = lock(&self.engines);
         engines.idle.extend(link);
@@ -91,7 +91,7 @@ impl EnginePool {
         self.released.notify_one();
     }
 
-    /// Whether `warning` is still to be given. From now on it is not.
+    /// Whether `warning` has not been shown yet. It is then recorded as shown.
     pub(super) fn is_new_warning(&self, warning: &str) -> bool {
         let mut given = lock(&self.warnings_given);
         given.len() < MAX_WARNINGS && given.insert(warning.to_owned())

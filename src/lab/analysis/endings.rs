@@ -57,7 +57,7 @@ fn slices_as_listed(rules: &Rules, pieces: u32) -> Vec<Slice> {
 fn ending<W: Word>(engine: &Engine<W>, tables: &Tables, slice: Slice) -> Ending {
     let (mut results, mut settled, mut longest) = ([0; 3], [0; 3], None);
     tables.for_each(slice, |position: &Position<W>, value| {
-        let result = (1 - value.merit().signum()) as usize;
+        let result = (1 - value.score().signum()) as usize;
         results[result] += 1;
         settled[result] += u64::from([*position, position.passed()].iter().all(|side| engine.is_calm(GENERAL, side)));
         if let Value::Win(plies) = value

@@ -8,7 +8,7 @@ use super::Opening;
 use crate::game::board::Word;
 use crate::game::engine::{Engine, Move, MoveList};
 use crate::game::history::History;
-use crate::players::agents::{AgentSpec, AlphaBeta, Entrant, Evaluator, Fault, Limits, MAN, Player};
+use crate::players::agents::{Agent, AgentSpec, AlphaBeta, Entrant, Evaluator, Fault, Limits, MAN};
 use crate::players::named;
 use crate::support::error::Result;
 use crate::support::rng::Seed;

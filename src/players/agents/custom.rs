@@ -3,14 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::player::{Factory, Fault, Player};
+use super::player::{Agent, Factory, Fault};
 use crate::game::board::{Wide, Word};
 use crate::game::engine::{Engine, Move};
 use crate::game::history::{History, Outcome};
 use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
 
-pub type Make = dyn Fn(Arc<Engine<Wide>>, Seed) -> Box<dyn Player<Wide>> + Send + Sync;
+pub type Make = dyn Fn(Arc<Engine<Wide>>, Seed) -> Box<dyn Agent<Wide>> + Send + Sync;
 
 /// Makes a player for each game. A stored run knows only that there was such an agent.
 #[derive(Clone, Default)]
@@ -36,13 +36,13 @@ pub fn widened<W: Word>(make: Arc<Make>, engine: &Engine<W>) -> Factory<W> {
 }
 
 struct Widened {
-    player: Box<dyn Player<Wide>>,
+    player: Box<dyn Agent<Wide>>,
     engine: Arc<Engine<Wide>>,
     /// Kept from move to move, since copying it anew would cost more as the game goes on.
     history: Option<History<Wide>>,
 }
 
-impl<W: Word> Player<W> for Widened {
+impl<W: Word> Agent<W> for Widened {
     fn choose(
         &mut self,
         _: &Engine<W>,

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::alphabeta::AlphaBeta;
 use super::custom::widened;
 use super::evaluator::Evaluator;
-use super::human::{Habits, Human};
+use super::human::{ErrorModel, Human};
 use super::learned::{Layout, Learned, Transfer, Weights};
 use super::mcts::Mcts;
 use super::outside::{Launcher, Protocol};
 use super::oversight::Oversight;
-use super::player::{Factory, Player};
+use super::player::{Agent, Factory};
 use super::simple::{Greedy, Random};
 use super::spec::{AgentSpec, Rank, Searcher, Strategy};
 use super::varied::Varied;
@@ -52,9 +52,9 @@ impl AgentSpec {
         services: &Services,
         launcher: &dyn Launcher,
     ) -> Result<Entrant<W>> {
-        let human = |habits: Habits| -> Factory<W> {
-            let habits = habits.slipping(self.handicap);
-            Box::new(move |engine, seed| Box::new(Human::new(engine, habits, seed.rng())))
+        let human = |model: ErrorModel| -> Factory<W> {
+            let model = model.scaled(self.handicap);
+            Box::new(move |engine, seed| Box::new(Human::new(engine, model, seed.rng())))
         };
         let factory = || -> Result<Factory<W>> {
             Ok(match &self.strategy {
@@ -65,8 +65,8 @@ impl AgentSpec {
                     Box::new(move |_, seed| Box::new(Mcts::new(playouts, seed.rng(), cancel.clone())))
                 }
                 Strategy::AlphaBeta(searcher) => searcher.factory(engine, services.clone())?,
-                Strategy::Named(Rank::Child) => human(Habits::CHILD),
-                Strategy::Named(Rank::Casual) => human(Habits::CASUAL),
+                Strategy::Named(Rank::Child) => human(ErrorModel::CHILD),
+                Strategy::Named(Rank::Casual) => human(ErrorModel::CASUAL),
                 Strategy::Named(Rank::Club | Rank::Master) => return Err(Error::failure("it has not been trained")),
                 Strategy::Outside(outside) => widened(launcher.launch(&self.name, outside, variant)?, engine),
                 Strategy::Custom(custom) => widened(custom.maker()?, engine),
@@ -81,7 +81,7 @@ impl AgentSpec {
 
 impl<W: Word> Entrant<W> {
     /// A player with no memory of other games.
-    pub fn player(&self, engine: &Engine<W>, seed: Seed) -> Box<dyn Player<W>> {
+    pub fn player(&self, engine: &Engine<W>, seed: Seed) -> Box<dyn Agent<W>> {
         let player = (self.factory)(engine, seed);
         if self.oversight > 0.0 && engine.rules().captures_can_be_missed() {
             return Box::new(Oversight { player, chance: self.oversight, rng: seed.named("oversight").rng() });

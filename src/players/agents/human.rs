@@ -2,7 +2,7 @@
 //! capture more than others, and judge positions roughly. The rates are a model, with no data behind them.
 
 use super::handmade::{Handmade, Terms};
-use super::player::{Fault, Player};
+use super::player::{Agent, Fault};
 use crate::game::board::{Position, Word};
 use crate::game::engine::{Engine, Move, MoveList};
 use crate::game::history::{History, Outcome};
@@ -10,7 +10,7 @@ use crate::support::rng::{Rng, Seed};
 
 /// Chances are in thousandths.
 #[derive(Clone, Copy, Debug)]
-pub struct Habits {
+pub struct ErrorModel {
     /// The plies that it looks ahead, and then to the end of an exchange.
     horizon: u32,
     /// Its chance of moving without a thought for the reply, which is how pieces hang.
@@ -20,19 +20,19 @@ pub struct Habits {
     misses_backward: u64,
     /// The same for a flying king's capture from afar.
     misses_distant: u64,
-    /// How far its judgement of a move strays, in hundredths of a man. That drowns the small gains by
-    /// which a won ending is finished.
+    /// How far its judgement of a move strays, in hundredths of a man. This hides the small gains that
+    /// lead to a win in an ending, so it may fail to convert one.
     noise: usize,
 }
 
-impl Habits {
+impl ErrorModel {
     pub const CHILD: Self =
         Self { horizon: 1, hasty: 200, misses_plain: 100, misses_backward: 400, misses_distant: 450, noise: 30 };
     pub const CASUAL: Self =
         Self { horizon: 3, hasty: 30, misses_plain: 20, misses_backward: 100, misses_distant: 150, noise: 8 };
 
-    /// With every kind of slip `factor` times as likely.
-    pub fn slipping(self, factor: u64) -> Self {
+    /// With every kind of mistake `factor` times as likely.
+    pub fn scaled(self, factor: u64) -> Self {
         let [hasty, misses_plain, misses_backward, misses_distant] =
             [self.hasty, self.misses_plain, self.misses_backward, self.misses_distant].map(|chance| chance * factor);
         Self { hasty, misses_plain, misses_backward, misses_distant, ..self }
@@ -41,31 +41,32 @@ impl Habits {
 
 const WON: i32 = 30_000;
 /// The most positions that it looks at for one candidate, however many captures a board offers.
-const PATIENCE: u32 = 2000;
+const MAX_NODES: u32 = 2000;
 /// A capture that is on the board now is overlooked this many times less often than one a move ahead.
-const PLAINER_ON_THE_BOARD: u64 = 3;
+const IMMEDIATE_CAPTURE_FACTOR: u64 = 3;
 
 pub struct Human<W> {
-    habits: Habits,
+    model: ErrorModel,
     evaluation: Handmade<W>,
     rng: Rng,
     /// Decides what it overlooks in this turn, so that it misses a capture in every line or in none.
     attention: Seed,
-    patience: u32,
+    nodes_left: u32,
     moves: MoveList<W>,
 }
 
 impl<W: Word> Human<W> {
-    pub fn new(engine: &Engine<W>, habits: Habits, rng: Rng) -> Self {
+    pub fn new(engine: &Engine<W>, model: ErrorModel, rng: Rng) -> Self {
         let evaluation = Handmade::new(engine, &Terms::default());
-        Self { habits, evaluation, rng, attention: Seed(0), patience: 0, moves: MoveList::default() }
+        Self { model, evaluation, rng, attention: Seed(0), nodes_left: 0, moves: MoveList::default() }
     }
 
     /// Whether it notices the first jump of `mv`, or that it may huff. A quiet move is always seen.
-    fn sees(&self, engine: &Engine<W>, position: &Position<W>, mv: &Move<W>, plainer: u64) -> bool {
+    /// It misses them `factor` times less often than usual.
+    fn sees(&self, engine: &Engine<W>, position: &Position<W>, mv: &Move<W>, factor: u64) -> bool {
         let geometry = engine.geometry();
-        let notices = |what: Seed, misses: u64| what.0 % (1000 * plainer) >= misses;
-        if mv.huffed.is_some_and(|square| !notices(self.attention.with(square.into()), 2 * self.habits.misses_plain)) {
+        let notices = |what: Seed, misses: u64| what.0 % (1000 * factor) >= misses;
+        if mv.huffed.is_some_and(|square| !notices(self.attention.with(square.into()), 2 * self.model.misses_plain)) {
             return false;
         }
         let (column, row) = geometry.cell(mv.from);
@@ -74,15 +75,15 @@ impl<W: Word> Human<W> {
         let Some(nearest) = mv.victims().squares().min_by_key(distance) else { return true };
         let is_backward = geometry.rank(nearest, position.turn) < geometry.rank(mv.from, position.turn);
         let misses = match position.kings.has(mv.from) {
-            true if distance(&nearest) > 1 => self.habits.misses_distant,
-            false if is_backward => self.habits.misses_backward,
-            _ => self.habits.misses_plain,
+            true if distance(&nearest) > 1 => self.model.misses_distant,
+            false if is_backward => self.model.misses_backward,
+            _ => self.model.misses_plain,
         };
         notices(self.attention.with(mv.from.into()).with(nearest.into()), misses)
     }
 
     /// What `position` seems worth to its mover, by alpha-beta over the lawful moves that are noticed.
-    fn judge(&mut self, engine: &Engine<W>, position: &Position<W>, depth: u32, [mut alpha, beta]: [i32; 2]) -> i32 {
+    fn search(&mut self, engine: &Engine<W>, position: &Position<W>, depth: u32, [mut alpha, beta]: [i32; 2]) -> i32 {
         let start = self.moves.len();
         engine.generate(position, &mut self.moves);
         if self.moves.len() == start {
@@ -93,12 +94,12 @@ impl<W: Word> Human<W> {
         let mut best = (depth == 0 && !is_due).then(|| self.evaluation.score(engine, position));
         for mv in legal.iter().filter(|mv| mv.marks.is_empty() && (depth > 0 || mv.taken.any())) {
             alpha = alpha.max(best.unwrap_or(alpha));
-            if alpha >= beta || self.patience == 0 {
+            if alpha >= beta || self.nodes_left == 0 {
                 break;
             }
             if self.sees(engine, position, mv, 1) {
-                self.patience -= 1;
-                let score = -self.judge(engine, &engine.play(position, mv), depth.saturating_sub(1), [-beta, -alpha]);
+                self.nodes_left -= 1;
+                let score = -self.search(engine, &engine.play(position, mv), depth.saturating_sub(1), [-beta, -alpha]);
                 best = best.max(Some(score));
             }
         }
@@ -110,24 +111,24 @@ impl<W: Word> Human<W> {
         let among = |wanted: &dyn Fn(&Move<W>) -> bool| {
             (0..moves.len()).filter(|&place| wanted(&moves[place])).collect::<Vec<_>>()
         };
-        let is_seen = |mv: &Move<W>| self.sees(engine, position, mv, PLAINER_ON_THE_BOARD);
+        let is_seen = |mv: &Move<W>| self.sees(engine, position, mv, IMMEDIATE_CAPTURE_FACTOR);
         // Where the rules leave it nothing else, the opponent points the capture out.
         let choices = [among(&|mv| is_seen(mv) && mv.marks.is_empty()), among(&is_seen), among(&|_| true)];
         choices.into_iter().find(|places| !places.is_empty()).unwrap_or_default()
     }
 }
 
-impl<W: Word> Player<W> for Human<W> {
+impl<W: Word> Agent<W> for Human<W> {
     fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {
-        let (position, Habits { horizon, hasty, noise, .. }) = (*history.position(), self.habits);
+        let (position, ErrorModel { horizon, hasty, noise, .. }) = (*history.position(), self.model);
         self.attention = Seed(self.rng.bits());
         let is_hasty = (self.rng.below(1000) as u64) < hasty;
         let mut best = (i32::MIN, 0);
         for place in self.candidates(engine, &position, moves) {
             // A player who has not seen the capture does not see the huff coming either.
             let next = engine.play(&position, &Move { marks: W::EMPTY, ..moves[place] });
-            self.patience = if is_hasty { 0 } else { PATIENCE };
-            let score = -self.judge(engine, &next, horizon - 1, [-2 * WON, 2 * WON]);
+            self.nodes_left = if is_hasty { 0 } else { MAX_NODES };
+            let score = -self.search(engine, &next, horizon - 1, [-2 * WON, 2 * WON]);
             best = best.max((score + self.rng.below(2 * noise + 1) as i32, place));
         }
         Ok(self.moves.check().map(|()| best.1)?)
@@ -146,7 +147,7 @@ mod tests {
         let (engine, mut moves) = (Engine::<u64>::new(&rules), MoveList::default());
         let mut history = History::new(&engine, fen::parse(&rules, fen).unwrap().cast());
         engine.generate(history.position(), &mut moves);
-        let mut child = Human::new(&engine, Habits::CHILD, Seed(1).rng());
+        let mut child = Human::new(&engine, ErrorModel::CHILD, Seed(1).rng());
         (0..2000).filter(|_| moves[child.choose(&engine, &mut history, &moves).unwrap()].taken.is_empty()).count()
     }
 

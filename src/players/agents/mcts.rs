@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::player::{Fault, Player};
+use super::player::{Agent, Fault};
 use super::playout::{is_careless, playout};
 use crate::game::board::{Side, Word};
 use crate::game::engine::{Engine, Move, MoveList};
@@ -15,7 +15,8 @@ use crate::support::rng::Rng;
 const PLAYOUT_PLIES: usize = 1000;
 /// The tree stops growing here, which bounds its memory; playouts go on.
 const MAX_NODES: usize = 1 << 21;
-/// Most moves invite a huff where one is possible, and would use up a small budget.
+/// A move that invites or passes up a huff starts with this many losses. Otherwise such moves, which are
+/// most of the legal ones, would use up a small budget.
 const CARELESS_LOSSES: u64 = 8;
 /// Scores are fractions of this.
 const ONE: u64 = 1 << 16;
@@ -27,7 +28,7 @@ struct Node<W> {
     /// For the side that played `mv`: two for a win and one for a draw.
     points: u64,
     /// Losses that the move is charged with before it is tried.
-    doubt: u64,
+    virtual_losses: u64,
 }
 
 pub struct Mcts<W> {
@@ -49,8 +50,8 @@ impl<W: Word> Mcts<W> {
         self.rng.shuffle(&mut self.moves);
         let can_huff = self.moves.iter().any(|mv| mv.huffed.is_some());
         let node = |mv: Move<W>| {
-            let doubt = if is_careless(&mv, can_huff) { CARELESS_LOSSES } else { 0 };
-            Node { mv, children: 0..0, visits: 0, points: 0, doubt }
+            let virtual_losses = if is_careless(&mv, can_huff) { CARELESS_LOSSES } else { 0 };
+            Node { mv, children: 0..0, visits: 0, points: 0, virtual_losses }
         };
         self.tree.extend(self.moves.drain(..).map(node));
         start..self.tree.len()
@@ -61,9 +62,9 @@ impl<W: Word> Mcts<W> {
         // The exploration term is √(ln N / 2n), with ln N taken from the bit length.
         let half_log = u64::from(parent_visits.max(1).ilog2() + 1) * ONE * ONE * 35 / 100;
         let bound = |&index: &usize| match &self.tree[index] {
-            Node { visits: 0, doubt: 0, .. } => u64::MAX,
-            Node { visits, points, doubt, .. } => {
-                points * ONE / (2 * (visits + doubt)) + (half_log / (visits + doubt)).isqrt()
+            Node { visits: 0, virtual_losses: 0, .. } => u64::MAX,
+            Node { visits, points, virtual_losses, .. } => {
+                points * ONE / (2 * (visits + virtual_losses)) + (half_log / (visits + virtual_losses)).isqrt()
             }
         };
         children.clone().max_by_key(bound).unwrap_or(children.start)
@@ -106,7 +107,7 @@ impl<W: Word> Mcts<W> {
     }
 }
 
-impl<W: Word> Player<W> for Mcts<W> {
+impl<W: Word> Agent<W> for Mcts<W> {
     fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {
         if moves.len() == 1 {
             return Ok(0);

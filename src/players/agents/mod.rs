@@ -26,7 +26,7 @@ pub use entrant::Entrant;
 pub use evaluator::Evaluator;
 pub use handmade::{MAN, Term, Terms};
 pub use limits::Limits;
-pub use player::{Fault, Player};
+pub use player::{Agent, Fault};
 pub use playout::playout;
 pub use spec::{AgentSpec, Kind, Rank, Searcher, Strategy};
 pub use version::AGENTS_VERSION;

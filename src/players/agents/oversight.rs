@@ -1,19 +1,19 @@
 //! Lets any agent miss a capture, as a person does.
 
 use super::limits::Limits;
-use super::player::{Fault, Player};
+use super::player::{Agent, Fault};
 use crate::game::board::Word;
 use crate::game::engine::{Engine, Move};
 use crate::game::history::History;
 use crate::support::rng::Rng;
 
 pub struct Oversight<W> {
-    pub player: Box<dyn Player<W>>,
+    pub player: Box<dyn Agent<W>>,
     pub chance: f64,
     pub rng: Rng,
 }
 
-impl<W: Word> Player<W> for Oversight<W> {
+impl<W: Word> Agent<W> for Oversight<W> {
     fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {
         let seen: Vec<usize> = (0..moves.len()).filter(|&index| moves[index].victims().is_empty()).collect();
         if seen.is_empty() || seen.len() == moves.len() || !self.rng.chance(self.chance) {

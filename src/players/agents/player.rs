@@ -33,7 +33,7 @@ impl Fault {
 }
 
 /// An agent at the board for one game.
-pub trait Player<W: Word>: Send {
+pub trait Agent<W: Word>: Send {
     /// Appends the legal moves that the player wants to choose among: one at least, if there are any.
     fn shortlist(&mut self, engine: &Engine<W>, position: &Position<W>, moves: &mut MoveList<W>) {
         engine.generate(position, moves);
@@ -45,14 +45,14 @@ pub trait Player<W: Word>: Send {
     /// Replaces the limits of a player that has any.
     fn set_limits(&mut self, _limits: Limits) {}
 
-    /// Hears how its game ended.
+    /// Called with the outcome when its game ends.
     fn finish(&mut self, _outcome: Outcome) {}
 
-    /// Hands over what the user should hear of, although it cost the player nothing.
+    /// Takes the warnings for the user about problems that did not forfeit the game.
     fn take_warnings(&mut self) -> Vec<String> {
         Vec::new()
     }
 }
 
 /// Makes a player for each game, from its seed.
-pub(super) type Factory<W> = Box<dyn Fn(&Engine<W>, Seed) -> Box<dyn Player<W>> + Send + Sync>;
+pub(super) type Factory<W> = Box<dyn Fn(&Engine<W>, Seed) -> Box<dyn Agent<W>> + Send + Sync>;

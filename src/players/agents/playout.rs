@@ -8,7 +8,7 @@ use crate::support::rng::Rng;
 /// Plays random moves until the game ends, or for `max_plies`, and counts them. A `careful` playout
 /// never misses a capture or a huff, without which huffing games would be decided by noise.
 ///
-/// What it adds to `history` has gaps, and is only to be taken back.
+/// It does not record every move in `history`, so the caller must rewind that afterwards.
 pub fn playout<W: Word>(
     engine: &Engine<W>,
     history: &mut History<W>,

@@ -1,7 +1,7 @@
 //! The two agents that do not look ahead.
 
 use super::handmade::{MAN, king_value};
-use super::player::{Fault, Player};
+use super::player::{Agent, Fault};
 use crate::game::board::{Position, Word};
 use crate::game::engine::{Engine, Move, MoveList, fast};
 use crate::game::history::History;
@@ -11,7 +11,7 @@ use crate::support::rng::Rng;
 /// Plays any legal move.
 pub struct Random(pub Rng);
 
-impl<W: Word> Player<W> for Random {
+impl<W: Word> Agent<W> for Random {
     /// Listing every move would take longer than all the rest of a game.
     fn shortlist(&mut self, engine: &Engine<W>, position: &Position<W>, moves: &mut MoveList<W>) {
         fast!(engine, W, |mode| {
@@ -38,7 +38,7 @@ impl Greedy {
     }
 }
 
-impl<W: Word> Player<W> for Greedy {
+impl<W: Word> Agent<W> for Greedy {
     fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {
         let gain = |mv: &Move<W>| {
             let next = engine.play(history.position(), mv);

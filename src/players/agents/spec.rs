@@ -75,7 +75,7 @@ pub struct AgentSpec {
     pub oversight: f64,
     /// Which training it gets, if it trains.
     pub training_seed: u64,
-    /// A named player thinks this many times less than usual, or slips this many times as often.
+    /// A named player thinks this many times less than usual, or makes mistakes this many times as often.
     pub handicap: u64,
 }
 
@@ -101,7 +101,7 @@ impl AgentSpec {
         )
     }
 
-    /// The same player with `factor` times less thought, if it has a budget or a rate of slips to change.
+    /// The same player with `factor` times less thought, if it has a budget or a rate of mistakes to change.
     pub fn weakened(&self, factor: u64) -> Option<Self> {
         let strategy = match &self.strategy {
             Strategy::Named(_) => return Some(Self { handicap: factor, ..self.clone() }),

@@ -4,7 +4,7 @@
 //! equal could not see coming, and draws drop. A range of budgets mixes the depths.
 
 use super::limits::Limits;
-use super::player::{Fault, Player};
+use super::player::{Agent, Fault};
 use crate::game::board::Word;
 use crate::game::engine::{Engine, Move};
 use crate::game::history::History;
@@ -19,7 +19,7 @@ pub struct Varied<P> {
     pub rng: Rng,
 }
 
-impl<W: Word, P: Player<W>> Player<W> for Varied<P> {
+impl<W: Word, P: Agent<W>> Agent<W> for Varied<P> {
     fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {
         self.player.set_limits(Limits::nodes(self.nodes * SHARES[self.rng.below(SHARES.len())] / 100));
         self.player.choose(engine, history, moves)

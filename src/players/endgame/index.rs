@@ -31,7 +31,7 @@ impl fmt::Display for Force {
 /// White's force and Black's.
 pub type Slice = [Force; 2];
 
-/// A slice is a few small numbers that no outsider chooses, and is looked up for every move.
+/// A fast hash, since a slice is looked up for every move. Users do not choose the keys, so it need not resist collisions.
 #[derive(Default)]
 pub struct SliceHasher(u64);
 

@@ -81,7 +81,7 @@ impl<W: Word> Solver<'_, W> {
                 true => Value::decode(self.values[self.solved.numbering.index(self.slice, &next)].load(SeqCst)),
                 false => self.solved.probe(self.engine.rules(), &next).unwrap_or(Value::Draw),
             };
-            best = if value.before().merit() > best.merit() { value.before() } else { best };
+            best = if value.before().score() > best.score() { value.before() } else { best };
             if best == Value::Win(pass) {
                 break;
             }

@@ -43,7 +43,7 @@ impl Value {
 
     /// Greater is better: a quick win, then a slow one, a draw, a slow loss, a quick one.
     #[inline(always)]
-    pub fn merit(self) -> i32 {
+    pub fn score(self) -> i32 {
         match self {
             Self::Win(plies) => 100_000 - i32::from(plies),
             Self::Draw => 0,

@@ -21,9 +21,9 @@ use line::Line;
 
 /// A move is a mistake if it costs this much of the expected score.
 pub const LEAST_LOSS: f64 = 0.1;
-const FIRST_LOOK: u64 = 30_000;
+const SHALLOW_NODES: u64 = 30_000;
 /// A move that comes near to being a mistake, and its rival, each get a search of this size.
-const SECOND_LOOK: u64 = 150_000;
+const DEEP_NODES: u64 = 150_000;
 
 pub struct Mistake {
     /// From 1.
@@ -71,7 +71,7 @@ struct Reviewer<'a, W> {
 
 impl<W: Word> Reviewer<'_, W> {
     fn game(&self, start: Position<W>, moves: &[Move<W>], observer: &dyn Observer) -> Result<Review> {
-        /// So many plies are judged at once, each with its own copy of the game so far.
+        /// So many plies are assessed at once, each with its own copy of the game so far.
         const BATCH: usize = 32;
         let mut history = History::new(self.engine, start);
         let mut review = Review { course: Vec::new(), mistakes: Vec::new() };
@@ -85,10 +85,10 @@ impl<W: Word> Reviewer<'_, W> {
                 turns.push((ply, history.clone(), played));
                 history.push(self.engine, &played);
             }
-            let judged = parallel::map(&turns, |(ply, history, played)| {
-                self.judge(*ply, history.clone(), *played).inspect(|_| observer.advanced(1))
+            let assessed = parallel::map(&turns, |(ply, history, played)| {
+                self.assess(*ply, history.clone(), *played).inspect(|_| observer.advanced(1))
             })?;
-            for (score, mistake) in judged {
+            for (score, mistake) in assessed {
                 review.course.push(score);
                 review.mistakes.extend(mistake);
             }
@@ -103,29 +103,29 @@ impl<W: Word> Reviewer<'_, W> {
 
     /// The best of `moves`, and the score that its player may expect.
     fn best(&self, history: &mut History<W>, moves: &[Move<W>], nodes: u64) -> Result<(Move<W>, f64)> {
-        let finding = self.searcher(nodes).analyse(self.engine, history, moves)?;
-        Ok((moves[finding.best], expected_score(finding.score as f32 / SCORE_PER_LOGIT).into()))
+        let result = self.searcher(nodes).analyse(self.engine, history, moves)?;
+        Ok((moves[result.best], expected_score(result.score as f32 / SCORE_PER_LOGIT).into()))
     }
 
     /// White's expected score after `played`, and the mistake if it is one.
-    fn judge(&self, ply: usize, mut history: History<W>, played: Move<W>) -> Result<(f64, Option<Mistake>)> {
+    fn assess(&self, ply: usize, mut history: History<W>, played: Move<W>) -> Result<(f64, Option<Mistake>)> {
         let (side, mut others) = (history.position().turn, MoveList::default());
         let for_white = |score: f64| if side == Side::White { score } else { 1.0 - score };
         self.engine.generate(history.position(), &mut others);
         others.check()?;
         others.retain(|mv| *mv != played);
-        let (_, score) = self.best(&mut history, &[played], FIRST_LOOK)?;
-        if others.is_empty() || self.best(&mut history, &others, FIRST_LOOK)?.1 - score < LEAST_LOSS / 2.0 {
+        let (_, score) = self.best(&mut history, &[played], SHALLOW_NODES)?;
+        if others.is_empty() || self.best(&mut history, &others, SHALLOW_NODES)?.1 - score < LEAST_LOSS / 2.0 {
             return Ok((for_white(score), None));
         }
-        let (better, _) = self.best(&mut history, &others, SECOND_LOOK)?;
+        let (better, _) = self.best(&mut history, &others, DEEP_NODES)?;
         let [(_, score), (_, possible)] =
-            [self.best(&mut history, &[played], SECOND_LOOK)?, self.best(&mut history, &[better], SECOND_LOOK)?];
+            [self.best(&mut history, &[played], DEEP_NODES)?, self.best(&mut history, &[better], DEEP_NODES)?];
         let loss = possible - score;
         if loss < LEAST_LOSS {
             return Ok((for_white(score), None));
         }
-        let from = |first| Line::from(self.engine, &history, first, &mut self.searcher(SECOND_LOOK));
+        let from = |first| Line::from(self.engine, &history, first, &mut self.searcher(DEEP_NODES));
         let (Line { first: played, rest: refutation, .. }, Line { first: better, rest: line, .. }) =
             (from(played)?, from(better)?);
         // A game from a position may open with the second half of move 1.

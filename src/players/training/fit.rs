@@ -16,13 +16,14 @@ pub struct Fit<'a, W> {
     network: NetworkFit<'a, W>,
 }
 
-/// One spell of learning.
+/// One generation's share of the fitting.
 #[derive(Clone, Copy)]
-pub struct Lesson {
+pub struct Epoch {
     /// How many examples are drawn.
-    pub draws: usize,
-    /// The scale of the learning rates at its start, and at its end.
-    pub paces: [f32; 2],
+    pub samples: usize,
+    /// The learning rates are scaled by a factor that goes evenly from the first of these to the last.
+    pub first_scale: f32,
+    pub last_scale: f32,
 }
 
 impl<'a, W: Word> Fit<'a, W> {
@@ -30,18 +31,11 @@ impl<'a, W: Word> Fit<'a, W> {
         Self { tables: TableFit::new(layout, &start.table), network: NetworkFit::new(layout, &start.rows, rng) }
     }
 
-    pub fn learn(
-        &mut self,
-        engine: &Engine<W>,
-        examples: &[Example<W>],
-        lesson: Lesson,
-        mut rng: Rng,
-        cancel: &Cancel,
-    ) {
+    pub fn learn(&mut self, engine: &Engine<W>, examples: &[Example<W>], epoch: Epoch, mut rng: Rng, cancel: &Cancel) {
         self.tables.begin_generation();
-        let (batches, [first, last]) = (lesson.draws.div_ceil(BATCH), lesson.paces);
+        let (batches, first, last) = (epoch.samples.div_ceil(BATCH), epoch.first_scale, epoch.last_scale);
         for done in (0..batches).take_while(|_| !examples.is_empty() && !cancel.is_requested()) {
-            let pace = first + (last - first) * done as f32 / batches as f32;
+            let rate_scale = first + (last - first) * done as f32 / batches as f32;
             // Fetching a batch at once overlaps its cache misses.
             let batch: Vec<Example<W>> = (0..BATCH).map(|_| examples[rng.below(examples.len())]).collect();
             engine.native(
@@ -50,10 +44,10 @@ impl<'a, W: Word> Fit<'a, W> {
                     for Example { position, target } in &batch {
                         let logits = self.tables.predict(cpu, engine, position) + self.network.predict(position);
                         let error = target - expected_score(logits);
-                        self.tables.correct(error, pace);
+                        self.tables.correct(error, rate_scale);
                         self.network.correct(error);
                     }
-                    self.network.step(pace);
+                    self.network.step(rate_scale);
                 },
             );
         }

@@ -91,10 +91,10 @@ impl Training<'_> {
         for generation in 0..=schedule.generations {
             // One generation's games are played while those before it are fitted, so that no thread waits.
             let (games, player) = (schedule.games(generation), evaluator(&latest));
-            let lesson = schedule.lesson(generation, sizes.last().copied().unwrap_or(0), examples.len());
+            let epoch = schedule.epoch(generation, sizes.last().copied().unwrap_or(0), examples.len());
             let (order, known) = (seed.named("order").with(generation).rng(), &*examples.make_contiguous());
             let ((), fresh) = rayon::join(
-                || fit.learn(&engine, known, lesson, order, &services.cancel),
+                || fit.learn(&engine, known, epoch, order, &services.cancel),
                 || {
                     self_play.examples(
                         &player,
@@ -113,13 +113,13 @@ impl Training<'_> {
 
             let mut checkpoint = None;
             if schedule.is_checkpoint(generation) {
-                let duel = |rival: Evaluator<W>| {
+                let elo_against = |rival: Evaluator<W>| {
                     self_play
-                        .duel([&evaluator(&latest), &rival], schedule.duel_pairs())
+                        .test_match([&evaluator(&latest), &rival], schedule.test_pairs())
                         .map(|points| elo::estimate(&points))
                 };
                 let (against_last, against_default) =
-                    (duel(evaluator(&kept))?, duel(Evaluator::new(&engine, &Terms::default()))?);
+                    (elo_against(evaluator(&kept))?, elo_against(Evaluator::new(&engine, &Terms::default()))?);
                 checkpoint = Some(Checkpoint {
                     games: games.start,
                     against_last,

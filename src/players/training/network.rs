@@ -121,11 +121,11 @@ impl<'a, W: Word> NetworkFit<'a, W> {
         }
     }
 
-    /// Takes one step along the gradients of a batch. `pace` scales the rate.
+    /// Takes one step along the gradients of a batch. `rate_scale` scales the rate.
     #[inline(always)]
-    pub fn step(&mut self, pace: f32) {
+    pub fn step(&mut self, rate_scale: f32) {
         self.batches += 1.0;
-        let rate = RATE * pace * (self.batches / WARM_UP).min(1.0);
+        let rate = RATE * rate_scale * (self.batches / WARM_UP).min(1.0);
         for ((weights, gradients), moments) in self.rows.iter_mut().zip(&mut self.gradients).zip(&mut self.moments) {
             let Moments { mean, mean_square, average_weights } = moments;
             for unit in 0..HIDDEN {

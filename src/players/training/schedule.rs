@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fit::Lesson;
+use super::fit::Epoch;
 
 const GAMES_PER_GENERATION: u64 = 300;
 /// Even a short training needs this many, since each learns from the one before.
@@ -51,11 +51,11 @@ impl Schedule {
     }
 
     /// What is learned while `generation` is played. After the last, the weights settle in one more pass.
-    pub fn lesson(self, generation: u64, fresh: usize, all: usize) -> Lesson {
-        let pace = self.at(generation, 1.0, 0.3);
+    pub fn epoch(self, generation: u64, fresh: usize, all: usize) -> Epoch {
+        let rate_scale = self.at(generation, 1.0, 0.3);
         match generation < self.generations {
-            true => Lesson { draws: REUSE * fresh, paces: [pace; 2] },
-            false => Lesson { draws: all, paces: [pace, 0.02] },
+            true => Epoch { samples: REUSE * fresh, first_scale: rate_scale, last_scale: rate_scale },
+            false => Epoch { samples: all, first_scale: rate_scale, last_scale: 0.02 },
         }
     }
 
@@ -71,7 +71,7 @@ impl Schedule {
         generations > 0 && passed(generations) > passed(generations - 1)
     }
 
-    pub fn duel_pairs(self) -> u64 {
+    pub fn test_pairs(self) -> u64 {
         (self.games / 1000).clamp(4, 150)
     }
 }

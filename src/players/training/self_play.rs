@@ -17,11 +17,13 @@ use crate::support::stats::Sample;
 const MAX_PLIES: usize = 400;
 /// One move in this many is random while learning, so that bad positions are seen too.
 const EXPLORATION: usize = 40;
-/// A game to learn from stops after this many searches in a row give one side this score, or 99%.
-const DECIDED: (u32, i32) = (4, 900);
+/// A game to learn from stops after this many searches in a row give one side a decisive score.
+const ADJUDICATION_SEARCHES: u32 = 4;
+/// An expected score of about 99%.
+const ADJUDICATION_SCORE: i32 = 900;
 /// One in this many is played out all the same, so that finishing is learned too.
 const PLAYED_OUT: usize = 8;
-const DUEL_NODES: u64 = 100;
+const TEST_NODES: u64 = 100;
 
 #[derive(Clone, Copy)]
 pub struct Example<W> {
@@ -70,21 +72,21 @@ impl<W: Word> SelfPlay<'_, W> {
             let position = *history.position();
             let (searches, player) =
                 (history.plies() >= opening && moves.len() > 1, position.turn as usize % players.len());
-            let finding = searches.then(|| players[player].analyse(engine, &mut history, &moves)).transpose()?;
+            let result = searches.then(|| players[player].analyse(engine, &mut history, &moves)).transpose()?;
             let explored = !searches || (turns.is_some() && rng.below(EXPLORATION) == 0);
             let value =
-                finding.map(|finding| for_side(expected_score(finding.score as f32 / SCORE_PER_LOGIT), position.turn));
+                result.map(|result| for_side(expected_score(result.score as f32 / SCORE_PER_LOGIT), position.turn));
             if let Some(turns) = turns.as_mut().filter(|_| history.plies() >= opening) {
                 turns.push(Turn { position, value, explored: explored && searches });
             }
-            if let Some((finding, value)) = finding.zip(value) {
-                sure_searches = if finding.score.abs() > DECIDED.1 { sure_searches + 1 } else { 0 };
-                if may_stop && sure_searches >= DECIDED.0 {
+            if let Some((result, value)) = result.zip(value) {
+                sure_searches = if result.score.abs() > ADJUDICATION_SCORE { sure_searches + 1 } else { 0 };
+                if may_stop && sure_searches >= ADJUDICATION_SEARCHES {
                     return Ok(value);
                 }
             }
-            let mv = match finding.filter(|_| !explored) {
-                Some(finding) => moves[finding.best],
+            let mv = match result.filter(|_| !explored) {
+                Some(result) => moves[result.best],
                 None => {
                     moves.retain(|mv| mv.marks.is_empty());
                     moves[rng.below(moves.len())]
@@ -125,11 +127,11 @@ impl<W: Word> SelfPlay<'_, W> {
     }
 
     /// The points of the first evaluation against the second, over `pairs` openings from both seats.
-    pub fn duel(&self, [ours, theirs]: [&Evaluator<W>; 2], pairs: u64) -> Result<Sample> {
+    pub fn test_match(&self, [ours, theirs]: [&Evaluator<W>; 2], pairs: u64) -> Result<Sample> {
         let pair = |number: u64| {
             let game = |sides: [&Evaluator<W>; 2]| {
                 let mut rng = self.seed.named("duel").with(number).rng();
-                self.play(&mut sides.map(|side| self.player(side, DUEL_NODES, &mut rng)), 4..7, rng, None)
+                self.play(&mut sides.map(|side| self.player(side, TEST_NODES, &mut rng)), 4..7, rng, None)
             };
             Ok(game([ours, theirs])? + 1.0 - game([theirs, ours])?)
         };

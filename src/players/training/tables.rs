@@ -11,9 +11,9 @@ const RATE: f32 = 0.08;
 /// The network generalises better, so the patterns learn more slowly and take up what it leaves.
 const PATTERN_RATE: f32 = 0.024;
 /// The squared gradient that a weight starts with, which keeps a rare pattern's first steps small.
-const CAUTION: f32 = 1.0;
-/// The share of its gradients that a weight remembers into the next generation, whose games differ.
-const MEMORY: f32 = 0.6;
+const INITIAL_SQUARES: f32 = 1.0;
+/// The sums of squared gradients shrink by this factor for each generation, since its games are different.
+const SQUARES_DECAY: f32 = 0.6;
 const STORED_PER_LOGIT: f32 = SCORE_PER_LOGIT * GRAIN as f32;
 
 /// A feature's weights on a full and an empty board, and their sums of squared gradients.
@@ -51,7 +51,9 @@ impl<'a, W: Word> TableFit<'a, W> {
     }
 
     pub fn begin_generation(&mut self) {
-        self.parameters.iter_mut().for_each(|parameter| parameter.squares = parameter.squares.map(|sum| MEMORY * sum));
+        self.parameters
+            .iter_mut()
+            .for_each(|parameter| parameter.squares = parameter.squares.map(|sum| SQUARES_DECAY * sum));
     }
 
     /// The tables' part of the logits of `position`.
@@ -81,16 +83,16 @@ impl<'a, W: Word> TableFit<'a, W> {
         logits
     }
 
-    /// Moves the last prediction towards a target that was `error` higher. `pace` scales the rates.
+    /// Moves the last prediction towards a target that was `error` higher. `rate_scale` scales the rates.
     #[inline(always)]
-    pub fn correct(&mut self, error: f32, pace: f32) {
+    pub fn correct(&mut self, error: f32, rate_scale: f32) {
         for &(feature, amount) in &self.active {
-            let rate = pace * if feature < self.layout.patterns.start { RATE } else { PATTERN_RATE };
+            let rate = rate_scale * if feature < self.layout.patterns.start { RATE } else { PATTERN_RATE };
             let Parameter { weights, squares } = &mut self.parameters[feature];
             for end in 0..2 {
                 let gradient = error * amount * self.blend[end];
                 squares[end] += gradient * gradient;
-                weights[end] += rate * gradient / (squares[end] + CAUTION).sqrt();
+                weights[end] += rate * gradient / (squares[end] + INITIAL_SQUARES).sqrt();
             }
         }
     }

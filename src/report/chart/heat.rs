@@ -24,7 +24,7 @@ pub struct Heat {
     pub row_axis: String,
     pub column_axis: String,
     pub panels: Vec<Panel>,
-    /// What some strengths stand for.
+    /// The legend: a label for each of a few strengths.
     pub key: Vec<(String, f64)>,
 }
 

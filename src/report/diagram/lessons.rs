@@ -7,17 +7,17 @@ use crate::game::rules::{Goal, Line, Rules, Step, Switches};
 
 type Vector = (i32, i32);
 
-pub struct Lessons<'a>(pub &'a Switches);
+pub struct Examples<'a>(pub &'a Switches);
 
 /// The same moves on a small square board, with one white piece to make them.
-struct Stage {
+struct Scene {
     rules: Rules,
     /// Its column and row.
     at: Vector,
     is_king: bool,
 }
 
-impl Stage {
+impl Scene {
     /// The piece stands in `row` from the top, as near to the middle as it can.
     fn new(switches: &Switches, side: i32, row: i32, is_king: bool) -> Option<Self> {
         let mut small = switches.clone();
@@ -51,7 +51,7 @@ impl Stage {
     }
 }
 
-impl Lessons<'_> {
+impl Examples<'_> {
     /// Whether these lines have long steps, which need a larger board.
     fn are_long(&self, lines: &[Line]) -> bool {
         self.0.board.grid == Grid::Diagonal && lines.contains(&Line::Straight)
@@ -61,8 +61,8 @@ impl Lessons<'_> {
     pub fn steps(&self, is_king: bool) -> Option<Diagram> {
         let side = if is_king && self.0.kings.flying { 7 } else { 5 };
         // A man stands back, so that no step of it crowns.
-        let stage = Stage::new(self.0, side, if is_king { side / 2 } else { 3 }, is_king)?;
-        Some(Diagram::of_moves(&stage.rules, stage.position(&[], &[])))
+        let scene = Scene::new(self.0, side, if is_king { side / 2 } else { 3 }, is_king)?;
+        Some(Diagram::of_moves(&scene.rules, scene.position(&[], &[])))
     }
 
     /// An enemy man on each line of capture. The engine is asked about each on its own.
@@ -71,15 +71,15 @@ impl Lessons<'_> {
         let lines = if is_king { directions.king_captures } else { directions.men_captures };
         let flies = is_king && self.0.kings.flying;
         let side = if flies || self.are_long(&lines) { 9 } else { 7 };
-        let stage = Stage::new(self.0, side, side / 2, is_king)?;
-        let distance = |vector: Vector| if flies && stage.square(vector, 4).is_some() { 2 } else { 1 };
-        let vectors = stage.vectors(|vector| lines.contains(&Line::of(vector)));
+        let scene = Scene::new(self.0, side, side / 2, is_king)?;
+        let distance = |vector: Vector| if flies && scene.square(vector, 4).is_some() { 2 } else { 1 };
+        let vectors = scene.vectors(|vector| lines.contains(&Line::of(vector)));
         let victims: Vec<Option<Square>> =
-            vectors.into_iter().map(|vector| stage.square(vector, distance(vector))).collect();
+            vectors.into_iter().map(|vector| scene.square(vector, distance(vector))).collect();
         let (engine, mut diagram) =
-            (Engine::new(&stage.rules), Diagram::still(&stage.rules, stage.position(&[], &victims)));
+            (Engine::new(&scene.rules), Diagram::still(&scene.rules, scene.position(&[], &victims)));
         for victim in victims {
-            diagram.add_moves(&engine, &stage.position(&[], &[victim]), |mv| mv.taken.any());
+            diagram.add_moves(&engine, &scene.position(&[], &[victim]), |mv| mv.taken.any());
         }
         (diagram.crowned, diagram.returned) = (Wide::EMPTY, Wide::EMPTY);
         Some(diagram)
@@ -90,14 +90,14 @@ impl Lessons<'_> {
     pub fn choice(&self) -> Option<(Diagram, bool)> {
         let lines = self.0.directions().men_captures;
         let side = if self.are_long(&lines) && lines.len() == 1 { 11 } else { 9 };
-        let stage = Stage::new(self.0, side, if side == 9 { 6 } else { 9 }, false)?;
-        let vectors = stage.vectors(|vector| vector.1 <= 0 && lines.contains(&Line::of(vector)));
-        let long = *vectors.iter().find(|&&vector| stage.square(vector, 4).is_some())?;
+        let scene = Scene::new(self.0, side, if side == 9 { 6 } else { 9 }, false)?;
+        let vectors = scene.vectors(|vector| vector.1 <= 0 && lines.contains(&Line::of(vector)));
+        let long = *vectors.iter().find(|&&vector| scene.square(vector, 4).is_some())?;
         let short =
-            *vectors.iter().rfind(|&&vector| vector != long && vector.0 <= 0 && stage.square(vector, 2).is_some())?;
-        let position = stage.position(&[], &[stage.square(long, 1), stage.square(long, 3), stage.square(short, 1)]);
-        let mut diagram = Diagram::still(&stage.rules, position);
-        let (engine, mut moves) = (Engine::new(&stage.rules), MoveList::default());
+            *vectors.iter().rfind(|&&vector| vector != long && vector.0 <= 0 && scene.square(vector, 2).is_some())?;
+        let position = scene.position(&[], &[scene.square(long, 1), scene.square(long, 3), scene.square(short, 1)]);
+        let mut diagram = Diagram::still(&scene.rules, position);
+        let (engine, mut moves) = (Engine::new(&scene.rules), MoveList::default());
         diagram.add_moves(&engine, &position, |mv| mv.taken.any());
         engine.generate(&position, &mut moves);
         Some((diagram, moves.iter().any(|mv| mv.taken.count() == 1 && mv.marks.is_empty())))
@@ -105,21 +105,21 @@ impl Lessons<'_> {
 
     /// The last man of a line of three.
     pub fn line_move(&self) -> Option<Diagram> {
-        let (stage, steps) = (Stage::new(self.0, 9, 8, false)?, self.0.directions().men_steps);
-        let ahead = *stage.vectors(|vector| vector.1 < 0 && steps.contains(&Step::of(vector))).first()?;
-        let position = stage.position(&[stage.square(ahead, 1), stage.square(ahead, 2)], &[]);
-        let mut diagram = Diagram::still(&stage.rules, position);
-        diagram.add_moves(&Engine::new(&stage.rules), &position, |mv| Some(mv.from) == stage.square(ahead, 0));
+        let (scene, steps) = (Scene::new(self.0, 9, 8, false)?, self.0.directions().men_steps);
+        let ahead = *scene.vectors(|vector| vector.1 < 0 && steps.contains(&Step::of(vector))).first()?;
+        let position = scene.position(&[scene.square(ahead, 1), scene.square(ahead, 2)], &[]);
+        let mut diagram = Diagram::still(&scene.rules, position);
+        diagram.add_moves(&Engine::new(&scene.rules), &position, |mv| Some(mv.from) == scene.square(ahead, 0));
         Some(diagram)
     }
 
     /// A man that can step onto the far row.
     pub fn crowning(&self) -> Option<Diagram> {
         let from_row = |row| {
-            let stage = Stage::new(self.0, 5, row, false)?;
+            let scene = Scene::new(self.0, 5, row, false)?;
             let (engine, position) =
-                (Engine::new(&stage.rules), stage.position(&[], &[stage.rules.geometry().square_at(0, 2)]));
-            let mut diagram = Diagram::still(&stage.rules, position);
+                (Engine::new(&scene.rules), scene.position(&[], &[scene.rules.geometry().square_at(0, 2)]));
+            let mut diagram = Diagram::still(&scene.rules, position);
             diagram.add_moves(&engine, &position, |mv| engine.crowns(&position, mv));
             (!diagram.routes.is_empty()).then_some(diagram)
         };
@@ -133,23 +133,26 @@ mod tests {
     use crate::game::config::Variant;
     use crate::game::config::builtin::VARIANTS;
 
-    fn moves(id: &str, lesson: impl Fn(Lessons) -> Option<Diagram>) -> usize {
-        lesson(Lessons(&Variant::built_in(id).unwrap().rules)).unwrap_or_else(|| panic!("{id}")).routes.len()
+    fn moves(id: &str, example: impl Fn(Examples) -> Option<Diagram>) -> usize {
+        example(Examples(&Variant::built_in(id).unwrap().rules)).unwrap_or_else(|| panic!("{id}")).routes.len()
     }
 
     #[test]
     fn the_pictures_follow_the_rules() {
         let ids = ["international", "english", "stockholm", "frisian", "turkish", "dameo", "gothic", "giant-huffing"];
-        assert_eq!(ids.map(|id| moves(id, |lessons| lessons.steps(false))), [2, 2, 2, 2, 3, 3, 2, 2]);
-        assert_eq!(ids.map(|id| moves(id, |lessons| lessons.jumps(false))), [4, 2, 2, 8, 3, 4, 5, 2]);
-        assert_eq!(ids.map(|id| moves(id, |lessons| Some(lessons.choice()?.0))), [1, 2, 1, 1, 1, 1, 2, 2]);
-        assert_eq!(moves("old-french", |lessons| Some(lessons.choice()?.0)), 3);
-        let is_free = |id| Lessons(&Variant::built_in(id).unwrap().rules).choice().unwrap().1;
+        assert_eq!(ids.map(|id| moves(id, |examples| examples.steps(false))), [2, 2, 2, 2, 3, 3, 2, 2]);
+        assert_eq!(ids.map(|id| moves(id, |examples| examples.jumps(false))), [4, 2, 2, 8, 3, 4, 5, 2]);
+        assert_eq!(ids.map(|id| moves(id, |examples| Some(examples.choice()?.0))), [1, 2, 1, 1, 1, 1, 2, 2]);
+        assert_eq!(moves("old-french", |examples| Some(examples.choice()?.0)), 3);
+        let is_free = |id| Examples(&Variant::built_in(id).unwrap().rules).choice().unwrap().1;
         assert_eq!(["international", "english", "frisian", "giant-huffing"].map(is_free), [false, true, false, true]);
-        assert_eq!(["international", "thai", "english"].map(|id| moves(id, |lessons| lessons.jumps(true))), [8, 4, 4]);
+        assert_eq!(
+            ["international", "thai", "english"].map(|id| moves(id, |examples| examples.jumps(true))),
+            [8, 4, 4]
+        );
         for id in VARIANTS.ids() {
             assert!(
-                moves(id, |lessons| lessons.crowning()) > 0 && moves(id, |lessons| Some(lessons.choice()?.0)) > 0,
+                moves(id, |examples| examples.crowning()) > 0 && moves(id, |examples| Some(examples.choice()?.0)) > 0,
                 "{id}"
             );
         }

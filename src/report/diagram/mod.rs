@@ -4,7 +4,7 @@
 mod lessons;
 mod questions;
 
-pub use lessons::Lessons;
+pub use lessons::Examples;
 pub use questions::picture;
 
 use maud::{Markup, Render, html};

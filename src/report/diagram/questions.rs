@@ -1,6 +1,6 @@
 //! A picture for each switch: a position in which its value shows.
 
-use super::{Diagram, Lessons};
+use super::{Diagram, Examples};
 use crate::game::board::{Side, Wide, Word};
 use crate::game::config::Variant;
 use crate::game::notation::fen;
@@ -8,15 +8,15 @@ use crate::game::rules::{Rules, Switch, Switches};
 
 /// What `switch` means with the value that it has in `switches`. `rules` are those, if they are valid.
 pub fn picture(switch: &Switch, switches: &Switches, rules: Option<&Rules>) -> Option<Diagram> {
-    let lessons = Lessons(switches);
+    let examples = Examples(switches);
     let (setting, position): (&[&str], &str) = match switch.key {
         "board.first" => return rules.map(|rules| Diagram::of_moves(rules, rules.start())),
         _ if switch.role().is_setup() => return rules.map(Diagram::start),
-        "men.steps" => return lessons.steps(false),
-        "men.line_moves" => return lessons.line_move(),
-        "men.captures" | "capture.orthogonal" => return lessons.jumps(false),
-        "kings.steps" => return lessons.steps(true),
-        "kings.captures" => return lessons.jumps(true),
+        "men.steps" => return examples.steps(false),
+        "men.line_moves" => return examples.line_move(),
+        "men.captures" | "capture.orthogonal" => return examples.jumps(false),
+        "kings.steps" => return examples.steps(true),
+        "kings.captures" => return examples.jumps(true),
         "men.capture_backward" | "men.first_jump_backward" => (&[], "W:Wd4:Bc3"),
         "men.capture_kings" => (&[], "W:Wc3:BKd4"),
         "kings.flying" | "draw.king_moves" | "draw.repetitions" => (&[], "W:WKb2:BKd6"),

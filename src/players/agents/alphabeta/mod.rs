@@ -11,7 +11,7 @@ pub use state::AlphaBeta;
 
 use super::clock::Timer;
 use super::limits::Limits;
-use super::player::{Fault, Player};
+use super::player::{Agent, Fault};
 use crate::game::board::Word;
 use crate::game::engine::{Engine, Move};
 use crate::game::history::History;
@@ -20,7 +20,7 @@ use search::{DECIDED, Search, WON};
 
 /// What a search found.
 #[derive(Clone, Copy, Debug)]
-pub struct Finding {
+pub struct SearchResult {
     /// The best move's index.
     pub best: usize,
     /// For the side to move, in hundredths of a man.
@@ -28,7 +28,7 @@ pub struct Finding {
     pub nodes: u64,
 }
 
-impl Finding {
+impl SearchResult {
     /// Whether the search has proved a win for either side.
     pub fn is_proof(self) -> bool {
         self.score.abs() >= DECIDED
@@ -37,8 +37,8 @@ impl Finding {
 
 impl<W: Word> AlphaBeta<W> {
     /// Searches `moves`, which is not empty.
-    pub fn analyse(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<Finding> {
-        /// A search expects the last score give or take this, and starts over if it is wrong.
+    pub fn analyse(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<SearchResult> {
+        /// Half the width of the aspiration window around the last score.
         const ASPIRATION: i32 = 30;
         // The first of equal moves is kept, so the shuffle is the tie-break.
         let mut order: Vec<usize> = (0..moves.len()).collect();
@@ -58,11 +58,11 @@ impl<W: Word> AlphaBeta<W> {
             }
         }
         let nodes = search.nodes();
-        self.moves.check().map(|()| Finding { best: order[0], score, nodes })
+        self.moves.check().map(|()| SearchResult { best: order[0], score, nodes })
     }
 }
 
-impl<W: Word> Player<W> for AlphaBeta<W> {
+impl<W: Word> Agent<W> for AlphaBeta<W> {
     fn choose(
         &mut self,
         engine: &Engine<W>,

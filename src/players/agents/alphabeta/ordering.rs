@@ -3,42 +3,43 @@
 use crate::game::board::{Position, Square, Word};
 use crate::game::engine::{Engine, Mode, Move, MoveList, Steps};
 
-const MERIT_SLOTS: usize = 1 << 12;
-const MAX_MERIT: i32 = 1 << 12;
-/// So many moves are put in order. Further down a list, finding the best costs more than it saves.
+const HISTORY_SLOTS: usize = 1 << 12;
+const MAX_HISTORY: i32 = 1 << 12;
+/// Only this many moves are sorted. Further down a list, finding the best costs more than it saves.
 const SORTED: usize = 32;
 
-/// How often each pair of squares has been the best move.
-pub struct Merits(Box<[i16; MERIT_SLOTS]>);
+/// The history heuristic: how often the move between each pair of squares has caused a cut-off.
+pub struct HistoryTable(Box<[i16; HISTORY_SLOTS]>);
 
 #[inline(always)]
 fn slot(from: Square, to: Square) -> usize {
-    ((usize::from(from) << 6) ^ usize::from(to)) % MERIT_SLOTS
+    ((usize::from(from) << 6) ^ usize::from(to)) % HISTORY_SLOTS
 }
 
-impl Merits {
+impl HistoryTable {
     pub fn new() -> Self {
-        Self(Box::new([0; MERIT_SLOTS]))
+        Self(Box::new([0; HISTORY_SLOTS]))
     }
 
-    /// Never 0.
+    /// Larger captures come first, and the history score breaks ties. The result is never 0.
     #[inline(always)]
     fn priority<W: Word>(&self, mv: &Move<W>) -> u32 {
-        let haul = mv.taken.count() as i32 - i32::from(mv.marks.any());
-        ((haul + 2) * 4 * MAX_MERIT + i32::from(self.0[slot(mv.from, mv.to)])) as u32
+        let captures = mv.taken.count() as i32 - i32::from(mv.marks.any());
+        ((captures + 2) * 4 * MAX_HISTORY + i32::from(self.0[slot(mv.from, mv.to)])) as u32
     }
 
-    /// Credits `mv` with a cut-off at `depth`, or blames it for coming before the move that made one.
+    /// Raises the score of `mv` if it caused a cut-off at `depth`, and lowers it if a later move did.
     #[inline(always)]
-    pub fn judge<W>(&mut self, mv: &Move<W>, has_cut_off: bool, depth: i32) {
-        let (merit, bonus) = (&mut self.0[slot(mv.from, mv.to)], (16 * depth * depth).min(MAX_MERIT / 4));
+    pub fn update<W>(&mut self, mv: &Move<W>, has_cut_off: bool, depth: i32) {
+        let (score, bonus) = (&mut self.0[slot(mv.from, mv.to)], (16 * depth * depth).min(MAX_HISTORY / 4));
         let change = if has_cut_off { bonus } else { -bonus };
-        *merit += (change - i32::from(*merit) * bonus / MAX_MERIT) as i16;
+        *score += (change - i32::from(*score) * bonus / MAX_HISTORY) as i16;
     }
 }
 
-/// The moves of one node. Each is known by its place among them, and has a key: its priority above its place.
-pub struct Queue<W: Word, M: Mode> {
+/// Hands out the moves of one node, best first. A move's place is its index in the order of generation.
+/// Its sort key has its priority in the high bits and its place in the low bits.
+pub struct MovePicker<W: Word, M: Mode> {
     /// Where the listed moves begin on the search's stack, and how many they are. The steps follow them.
     start: usize,
     listed: usize,
@@ -49,13 +50,13 @@ pub struct Queue<W: Word, M: Mode> {
     keys: [u32; SORTED],
     /// The key that was handed out last, or that will be first.
     current: u32,
-    /// By turn, the places that have been handed out.
+    /// The places that have been handed out, in order.
     handed_out: [u8; SORTED],
     /// The keys, where there are too many for the arrays. Those handed out move to the front.
     long: Vec<u64>,
 }
 
-impl<W: Word, M: Mode> Queue<W, M> {
+impl<W: Word, M: Mode> MovePicker<W, M> {
     /// For the moves of `list` from `start` on, and then `steps`.
     #[inline(always)]
     pub fn new(start: usize, list: &MoveList<W>, steps: Steps<W, M>) -> Self {
@@ -63,26 +64,26 @@ impl<W: Word, M: Mode> Queue<W, M> {
         Self { start, listed: list.len() - start, steps, squares, keys, current: 0, handed_out, long: Vec::new() }
     }
 
-    /// Gives all `count` moves their keys, with the one at `favourite` first.
+    /// Gives all `count` moves their keys, with the one at `hash_move` first.
     #[inline(always)]
     pub fn rank(
         &mut self,
         engine: &Engine<W>,
         position: &Position<W>,
-        merits: &Merits,
+        history_table: &HistoryTable,
         list: &mut MoveList<W>,
         count: usize,
-        favourite: Option<usize>,
+        hash_move: Option<usize>,
     ) {
-        let (favourite, steps) = (favourite.filter(|&place| place < count), self.steps);
+        let (hash_move, steps) = (hash_move.filter(|&place| place < count), self.steps);
         if count > SORTED {
             engine.list_steps(position, &steps, list);
-            (self.listed, self.long) = (count, long_keys(merits, &list[self.start..], favourite));
+            (self.listed, self.long) = (count, long_keys(history_table, &list[self.start..], hash_move));
             return;
         }
         let (mut place, mut best) = (0, 0);
         for mv in &list[self.start..] {
-            self.keys[place % SORTED] = merits.priority(mv) * SORTED as u32 + place as u32;
+            self.keys[place % SORTED] = history_table.priority(mv) * SORTED as u32 + place as u32;
             (best, place) = (best.max(self.keys[place % SORTED]), place + 1);
         }
         engine.each_step(
@@ -91,11 +92,12 @@ impl<W: Word, M: Mode> Queue<W, M> {
             #[inline(always)]
             |from, to| {
                 self.squares[place % SORTED] = [from, to];
-                self.keys[place % SORTED] = merits.priority(&steps.between(from, to)) * SORTED as u32 + place as u32;
+                self.keys[place % SORTED] =
+                    history_table.priority(&steps.between(from, to)) * SORTED as u32 + place as u32;
                 (best, place) = (best.max(self.keys[place % SORTED]), place + 1);
             },
         );
-        if let Some(place) = favourite {
+        if let Some(place) = hash_move {
             best = 1 << 31 | place as u32;
             self.keys[place % SORTED] = best;
         }
@@ -109,7 +111,7 @@ impl<W: Word, M: Mode> Queue<W, M> {
             return next_of_many(&mut self.long[tried..], tried < SORTED);
         }
         if tried > 0 {
-            // Keys that have been handed out wrap round to the widest gaps.
+            // Finds the largest key below the current one. For keys already used, the subtraction wraps to a huge gap.
             let (below, mut gap) = (self.current - 1, u32::MAX);
             for key in self.keys {
                 gap = gap.min(below.wrapping_sub(key));
@@ -134,12 +136,12 @@ impl<W: Word, M: Mode> Queue<W, M> {
     }
 }
 
-fn long_keys<W: Word>(merits: &Merits, moves: &[Move<W>], favourite: Option<usize>) -> Vec<u64> {
-    let priority = |place, mv| if Some(place) == favourite { u32::MAX } else { merits.priority(mv) };
+fn long_keys<W: Word>(history_table: &HistoryTable, moves: &[Move<W>], hash_move: Option<usize>) -> Vec<u64> {
+    let priority = |place, mv| if Some(place) == hash_move { u32::MAX } else { history_table.priority(mv) };
     moves.iter().enumerate().map(|(place, mv)| u64::from(priority(place, mv)) << 32 | place as u64).collect()
 }
 
-/// The place in the first of `keys`, once the best has been brought there if `sorts`.
+/// The place of the first of `keys`. If `sorts`, the largest key is moved to the front first.
 fn next_of_many(keys: &mut [u64], sorts: bool) -> usize {
     if sorts {
         let mut best = keys[0];

@@ -4,17 +4,17 @@ use crate::game::board::Word;
 use crate::players::agents::evaluator::Evaluator;
 use crate::players::agents::limits::Limits;
 
-/// Bold pruning gains in searches of about this many nodes and more, and can lose in short ones.
+/// Aggressive pruning gains in searches of about this many nodes and more, and can lose in short ones.
 const LONG_SEARCH: u64 = 10_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Selectivity {
-    /// Small reductions of late moves. Evaluations without a network keep it, so that their games repeat.
+    /// Small reductions of late moves. Used with every evaluation that has no network.
     Plain,
     /// A forced move costs no depth.
     Extending,
     /// Also larger reductions, and cut-offs on a shallow search (ProbCut).
-    Bold,
+    Aggressive,
 }
 
 impl Selectivity {
@@ -22,7 +22,7 @@ impl Selectivity {
         match evaluator.has_network() {
             false => Self::Plain,
             true if limits.expected_nodes() < LONG_SEARCH => Self::Extending,
-            true => Self::Bold,
+            true => Self::Aggressive,
         }
     }
 
@@ -32,7 +32,7 @@ impl Selectivity {
         if depth < 2 || tried == 0 {
             return 0;
         }
-        if self != Self::Bold {
+        if self != Self::Aggressive {
             return i32::from(tried >= 2) + i32::from(tried >= 6 && depth >= 4);
         }
         let quarters_of_log = |n: u32| n.pow(4).ilog2() as i32;
@@ -45,9 +45,9 @@ impl Selectivity {
         i32::from(self != Self::Plain)
     }
 
-    /// The depth of a shallow search that may stand for one of `depth`, and the margin by which it must succeed.
+    /// The depth of a shallow search that may replace one of `depth`, and the margin by which it must beat beta.
     #[inline(always)]
-    pub fn probe(self, depth: i32) -> Option<(i32, i32)> {
-        (self == Self::Bold && depth >= 3).then(|| (depth * 2 / 5, 20 + 10 * depth))
+    pub fn probcut(self, depth: i32) -> Option<(i32, i32)> {
+        (self == Self::Aggressive && depth >= 3).then(|| (depth * 2 / 5, 20 + 10 * depth))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::ordering::Merits;
+use super::ordering::HistoryTable;
 use super::table::TranspositionTable;
 use crate::game::board::Word;
 use crate::game::engine::MoveList;
@@ -21,7 +21,7 @@ pub struct AlphaBeta<W> {
     pub(super) services: Services,
     pub(super) rng: Rng,
     pub(super) table: TranspositionTable,
-    pub(super) merits: Merits,
+    pub(super) history_table: HistoryTable,
     pub(super) moves: MoveList<W>,
 }
 
@@ -36,7 +36,7 @@ impl<W: Word> AlphaBeta<W> {
             services: services.clone(),
             rng,
             table,
-            merits: Merits::new(),
+            history_table: HistoryTable::new(),
             moves: MoveList::default(),
         }
     }

@@ -23,7 +23,7 @@ pub struct Entry {
     pub best: u8,
 }
 
-/// Entries packed in words, so that the allocator hands over a cleared table for nothing.
+/// Entries packed in words, so that a new table is zeroed memory, which costs nothing to allocate.
 pub struct TranspositionTable {
     slots: Vec<u64>,
 }

@@ -6,8 +6,8 @@ use crate::game::engine::{Mode, Move};
 use crate::game::history::{Outcome, winner_on_material};
 
 const MAX_PLY: i32 = 120;
-/// The score of going round in a circle with a lead that wins on material.
-const WINNING_CIRCLE: i32 = 2000;
+/// The score of repeating a position with a lead that wins on material.
+const WINNING_REPETITION: i32 = 2000;
 
 impl<W: Word> Search<'_, W> {
     /// Past the horizon: plays out the captures and huffs, and evaluates once there are none.
@@ -26,8 +26,9 @@ impl<W: Word> Search<'_, W> {
             return score;
         }
         let is_safe_step = |mv: &Move<W>| (mv.taken | mv.marks).is_empty();
-        let may_stand = !M::PLAIN && (choices.has_safe_step() || self.agent.moves[start..].iter().any(is_safe_step));
-        let mut best = if may_stand { self.evaluate_apart(mode, position) } else { -WON };
+        let may_stand_pat =
+            !M::PLAIN && (choices.has_safe_step() || self.agent.moves[start..].iter().any(is_safe_step));
+        let mut best = if may_stand_pat { self.evaluate_apart(mode, position) } else { -WON };
         for index in listed {
             let mv = self.agent.moves[index];
             if alpha.max(best) >= beta {
@@ -54,7 +55,7 @@ impl<W: Word> Search<'_, W> {
         let value = tables.probe(self.engine.rules(), &node.position)?;
         let plies = node.ply + i32::from(value.plies());
         let is_in_reach = u32::from(value.plies()) <= self.history.counters().plies_left() && !self.is_drawn(node);
-        is_in_reach.then(|| value.merit().signum() * (WON - plies).max(DECIDED))
+        is_in_reach.then(|| value.score().signum() * (WON - plies).max(DECIDED))
     }
 
     /// The score of a node whose moves have been generated, if its line ends there.
@@ -75,7 +76,7 @@ impl<W: Word> Search<'_, W> {
         }
     }
 
-    /// For the rarer evaluations, which are not worth a copy each.
+    /// Evaluates through a call, for the rarer call sites, where inlining is not worth the code size.
     #[inline(always)]
     fn evaluate_apart<M: Mode>(&mut self, mode: M, position: &Position<W>) -> i32 {
         mode.call(
@@ -103,14 +104,14 @@ impl<W: Word> Search<'_, W> {
         let Some(winner) = winner_on_material(rules, position) else { return 0 };
         let counters = self.history.counters();
         let is_ruled = counters.plies_left() == 0 || self.history.has_recurred(self.repetitions, usize::MAX);
-        let circle_ends = rules.draw.repetitions > 0 || self.countdown.is_some();
-        // A circle is no proof, since the table may bring its score to a line that has not been round it.
-        let score = if is_ruled { WON - node.ply } else { i32::from(circle_ends) * WINNING_CIRCLE };
+        let repeating_ends = rules.draw.repetitions > 0 || self.countdown.is_some();
+        // A repetition score depends on the path, so it must not count as a proven win (the graph-history problem).
+        let score = if is_ruled { WON - node.ply } else { i32::from(repeating_ends) * WINNING_REPETITION };
         if winner == position.turn { score } else { -score }
     }
 
-    /// Whether a rule draws the game here, or the search has gone round in a circle. A circle can
-    /// be kept up until some rule draws it, even where repetition does not.
+    /// Whether a rule draws the game here, or the search has repeated a position. Even where repetition
+    /// is not a draw, a player can go on repeating until some other rule ends the game.
     #[inline(always)]
     fn is_drawn(&self, node: &Node<W>) -> bool {
         let has_recurred = || self.history.has_recurred(self.repetitions, self.root_plies);

@@ -3,7 +3,7 @@
 use super::tree::{DECIDED, Node, Search, WON};
 use crate::game::board::{KingRun, Position, Word};
 use crate::game::engine::{Mode, Steps};
-use crate::players::agents::alphabeta::ordering::Queue;
+use crate::players::agents::alphabeta::ordering::MovePicker;
 use crate::players::agents::alphabeta::table::{Bound, Entry};
 
 impl<W: Word> Search<'_, W> {
@@ -69,7 +69,7 @@ impl<W: Word> Search<'_, W> {
         let ply = node.ply;
         let stored = self.agent.table.get(key);
         if let Some(entry) = stored.filter(|entry| i32::from(entry.depth) >= depth) {
-            let score = moved_by(entry.score.into(), -ply);
+            let score = shifted_by(entry.score.into(), -ply);
             match entry.bound {
                 Bound::Exact => return score,
                 Bound::Lower if score >= beta => return score,
@@ -79,20 +79,20 @@ impl<W: Word> Search<'_, W> {
         }
         if beta - alpha == 1
             && beta.abs() < DECIDED
-            && let Some((shallow, margin)) = self.selectivity.probe(depth)
+            && let Some((shallow, margin)) = self.selectivity.probcut(depth)
         {
             let found = self.score(mode, node, shallow, beta + margin - 1, beta + margin);
             if found >= beta + margin {
                 return if found >= DECIDED { found } else { found - margin };
             }
         }
-        let (mut queue, favourite) =
-            (Queue::new(start, &self.agent.moves, steps), stored.map(|entry| entry.best.into()));
-        queue.rank(self.engine, &node.position, &self.agent.merits, &mut self.agent.moves, count, favourite);
+        let (mut picker, hash_move) =
+            (MovePicker::new(start, &self.agent.moves, steps), stored.map(|entry| entry.best.into()));
+        picker.rank(self.engine, &node.position, &self.agent.history_table, &mut self.agent.moves, count, hash_move);
         let (mut best, mut best_place) = (-WON - 1, 0);
         for tried in 0..count {
-            let place = queue.next(tried);
-            let mv = queue.move_at(place, &self.agent.moves);
+            let place = picker.next(tried);
+            let mv = picker.move_at(place, &self.agent.moves);
             let score = self.try_move(mode, node, mv, tried, depth, [alpha.max(best), beta]);
             if self.stopped {
                 break;
@@ -103,9 +103,13 @@ impl<W: Word> Search<'_, W> {
             best = best.max(score);
             if best >= beta {
                 for turn in 0..tried {
-                    self.agent.merits.judge(&queue.move_at(queue.place_after(turn), &self.agent.moves), false, depth);
+                    self.agent.history_table.update(
+                        &picker.move_at(picker.place_after(turn), &self.agent.moves),
+                        false,
+                        depth,
+                    );
                 }
-                self.agent.merits.judge(&mv, true, depth);
+                self.agent.history_table.update(&mv, true, depth);
                 break;
             }
         }
@@ -117,15 +121,16 @@ impl<W: Word> Search<'_, W> {
             } else {
                 Bound::Upper
             };
-            let entry = Entry { score: moved_by(best, ply) as i16, depth: depth as u8, bound, best: best_place as u8 };
+            let entry =
+                Entry { score: shifted_by(best, ply) as i16, depth: depth as u8, bound, best: best_place as u8 };
             self.agent.table.put(key, entry);
         }
         best
     }
 }
 
-/// Counts a win's distance from `plies` further down the tree, since the table outlives the root.
+/// The table counts a win's distance from its own node, and the search from the root. This converts between them.
 #[inline(always)]
-fn moved_by(score: i32, plies: i32) -> i32 {
+fn shifted_by(score: i32, plies: i32) -> i32 {
     if score.abs() >= DECIDED { score + score.signum() * plies } else { score }
 }

@@ -28,7 +28,7 @@ pub struct Search<'a, W> {
     pub(super) engine: &'a Engine<W>,
     pub(super) history: &'a mut History<W>,
     pub(super) root_plies: usize,
-    /// The occurrences that draw, or 0 if no position before the root could make them up.
+    /// How many occurrences of a position draw, or 0 if no position before the root is close to that number.
     pub(super) repetitions: u32,
     pub(super) selectivity: Selectivity,
     pub(super) countdown: Option<Countdown>,
