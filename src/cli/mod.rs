@@ -22,7 +22,6 @@ mod play;
 mod replay;
 mod report;
 mod run;
-mod save_file;
 mod schema;
 mod session;
 mod show;

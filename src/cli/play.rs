@@ -6,7 +6,6 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::agent_options::AgentOptions;
 use super::options::{Fen, VariantArg, named};
-use super::save_file::SaveFile;
 use super::session::{Progress, folder_name};
 use super::{Output, Status, analyse};
 use crate::api::Game;
@@ -16,11 +15,12 @@ use crate::game::config::Variant;
 use crate::game::engine::Move;
 use crate::game::notation::square::Spelling;
 use crate::game::notation::{diagram, move_text, pdn};
+use crate::host::files::{self, Replacement};
 use crate::players::agents::{Agent, AgentSpec, Fault};
 use crate::players::named::prepared;
 use crate::players::review::{advise, review};
 use crate::report;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
 use crate::support::services::Services;
 use crate::support::text::{listed, printable, shell_word};
@@ -281,5 +281,58 @@ impl TerminalGame<'_> {
         let fen = (*start != usual).then(|| start.fen(self.game.engine.geometry()));
         Style::of(&self.variant).write(&mut text, fen.as_deref(), &self.played.join(" "), winner);
         self.file.save(text.into_text())
+    }
+}
+
+/// The file in which a game is kept. No other running game can take its name.
+struct SaveFile {
+    path: PathBuf,
+    /// Holds the name until the file exists.
+    claim: Option<Replacement>,
+    /// What was last written.
+    saved: Option<String>,
+}
+
+impl SaveFile {
+    fn named(path: &Path) -> Result<Self> {
+        Self::claim(path)?.ok_or_else(|| {
+            let fault = if files::is_taken(path) { "exists already" } else { "is in use by another game" };
+            Error::input(format!("{} {fault}", path.display())).help("choose another --save")
+        })
+    }
+
+    /// The first of `paths` that is free.
+    fn first_free(mut paths: impl Iterator<Item = PathBuf>) -> Result<Self> {
+        paths.find_map(|path| Self::claim(&path).transpose()).unwrap_or_else(|| Err(Error::failure("no name is free")))
+    }
+
+    fn claim(path: &Path) -> Result<Option<Self>> {
+        if files::is_taken(path) {
+            return Ok(None);
+        }
+        files::create_folder_of(path)?;
+        let claim = Replacement::try_create(path)?.filter(|_| !files::is_taken(path));
+        Ok(claim.map(|claim| Self { path: path.to_owned(), claim: Some(claim), saved: None }))
+    }
+
+    fn is_written(&self) -> bool {
+        self.saved.is_some()
+    }
+
+    /// Replaces the last save. If somebody has changed or replaced that, the game moves to a new name.
+    fn save(&mut self, text: String) -> Result<()> {
+        let is_ours = match &self.saved {
+            Some(saved) => std::fs::read_to_string(&self.path).is_ok_and(|found| found == *saved),
+            None => !files::is_taken(&self.path),
+        };
+        if !is_ours {
+            self.claim = None;
+            *self = Self::first_free(files::numbered(&self.path.clone()))?;
+        }
+        let mut file = self.claim.take().map_or_else(|| Replacement::create(&self.path), Ok)?;
+        file.append(text.as_bytes())?;
+        file.commit()?;
+        self.saved = Some(text);
+        Ok(())
     }
 }

@@ -3,20 +3,17 @@
 mod dxp;
 mod hub;
 mod json;
-mod launcher;
 mod link;
 mod player;
 mod pool;
 pub mod process;
-mod program;
-mod stderr;
 
 use std::time::Duration;
 
 #[cfg(any(test, fuzzing))]
 pub use dxp::dxp_move;
-pub use launcher::EnginePools;
-pub use program::program_digest;
+pub use pool::EnginePools;
+pub use process::program_digest;
 
 /// How long an engine has to start, and to make a move if it has no time limit.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);

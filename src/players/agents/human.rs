@@ -1,8 +1,8 @@
 //! Players that err as people do: they look a short way ahead, sometimes not at all, miss some kinds of
 //! capture more than others, and judge positions roughly. The rates are a model, with no data behind them.
 
+use super::agent::{Agent, Fault};
 use super::handmade::{Handmade, Terms};
-use super::player::{Agent, Fault};
 use crate::game::board::{Position, Word};
 use crate::game::engine::{Engine, Move, MoveList};
 use crate::game::history::{History, Outcome};

@@ -1,9 +1,7 @@
 //! The players. Each works under any rules, and decides in integers so that games replay exactly.
 
+mod agent;
 mod alphabeta;
-mod clock;
-mod custom;
-mod entrant;
 mod evaluator;
 mod handmade;
 mod human;
@@ -11,23 +9,17 @@ pub mod learned;
 mod limits;
 mod mcts;
 pub mod outside;
-mod oversight;
-mod player;
-mod playout;
 mod simple;
 mod spec;
-mod varied;
-mod version;
 
+pub use agent::{Agent, Custom, Fault, Make};
 pub use alphabeta::AlphaBeta;
-pub use clock::Clock;
-pub use custom::Custom;
-pub use entrant::Entrant;
 pub use evaluator::Evaluator;
 pub use handmade::{MAN, Term, Terms};
-pub use limits::Limits;
-pub use player::{Agent, Fault};
-pub use playout::playout;
-pub use spec::{AgentSpec, Kind, Rank, Searcher, Strategy};
-pub use version::AGENTS_VERSION;
-pub use {clock::Timer, custom::Make};
+pub use limits::{Clock, Limits, Timer};
+pub use mcts::playout;
+pub use spec::{AgentSpec, Entrant, Kind, Rank, Searcher, Strategy};
+
+/// Raised whenever a change makes an agent choose differently, so that a run never mixes the
+/// games of two versions.
+pub const AGENTS_VERSION: u32 = 4;

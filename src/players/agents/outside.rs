@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::custom::Make;
+use super::agent::Make;
 use super::limits::Limits;
 use crate::game::config::Variant;
 use crate::support::error::{Error, Result};

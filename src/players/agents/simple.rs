@@ -1,7 +1,7 @@
 //! The two agents that do not look ahead.
 
+use super::agent::{Agent, Fault};
 use super::handmade::{MAN, king_value};
-use super::player::{Agent, Fault};
 use crate::game::board::{Position, Word};
 use crate::game::engine::{Engine, Move, MoveList, fast};
 use crate::game::history::History;

@@ -2,11 +2,8 @@
 
 mod index;
 mod retrograde;
-mod store;
-mod value;
 
 pub use index::{Force, Slice, slice_of};
-pub use value::Value;
 
 use std::collections::HashMap;
 
@@ -18,6 +15,74 @@ use crate::support::error::{Error, Result};
 use crate::support::services::Services;
 use crate::support::text::grouped;
 use index::Numbering;
+
+/// What a position is worth to the side to move, with the plies to the end of the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value {
+    Win(u16),
+    Draw,
+    Loss(u16),
+}
+
+impl Value {
+    /// The longest distance that a table can hold.
+    const MAX_PLIES: u16 = 32_000;
+
+    /// A draw is 0, which is also what a position has until it is solved.
+    #[inline(always)]
+    fn encode(self) -> u16 {
+        match self {
+            Self::Draw => 0,
+            Self::Win(plies) => 2 * plies + 1,
+            Self::Loss(plies) => 2 * plies + 2,
+        }
+    }
+
+    #[inline(always)]
+    fn decode(code: u16) -> Self {
+        match code {
+            0 => Self::Draw,
+            _ if code % 2 == 1 => Self::Win(code / 2),
+            _ => Self::Loss(code / 2 - 1),
+        }
+    }
+
+    /// The value of the move that led here, for the side that played it.
+    #[inline(always)]
+    pub fn before(self) -> Self {
+        match self {
+            Self::Win(plies) => Self::Loss(plies + 1),
+            Self::Draw => Self::Draw,
+            Self::Loss(plies) => Self::Win(plies + 1),
+        }
+    }
+
+    /// Greater is better: a quick win, then a slow one, a draw, a slow loss, a quick one.
+    #[inline(always)]
+    pub fn score(self) -> i32 {
+        match self {
+            Self::Win(plies) => 100_000 - i32::from(plies),
+            Self::Draw => 0,
+            Self::Loss(plies) => i32::from(plies) - 100_000,
+        }
+    }
+
+    #[inline(always)]
+    pub fn plies(self) -> u16 {
+        match self {
+            Self::Win(plies) | Self::Loss(plies) => plies,
+            Self::Draw => 0,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Win(_) => "win",
+            Self::Draw => "draw",
+            Self::Loss(_) => "loss",
+        }
+    }
+}
 
 pub const MAX_PIECES: u32 = 8;
 pub const DEFAULT_MEMORY_MB: u64 = 4096;
@@ -125,10 +190,10 @@ impl Tables {
     ) -> Result<Self> {
         let mut tables = Self { pieces, numbering: Numbering::new(engine.geometry()), values: HashMap::default() };
         for slice in slices {
-            let (key, size) = (store::key(engine.rules(), slice), tables.numbering.size(slice));
+            let (key, size) = (cache_key(engine.rules(), slice), tables.numbering.size(slice));
             let solve = || retrograde::solve(engine, &tables, slice, &services.cancel);
             let values =
-                services.cached(&key, |bytes| store::decode(bytes, size), |values| store::encode(values), solve)?;
+                services.cached(&key, |bytes| decode_slice(bytes, size), |values| encode_slice(values), solve)?;
             tables.values.insert(slice, values);
             advanced(size);
         }
@@ -179,4 +244,21 @@ fn ended<W: Word>(rules: &Rules, position: &Position<W>) -> Value {
         Some(_) => Value::Loss(0),
         None => Value::Draw,
     }
+}
+
+/// Part of each key, to be raised if the numbering or the values change.
+const CACHE_VERSION: u32 = 2;
+
+fn cache_key(rules: &Rules, [white, black]: Slice) -> String {
+    let material = format!("{}m{}k-{}m{}k", white.men, white.kings, black.men, black.kings);
+    format!("{:016x}-endgames-v{CACHE_VERSION}/{material}", rules.fingerprint)
+}
+
+/// A solved slice is cached as little-endian values.
+fn encode_slice(values: &[u16]) -> Vec<u8> {
+    values.iter().map(|value| value.to_le_bytes()).collect::<Vec<_>>().into_flattened()
+}
+
+fn decode_slice(bytes: &[u8], size: u64) -> Option<Vec<u16>> {
+    (bytes.len() as u64 == 2 * size).then(|| bytes.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair)).collect())
 }

@@ -1,7 +1,19 @@
-//! A list of shapes that grows downward, with text that is wrapped or cut to fit.
+//! A list of shapes that grows downward, with text that is wrapped or cut to fit. plotters paints it as SVG or PNG.
 
+use std::sync::LazyLock;
+
+use ab_glyph::{Font, FontRef, Glyph, ScaleFont, point};
+use plotters::coord::Shift;
+use plotters::element::{Circle, PathElement, Rectangle};
+use plotters::prelude::{
+    BitMapBackend, DrawingArea, DrawingAreaErrorKind, DrawingBackend, IntoDrawingArea, SVGBackend,
+};
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::{Color, IntoFont};
+
+use super::MAX_HEIGHT;
 use super::palette::{self, Colour};
-use super::{MAX_HEIGHT, font};
+use crate::support::error::{Error, Result};
 use crate::support::text::{printable, shortened};
 
 pub type Point = (i32, i32);
@@ -37,7 +49,7 @@ impl Text {
     }
 
     pub fn width(self, text: &str) -> i32 {
-        font::width(text, self.size)
+        text_width(text, self.size)
     }
 
     pub fn widest<'a>(self, texts: impl IntoIterator<Item = &'a String>) -> i32 {
@@ -164,4 +176,120 @@ impl Canvas {
             canvas.rectangle((x, y - 6), (x + 12, y + 6), entries[index].1)
         });
     }
+}
+
+/// Named in SVG files. The fallbacks are no wider, so text that was measured to fit still does.
+const FONT_FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
+
+/// The embedded font, which measures every label and draws those of the PNG files.
+static FONT: LazyLock<Option<FontRef<'static>>> =
+    LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).ok());
+
+/// The glyphs of `text` at `size` pixels to the em, and their total width.
+fn glyphs(font: &FontRef, text: &str, size: f32) -> (Vec<Glyph>, f32) {
+    let scaled = font.as_scaled(size * font.height_unscaled() / font.units_per_em().unwrap_or(2048.0));
+    let mut pen = 0.0;
+    let place = |c: char| {
+        let glyph = Glyph { position: point(pen, 0.0), ..scaled.scaled_glyph(c) };
+        // A browser finds another font for a missing glyph, which is then often a full em wide.
+        pen += if glyph.id.0 == 0 { size } else { scaled.h_advance(glyph.id) };
+        glyph
+    };
+    (text.chars().map(place).collect(), pen)
+}
+
+fn text_width(text: &str, size: i32) -> i32 {
+    FONT.as_ref().map_or(0, |font| glyphs(font, text, size as f32).1.ceil() as i32)
+}
+
+/// The pixels of `text`, from the start of its baseline, with how much of each is covered.
+///
+/// plotters' own bitmap text ignores each glyph's left bearing, which spaces letters unevenly.
+fn text_pixels(text: &str, size: i32) -> Vec<((i32, i32), f32)> {
+    let Some(font) = FONT.as_ref() else { return Vec::new() };
+    let mut pixels = Vec::new();
+    for outline in glyphs(font, text, size as f32).0.into_iter().filter_map(|glyph| font.outline_glyph(glyph)) {
+        let corner = outline.px_bounds().min;
+        outline.draw(|x, y, cover| {
+            pixels.push(((corner.x as i32 + x as i32, corner.y as i32 + y as i32), cover.min(1.0)))
+        });
+    }
+    pixels.retain(|&(_, cover)| cover > 0.01);
+    pixels
+}
+
+/// PNG files have this many pixels to one of the layout, to be sharp on dense screens.
+const PNG_SCALE: i32 = 2;
+/// plotters divides every SVG font size by this.
+const SVG_FONT_RATIO: f64 = 1.24;
+
+type Painted<B> = std::result::Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+
+fn failed(cause: impl std::fmt::Display) -> Error {
+    Error::failure(format!("cannot draw a chart: {cause}"))
+}
+
+pub fn svg(canvas: &Canvas) -> Result<String> {
+    let mut svg = String::new();
+    let area = SVGBackend::with_string(&mut svg, (canvas.width as u32, canvas.y as u32)).into_drawing_area();
+    let label = |at: Point, text: &str, style: Text| {
+        let across = [HPos::Left, HPos::Center, HPos::Right][style.align as usize];
+        let font = (FONT_FAMILY, f64::from(style.size) * SVG_FONT_RATIO).into_font();
+        area.draw_text(text, &font.color(&style.colour).pos(Pos::new(across, VPos::Center)), (at.0, at.1 + 1))
+    };
+    paint(canvas, &area, 1, 0, label).map_err(failed)?;
+    drop(area);
+    Ok(svg)
+}
+
+pub fn png(canvas: &Canvas) -> Result<Vec<u8>> {
+    let (width, height) = ((canvas.width * PNG_SCALE) as u32, (canvas.y * PNG_SCALE) as u32);
+    let mut pixels = vec![0; 3 * width as usize * height as usize];
+    let area = BitMapBackend::with_buffer(&mut pixels, (width, height)).into_drawing_area();
+    let label = |at: Point, text: &str, style: Text| {
+        let size = style.size * PNG_SCALE;
+        let left = at.0 - [0, 1, 2][style.align as usize] * text_width(text, size) / 2;
+        let baseline = at.1 + size * 35 / 100;
+        let mut pixels = text_pixels(text, size).into_iter();
+        pixels
+            .try_for_each(|((x, y), cover)| area.draw_pixel((left + x, baseline + y), &style.colour.mix(cover.into())))
+    };
+    paint(canvas, &area, PNG_SCALE, 1, label).map_err(failed)?;
+    drop(area);
+
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    encoder.set_filter(png::Filter::Up);
+    encoder
+        .write_header()
+        .and_then(|mut writer| writer.write_image_data(&pixels).and_then(|()| writer.finish()))
+        .map_err(failed)?;
+    Ok(file)
+}
+
+/// `inset` is 1 for a backend that fills a rectangle's far edges too.
+fn paint<B: DrawingBackend>(
+    canvas: &Canvas,
+    area: &DrawingArea<B, Shift>,
+    scale: i32,
+    inset: i32,
+    label: impl Fn(Point, &str, Text) -> Painted<B>,
+) -> Painted<B> {
+    let scaled = |(x, y): Point| (x * scale, y * scale);
+    area.fill(&palette::WHITE)?;
+    for shape in &canvas.shapes {
+        match shape {
+            Shape::Rectangle([from, to], colour) => area
+                .draw(&Rectangle::new([scaled(*from), (to.0 * scale - inset, to.1 * scale - inset)], colour.filled())),
+            Shape::Path(points, colour, thickness) => {
+                let points: Vec<Point> = points.iter().copied().map(scaled).collect();
+                area.draw(&PathElement::new(points, colour.stroke_width((thickness * scale - inset) as u32)))
+            }
+            Shape::Dot(at, radius, colour) => area.draw(&Circle::new(scaled(*at), radius * scale, colour.filled())),
+            Shape::Label(at, text, style) => label(scaled(*at), text, *style),
+        }?;
+    }
+    area.present()
 }

@@ -1,25 +1,12 @@
 //! Charts. Each kind lays itself out as shapes, for any width, and plotters paints the shapes.
 
-mod axis;
-mod bars;
+mod axes;
 mod canvas;
-mod font;
-mod heat;
-mod intervals;
-mod ladder;
-mod lines;
-mod paint;
 pub mod palette;
-mod scatter;
+mod rows;
 
-pub use axis::Axis;
-pub use bars::Bars;
-pub use heat::{Cell, Heat, Panel};
-pub use intervals::{Group, Interval, Intervals};
-pub use ladder::{Ladder, Mark};
-pub use lines::Marked;
-pub use lines::{Line, Lines};
-pub use scatter::{Dot, Scatter, ScatterPanel};
+pub use axes::{Axis, Dot, Ladder, Line, Lines, Mark, Marked, Scatter, ScatterPanel};
+pub use rows::{Bars, Cell, Group, Heat, Interval, Intervals, Panel};
 
 use crate::support::error::Result;
 use canvas::{Canvas, Text};
@@ -68,11 +55,11 @@ impl Chart {
     }
 
     pub fn svg(&self, width: i32) -> Result<String> {
-        paint::svg(&self.lay_out(width))
+        canvas::svg(&self.lay_out(width))
     }
 
     pub fn png(&self) -> Result<Vec<u8>> {
-        paint::png(&self.lay_out(WIDE))
+        canvas::png(&self.lay_out(WIDE))
     }
 }
 

@@ -1,22 +1,53 @@
-//! Answers Hub commands in order, while the search runs on a thread of its own.
+//! `draughtslab hub`. It answers Hub commands in order, while the search runs on a thread of its own.
 
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Read};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
-use super::inbox::{self, Inbox};
-use super::request::{Level, read_position};
-use crate::cli::Output;
-use crate::game::board::Word;
+use super::agent_options::AgentOptions;
+use super::options::VariantArg;
+use super::session::Progress;
+use super::{Output, Status};
+use crate::game::board::{Word, with_word};
 use crate::game::config::Variant;
 use crate::game::engine::{Engine, MoveList};
-use crate::game::history::History;
+use crate::game::history::{History, MAX_PLIES};
 use crate::game::notation::hub_text::{self, Line, quoted};
-use crate::players::agents::{Agent, AgentSpec, Entrant, Fault, Limits, Strategy};
+use crate::players::agents::{Agent, AgentSpec, Clock, Entrant, Fault, Limits, Strategy};
+use crate::players::named::prepared;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
+use crate::support::observer::Observer;
 use crate::support::rng::Seed;
 use crate::support::services::Services;
+
+/// Serve an agent to other programs over the Hub protocol, on standard input and output
+#[derive(clap::Args)]
+#[command(
+    after_help = "A `level` command replaces the limits of an alphabeta agent. The named players keep their own.\n\nExample:\n  draughtslab hub international --weights international.eval"
+)]
+pub struct Args {
+    #[command(flatten)]
+    variant: VariantArg,
+    /// The seed of the agent's tie-breaks
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    agent: AgentOptions,
+}
+
+impl Args {
+    pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
+        let (variant, agent) = (self.variant.load()?, self.agent.spec()?);
+        hub_text::check_expressible(&variant.rules)?;
+        let agent = prepared(&agent, &variant, services, &Heartbeat::new(out))?;
+        with_word!(variant.rules.geometry(), W => serve::<W>(out, services, &variant, &agent, Seed(self.seed)))?;
+        Ok(Status::Done)
+    }
+}
 
 /// How long searches may go on once the input has closed, so that a short piped script gets real answers.
 const CLOSING_TIME: Duration = Duration::from_millis(500);
@@ -49,13 +80,7 @@ struct Server<'a, W> {
     is_searching: bool,
 }
 
-pub fn serve<W: Word>(
-    out: &Output,
-    services: &Services,
-    variant: &Variant,
-    agent: &AgentSpec,
-    seed: Seed,
-) -> Result<()> {
+fn serve<W: Word>(out: &Output, services: &Services, variant: &Variant, agent: &AgentSpec, seed: Seed) -> Result<()> {
     let (engine, names) = (&Engine::<W>::new(&variant.rules), variant.hub_names());
     let (events, received) = mpsc::channel();
     let mut server = Server {
@@ -77,7 +102,7 @@ pub fn serve<W: Word>(
     };
     // It is never joined, since after `quit` it may be waiting for input for ever.
     let read = move || {
-        inbox::read_lines(|line| events.send(Event::Line(line)).is_ok());
+        read_lines(|line| events.send(Event::Line(line)).is_ok());
         let _ = events.send(Event::Closed);
     };
     thread::Builder::new().spawn(read).map_err(no_thread)?;
@@ -210,4 +235,153 @@ fn best_move<W: Word>(engine: &Engine<W>, mut history: History<W>, player: &mut 
     }
     let index = player.choose(engine, &mut history, &moves).map_err(Fault::into_error)?;
     Ok(hub_text::move_text(engine.geometry(), &moves[index]))
+}
+
+fn read_position<W: Word>(engine: &Engine<W>, line: &Line) -> Result<History<W>> {
+    let start =
+        line.get("pos").map_or(Ok(engine.rules().start()), |text| hub_text::parse_position(engine.rules(), text))?;
+    let (mut history, mut moves) = (History::new(engine, start.cast()), MoveList::default());
+    for text in line.get("moves").unwrap_or_default().split_whitespace() {
+        moves.clear();
+        engine.generate(history.position(), &mut moves);
+        let index =
+            hub_text::find_move(engine.geometry(), &moves, text).filter(|_| history.plies() < MAX_PLIES as usize);
+        history.push(engine, &moves[index.ok_or_else(|| Error::input(format!("the move {text} is illegal")))?]);
+    }
+    Ok(history)
+}
+
+/// The limits of a search, whose parts may come on several lines. With none, it has no end.
+#[derive(Clone, Copy, Default)]
+struct Level {
+    nodes: Option<u64>,
+    depth: Option<u64>,
+    move_ms: Option<u64>,
+    time_ms: Option<u64>,
+    increment_ms: Option<u64>,
+    moves: Option<u64>,
+}
+
+impl Level {
+    /// This level, with what `line` sets.
+    fn with(self, line: &Line) -> Result<Self> {
+        let so_far = if line.get("infinite").is_some() { Self::default() } else { self };
+        let number = |name: &str, scale: f64| {
+            let Some(text) = line.get(name) else { return Ok(None) };
+            let number = text.parse::<f64>().ok().filter(|number| !number.is_nan());
+            let number = number.ok_or_else(|| Error::input(format!("{name} must be a number, not `{text}`")))?;
+            Ok::<_, Error>(Some((number * scale).clamp(0.0, 1e12) as u64))
+        };
+        Ok(Self {
+            nodes: number("nodes", 1.0)?.or(so_far.nodes),
+            depth: number("depth", 1.0)?.or(so_far.depth),
+            move_ms: number("move-time", 1000.0)?.or(so_far.move_ms),
+            time_ms: number("time", 1000.0)?.or(so_far.time_ms),
+            increment_ms: number("inc", 1000.0)?.or(so_far.increment_ms),
+            moves: number("moves", 1.0)?.or(so_far.moves),
+        })
+    }
+
+    fn limits(self) -> Limits {
+        let clock =
+            |base_ms| Clock { base_ms, increment_ms: self.increment_ms.unwrap_or(0), moves: self.moves.unwrap_or(0) };
+        Limits {
+            nodes: self.nodes,
+            depth: self.depth.map(|depth| depth.clamp(1, Limits::MAX_DEPTH.into()) as u32),
+            move_ms: self.move_ms,
+            clock: self.time_ms.map(clock),
+        }
+    }
+}
+
+const MAX_LINE_BYTES: u64 = 1 << 20;
+
+/// Gives each line of standard input to `deliver`, until the input closes or that returns false.
+fn read_lines(mut deliver: impl FnMut(String) -> bool) {
+    let mut input = io::stdin().lock();
+    loop {
+        let mut bytes = Vec::new();
+        let length = (&mut input).take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes).unwrap_or(0);
+        if length as u64 == MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
+            // The rest of the line must not pass for a command.
+            let _ = input.skip_until(b'\n');
+        }
+        if length == 0 || !deliver(String::from_utf8_lossy(&bytes).into_owned()) {
+            break;
+        }
+    }
+}
+
+/// Commands that wait for their turn. A thread reads ahead, so that `stop` is heard behind any of them.
+#[derive(Default)]
+struct Inbox {
+    lines: VecDeque<String>,
+    /// How many of the lines are `stop` or `quit`.
+    stops: usize,
+    closed_at: Option<Instant>,
+}
+
+impl Inbox {
+    fn push(&mut self, line: String) {
+        self.stops += usize::from(is_stop(&line));
+        self.lines.push_back(line);
+    }
+
+    /// The next line, unless it must wait for the end of a search.
+    fn pop(&mut self, is_searching: bool) -> Option<String> {
+        const AFTER_SEARCH: [&str; 9] = ["hub", "init", "set-param", "new-game", "pos", "level", "go", "stop", "quit"];
+        let line =
+            self.lines.pop_front_if(|line| !is_searching || !AFTER_SEARCH.contains(&Line::parse(line).command))?;
+        self.stops -= usize::from(is_stop(&line));
+        Some(line)
+    }
+
+    fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    fn holds_a_stop(&self) -> bool {
+        self.stops > 0
+    }
+}
+
+fn is_stop(line: &str) -> bool {
+    matches!(Line::parse(line).command, "stop" | "quit")
+}
+
+const GAMES_BETWEEN_LINES: u64 = 200;
+
+/// Tells the other end that the engine is alive while a named player trains.
+struct Heartbeat<'a> {
+    out: &'a Output,
+    progress: Progress<'a>,
+    games: AtomicU64,
+}
+
+impl<'a> Heartbeat<'a> {
+    fn new(out: &'a Output) -> Self {
+        Self { out, progress: Progress::new(out, "games"), games: AtomicU64::new(0) }
+    }
+}
+
+impl Observer for Heartbeat<'_> {
+    fn started(&self, done: u64, total: u64) {
+        self.progress.started(done, total);
+    }
+
+    fn advanced(&self, games: u64) {
+        self.progress.advanced(games);
+        let done = self.games.fetch_add(games, Ordering::Relaxed) + games;
+        if done.is_multiple_of(GAMES_BETWEEN_LINES) {
+            self.out.line(format_args!("info training={done}"));
+        }
+    }
+
+    fn noted(&self, note: &str) {
+        self.progress.noted(note);
+    }
+
+    fn warned(&self, warning: &str) {
+        self.progress.warned(warning);
+    }
 }

@@ -1,23 +1,20 @@
 //! Finds the mistakes in a game, and gives the reason for a move.
 
-mod advice;
-mod line;
-
-pub use advice::{Reason, advise};
+use std::ops::RangeInclusive;
 
 use super::agents::learned::{SCORE_PER_LOGIT, expected_score};
-use super::agents::{AgentSpec, AlphaBeta, Evaluator, Limits, Rank, Strategy};
+use super::agents::{AgentSpec, AlphaBeta, Evaluator, Limits, MAN, Rank, Strategy, Terms};
 use super::named;
 use crate::game::board::{Position, Side, Wide, Word, with_word};
 use crate::game::config::Variant;
-use crate::game::engine::{Engine, Move, MoveList};
-use crate::game::history::History;
+use crate::game::engine::{Engine, GENERAL, Move, MoveList};
+use crate::game::history::{History, Outcome};
+use crate::game::notation::move_text;
 use crate::support::error::Result;
 use crate::support::observer::Observer;
 use crate::support::parallel;
 use crate::support::rng::Seed;
 use crate::support::services::Services;
-use line::Line;
 
 /// A move is a mistake if it costs this much of the expected score.
 pub const LEAST_LOSS: f64 = 0.1;
@@ -131,5 +128,88 @@ impl<W: Word> Reviewer<'_, W> {
         // A game from a position may open with the second half of move 1.
         let move_number = ply / 2 + usize::from(ply % 2 == 1 || side == self.engine.rules().board.first);
         Ok((for_white(score), Some(Mistake { ply, move_number, side, played, refutation, better, line, loss })))
+    }
+}
+
+const HINT_NODES: u64 = 100_000;
+
+/// The first of these that holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    OnlyMove,
+    WinsGame,
+    /// The opponent loses this many more pieces than the player.
+    WinsPieces(u64),
+    Crowns,
+    /// Every other move is worse by most of a man.
+    OthersLose,
+    /// Even the best move loses pieces, or the game.
+    LeastHarm,
+    Position,
+}
+
+pub struct Advice {
+    pub mv: String,
+    pub reason: Reason,
+    /// What follows the move.
+    pub line: Vec<String>,
+}
+
+/// `legal` is not empty. It needs no training, so that a hint comes at once.
+pub fn advise<W: Word>(
+    engine: &Engine<W>,
+    history: &mut History<W>,
+    legal: &[Move<W>],
+    services: &Services,
+) -> Result<Advice> {
+    let evaluator = Evaluator::new(engine, &Terms::default());
+    let searcher = || AlphaBeta::new(evaluator.clone(), Limits::nodes(HINT_NODES), Seed(1).rng(), services);
+    let (best, mut others) = (searcher().analyse(engine, history, legal)?, legal.to_vec());
+    let line = Line::from(engine, history, others.remove(best.best), &mut searcher())?;
+    let (now, side) = (*history.position(), history.position().turn);
+    let winner = line.outcome.and_then(|outcome| outcome.winner());
+    let gain = lead(&line.end, side) - lead(&now, side);
+    let kings = |position: &Position<W>| (position.pieces(side) & position.kings).count();
+    let reason = match () {
+        () if others.is_empty() => Reason::OnlyMove,
+        () if winner == Some(side) => Reason::WinsGame,
+        () if winner.is_none() && gain > 0 => Reason::WinsPieces(gain.unsigned_abs()),
+        () if winner.is_none() && gain == 0 && kings(&line.end) > kings(&now) => Reason::Crowns,
+        () if best.score - searcher().analyse(engine, history, &others)?.score > MAN * 2 / 3 => Reason::OthersLose,
+        () if winner.is_some() || gain < 0 => Reason::LeastHarm,
+        () => Reason::Position,
+    };
+    Ok(Advice { mv: line.first, reason, line: line.rest })
+}
+
+fn lead<W: Word>(position: &Position<W>, side: Side) -> i64 {
+    i64::from(position.pieces(side).count()) - i64::from(position.pieces(!side).count())
+}
+
+/// Between these lengths a line ends once neither side can capture.
+const LINE_PLIES: RangeInclusive<usize> = 5..=16;
+
+/// A move, and the best play that follows it.
+struct Line<W> {
+    first: String,
+    rest: Vec<String>,
+    end: Position<W>,
+    outcome: Option<Outcome>,
+}
+
+impl<W: Word> Line<W> {
+    /// `searcher` plays both sides after `first`.
+    fn from(engine: &Engine<W>, game: &History<W>, first: Move<W>, searcher: &mut AlphaBeta<W>) -> Result<Self> {
+        let (mut history, mut moves, mut texts, mut next) = (game.clone(), MoveList::default(), Vec::new(), first);
+        loop {
+            texts.push(move_text::text(engine, history.position(), &next));
+            history.push(engine, &next);
+            let (end, outcome) = (*history.position(), history.options(engine, &mut moves)?);
+            let is_settled = engine.is_calm(GENERAL, &end) && engine.is_calm(GENERAL, &end.passed());
+            if outcome.is_some() || texts.len() >= *if is_settled { LINE_PLIES.start() } else { LINE_PLIES.end() } {
+                return Ok(Self { first: texts.remove(0), rest: texts, end, outcome });
+            }
+            next = moves[if moves.len() > 1 { searcher.analyse(engine, &mut history, &moves)?.best } else { 0 }];
+        }
     }
 }
