@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::options::{Fen, VariantArg};
 use super::{Output, Status};
-use crate::game::board::{Wide, Word};
+use crate::game::board::{Geometry, Position, Wide, Word};
 use crate::game::engine::MoveList;
 use crate::game::notation::{diagram, move_text};
 use crate::support::error::Result;
@@ -48,16 +48,16 @@ impl Args {
             return Ok(Status::Done);
         }
         let movable = Wide::of(legal.iter().filter(|mv| !mv.is_huff_alone()).map(|mv| mv.from));
-        out.line(format_args!(
-            "{}\n{}\n\n{}",
-            diagram::draw(engine.geometry(), position, movable),
-            diagram::legend(position, movable),
-            game.fen()
-        ));
+        out.line(format_args!("{}\n\n{}", board(engine.geometry(), position, movable), game.fen()));
         out.line(game.outcome().map_or(format!("{} to move:", game.turn().title()), |outcome| {
             format!("The game is over: {outcome}. {}.", outcome.in_words(game.engine.rules()))
         }));
         legal.iter().for_each(|mv| out.line(text(mv)));
         Ok(Status::Done)
     }
+}
+
+/// The board as text, with its legend. The pieces in `movable` are in brackets.
+pub fn board(geometry: &Geometry, position: &Position<Wide>, movable: Wide) -> String {
+    format!("{}\n{}", diagram::draw(geometry, position, movable), diagram::legend(position, movable))
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::agent_options::AgentOptions;
+use super::moves::board;
 use super::options::{Fen, VariantArg, named};
 use super::session::{Progress, folder_name};
 use super::{Output, Status, analyse};
@@ -14,7 +15,7 @@ use crate::game::board::{Side, Wide, Word};
 use crate::game::config::Variant;
 use crate::game::engine::Move;
 use crate::game::notation::square::Spelling;
-use crate::game::notation::{diagram, move_text, pdn};
+use crate::game::notation::{move_text, pdn};
 use crate::host::files::{self, Replacement};
 use crate::players::agents::{Agent, AgentSpec, Fault};
 use crate::players::named::prepared;
@@ -190,12 +191,8 @@ impl TerminalGame<'_> {
             return Ok(());
         }
         self.out.prompt("Analyse the game now? [y/N] ");
-        if std::io::stdin()
-            .lines()
-            .next()
-            .and_then(|line| line.ok())
-            .is_some_and(|line| line.trim().to_lowercase().starts_with('y'))
-        {
+        let answer = std::io::stdin().lines().next().and_then(|line| line.ok()).unwrap_or_default();
+        if answer.trim().to_lowercase().starts_with('y') {
             let (engine, history) = (&self.game.engine, &self.game.history);
             let moves: Vec<_> = (0..history.plies()).map_while(|ply| history.move_at(engine, ply)).collect();
             let found = review(
@@ -251,11 +248,7 @@ impl TerminalGame<'_> {
     fn draw(&self) {
         let (position, legal) = (self.game.history.position(), &self.game.legal);
         let movable = Wide::of(legal.iter().filter(|mv| mv.huffed.is_none()).map(|mv| mv.from));
-        self.out.line(format_args!(
-            "\n{}\n{}",
-            diagram::draw(self.game.engine.geometry(), position, movable),
-            diagram::legend(position, movable)
-        ));
+        self.out.line(format_args!("\n{}", board(self.game.engine.geometry(), position, movable)));
         if let Some(mv) = legal.iter().find(|mv| mv.huffed.is_some()) {
             self.out.line(format_args!("You may huff a starred piece before you move, as in {}.", self.text(mv)));
         }

@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
+use super::moves::board;
 use super::options::VariantArg;
 use super::{Output, Status};
 use crate::game::board::{Wide, Word};
 use crate::game::config::Variant;
 use crate::game::config::switch::abridged;
-use crate::game::notation::diagram;
-use crate::game::rules::SWITCHES;
 use crate::host::outputs::Outputs;
-use crate::report::sheet::sheet;
+use crate::report::sheet::{clauses, sheet};
 use crate::support::error::{Error, Result};
 use crate::support::text::listed;
 
@@ -81,21 +80,11 @@ impl Args {
             out.wrapped("", &variant.description);
         }
         credit(&variant, self.variant.is_changed()).iter().for_each(|(label, text)| out.wrapped(label, text));
-        out.line(format_args!(
-            "\n{}\n{}",
-            diagram::draw(rules.geometry(), &rules.start(), Wide::EMPTY),
-            diagram::legend(&rules.start(), Wide::EMPTY)
-        ));
+        out.line(format_args!("\n{}", board(rules.geometry(), &rules.start(), Wide::EMPTY)));
         for Section { title, tables } in SECTIONS {
             out.line(format_args!("\n{title}"));
-            for switch in
-                tables.iter().flat_map(|&table| SWITCHES.iter().filter(move |switch| switch.parts().0 == table))
-            {
-                if switch.is_worth_stating(rules) {
-                    for clause in switch.words(rules).split("; ") {
-                        out.wrapped("  - ", &variant.marked(&[switch.key], clause));
-                    }
-                }
+            for (key, clause) in clauses(rules, tables) {
+                out.wrapped("  - ", &variant.marked(&[key], &clause));
             }
         }
         Ok(Status::Done)

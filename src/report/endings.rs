@@ -17,14 +17,8 @@ pub fn table(endings: &[Ending]) -> Table {
     let mut table = Table::new(&["White", "Black", ">Wins", ">Draws", ">Losses", ">Longest win", "Usual result"]);
     for ending in endings {
         let longest = ending.longest.as_ref().map(|(plies, _)| format!("{plies} plies")).unwrap_or_default();
-        table.row(
-            ending
-                .slice
-                .map(|force| force.to_string())
-                .into_iter()
-                .chain(ending.results.map(grouped))
-                .chain([longest, usual(ending)]),
-        );
+        let forces = ending.slice.map(|force| force.to_string());
+        table.row(forces.into_iter().chain(ending.results.map(grouped)).chain([longest, usual(ending)]));
     }
     table
 }

@@ -23,19 +23,8 @@ pub fn game_row(record: &Record, first: Side) -> Result<Vec<u8>> {
         // Nothing shows how a game without moves ended, or how long it was.
         let number = record.game.to_string();
         let [variant, starter, other] = [&record.variant, &record.first, &record.second].map(|name| name_cell(name));
-        row.add([
-            &*number,
-            &variant,
-            &number,
-            &starter,
-            &other,
-            record.winner.name(),
-            "",
-            "",
-            first.name(),
-            &number,
-            "0",
-        ])?;
+        let (winner, first) = (record.winner.name(), first.name());
+        row.add([&*number, &variant, &number, &starter, &other, winner, "", "", first, &number, "0"])?;
     }
     row.into_bytes()
 }

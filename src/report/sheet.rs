@@ -7,7 +7,7 @@ use super::page::document;
 use super::study::wording::capitalised;
 use crate::game::board::{Grid, Side, Wide, Word};
 use crate::game::config::Variant;
-use crate::game::rules::{Goal, SWITCHES, Switch, differences};
+use crate::game::rules::{Goal, Rules, SWITCHES, Switch, differences};
 use crate::support::text::{counted, printable, shortened};
 
 /// In points. A sheet takes the first at which it fits.
@@ -30,16 +30,19 @@ struct Section {
 }
 
 /// What the switches with these keys say, where they are worth stating. A key may also be a whole table.
-fn stated(variant: &Variant, keys: &[&str]) -> Vec<String> {
-    let rules = &*variant.rules;
+/// Each clause comes with the key of its switch.
+pub fn clauses(rules: &Rules, keys: &[&str]) -> Vec<(&'static str, String)> {
     let switches =
         keys.iter().flat_map(|&key| SWITCHES.iter().filter(move |switch| switch.key == key || switch.parts().0 == key));
-    let mut sentences = Vec::new();
+    let mut clauses = Vec::new();
     for switch in switches.filter(|switch| switch.is_worth_stating(rules)) {
-        let words = switch.words(rules);
-        sentences.extend(words.split("; ").map(|clause| variant.marked(&[switch.key], &capitalised(clause))));
+        clauses.extend(switch.words(rules).split("; ").map(|clause| (switch.key, clause.to_owned())));
     }
-    sentences
+    clauses
+}
+
+fn stated(variant: &Variant, keys: &[&str]) -> Vec<String> {
+    clauses(&variant.rules, keys).iter().map(|(key, clause)| variant.marked(&[key], &capitalised(clause))).collect()
 }
 
 fn set_up(variant: &Variant) -> Section {

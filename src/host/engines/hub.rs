@@ -47,11 +47,8 @@ pub fn start(
     names: &[String],
     cancel: &Cancel,
 ) -> Result<Link, Fault> {
-    let mut link = Link::to_process(outside, cancel)?;
-    match initialise(&mut link, options, names) {
-        Ok(()) => Ok(link),
-        Err(fault) => Err(link.close_after(fault)),
-    }
+    let (link, ()) = Link::to_process(outside, cancel)?.attempt(|link| initialise(link, options, names))?;
+    Ok(link)
 }
 
 fn initialise(link: &mut Link, options: &[(String, String)], names: &[String]) -> Result<(), Fault> {

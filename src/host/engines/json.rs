@@ -60,10 +60,7 @@ impl JsonAgent {
 
     fn answer(&mut self, turn: &Value) -> Result<(Link, String), Fault> {
         let idle = self.link.take();
-        let asked = |mut link: Link| match self.ask(&mut link, turn) {
-            Ok(line) => Ok((link, line)),
-            Err(fault) => Err(link.close_after(fault)),
-        };
+        let asked = |link: Link| link.attempt(|link| self.ask(link, turn));
         let has_played = idle.as_ref().is_some_and(|link| !link.is_new());
         match idle.map(asked) {
             // An agent that left between games has done nothing wrong in this one.

@@ -8,6 +8,7 @@ use std::process::Stdio;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
+use super::in_background;
 use super::process::Process;
 use crate::game::history::Termination;
 use crate::players::agents::Fault;
@@ -63,9 +64,10 @@ impl Link {
         cancel: &Cancel,
     ) -> Result<Self, Fault> {
         let ((outgoing, to_write), (arrived, incoming)) = (mpsc::channel::<String>(), mpsc::sync_channel(64));
-        let write =
-            move || to_write.iter().try_for_each(|message| writer.write_all(&[message.as_bytes(), &[end]].concat()));
-        let read = move || {
+        in_background(move || {
+            let _ = to_write.iter().try_for_each(|message| writer.write_all(&[message.as_bytes(), &[end]].concat()));
+        })?;
+        in_background(move || {
             let mut reader = BufReader::new(reader);
             loop {
                 let mut bytes = Vec::new();
@@ -76,9 +78,7 @@ impl Link {
                     break;
                 }
             }
-        };
-        let spawned = std::thread::Builder::new().spawn(write).and_then(|_| std::thread::Builder::new().spawn(read));
-        spawned.map_err(|cause| Error::failure(format!("cannot start a thread: {cause}")))?;
+        })?;
         let exchange = Exchange::new(Duration::ZERO);
         Ok(Self {
             outgoing,
@@ -160,6 +160,14 @@ impl Link {
 
     pub fn take_remarks(&mut self) -> Vec<String> {
         self.remarks.drain(..).collect()
+    }
+
+    /// Runs `exchange`, and ends the engine if that fails.
+    pub fn attempt<T>(mut self, exchange: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<(Self, T), Fault> {
+        match exchange(&mut self) {
+            Ok(answer) => Ok((self, answer)),
+            Err(fault) => Err(self.close_after(fault)),
+        }
     }
 
     /// Ends an engine that failed, and adds to `fault` whatever it left to say why.

@@ -8,12 +8,15 @@ mod player;
 mod pool;
 pub mod process;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 #[cfg(any(test, fuzzing))]
 pub use dxp::dxp_move;
 pub use pool::EnginePools;
 pub use process::program_digest;
+
+use crate::support::error::{Error, Result};
 
 /// How long an engine has to start, and to make a move if it has no time limit.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(20);
@@ -29,4 +32,14 @@ enum Answer {
     /// It ended the game without giving it up, as DXP engines do when they claim a draw or reach the
     /// number of moves that their clock was set for.
     Stopped,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs `work` on a thread that is never joined.
+fn in_background(work: impl FnOnce() + Send + 'static) -> Result<()> {
+    let spawned = std::thread::Builder::new().spawn(work);
+    spawned.map(drop).map_err(|cause| Error::failure(format!("cannot start a thread: {cause}")))
 }

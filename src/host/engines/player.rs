@@ -54,14 +54,11 @@ impl OutsideAgent {
         let idle = self.link.take();
         let begin = |mut link: Link| {
             link.allow(DEFAULT_TIMEOUT);
-            let begun = match self.pool.outside.protocol {
-                Protocol::Dxp { .. } => dxp::begin_game(&mut link, engine.geometry(), history.position(), self.timer),
-                _ => hub::begin_game(&mut link),
-            };
-            match begun {
-                Ok(()) => Ok(link),
-                Err(fault) => Err(link.close_after(fault)),
-            }
+            let (link, ()) = link.attempt(|link| match self.pool.outside.protocol {
+                Protocol::Dxp { .. } => dxp::begin_game(link, engine.geometry(), history.position(), self.timer),
+                _ => hub::begin_game(link),
+            })?;
+            Ok(link)
         };
         match idle.map(begin) {
             // An engine that left between games has done nothing wrong in this one.

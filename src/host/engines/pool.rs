@@ -1,13 +1,13 @@
 //! Starts the outside engines of a run, and keeps their running copies for games to borrow.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::json::{JsonAgent, rules_line};
 use super::link::Link;
 use super::player::OutsideAgent;
-use super::{dxp, hub};
+use super::{dxp, hub, lock};
 use crate::game::config::Variant;
 use crate::game::notation::hub_text;
 use crate::game::rules::Rules;
@@ -87,10 +87,6 @@ impl EnginePools {
 const MAX_WARNINGS: usize = 20;
 const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
 
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 pub struct EnginePool {
     pub(super) outside: Outside,
     /// What Hub may call the rules.
@@ -111,12 +107,7 @@ struct Engines {
 
 impl EnginePool {
     /// Starts the engine once, so that one that cannot play is refused before any game.
-    pub(super) fn open(
-        outside: &Outside,
-        names: &[String],
-        connecting: Arc<Mutex<()>>,
-        cancel: &Cancel,
-    ) -> Result<Arc<Self>> {
+    fn open(outside: &Outside, names: &[String], connecting: Arc<Mutex<()>>, cancel: &Cancel) -> Result<Arc<Self>> {
         let pool = Self {
             outside: outside.clone(),
             names: names.to_vec(),

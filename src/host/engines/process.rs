@@ -6,10 +6,11 @@ use std::io::{self, Read, Write};
 use std::path::{self, Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 use std::{env, iter};
 
+use super::{in_background, lock};
 use crate::host::files;
 use crate::players::agents::outside::Outside;
 use crate::support::error::{Error, Result};
@@ -130,12 +131,10 @@ impl StderrTail {
     fn follow(mut stream: impl Read + Send + 'static) -> Result<Self> {
         let (bytes, (finish, finished)) = (LastBytes::default(), mpsc::channel());
         let mut sink = bytes.clone();
-        let read = move || {
+        in_background(move || {
             let _ = io::copy(&mut stream, &mut sink);
             let _ = finish.send(());
-        };
-        let spawned = std::thread::Builder::new().spawn(read);
-        spawned.map_err(|cause| Error::failure(format!("cannot start a thread: {cause}")))?;
+        })?;
         Ok(Self { bytes, finished })
     }
 
@@ -143,7 +142,7 @@ impl StderrTail {
     fn last_lines(self) -> Vec<String> {
         // A child that left the engine's process group may keep the stream open.
         let _ = self.finished.recv_timeout(Duration::from_secs(2));
-        let mut bytes = self.bytes.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bytes = lock(&self.bytes.0);
         let text = String::from_utf8_lossy(bytes.make_contiguous());
         let lines: Vec<&str> = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect();
         lines[lines.len().saturating_sub(MAX_LINES)..].iter().map(|line| shortened(line, 200)).collect()
@@ -156,7 +155,7 @@ struct LastBytes(Arc<Mutex<VecDeque<u8>>>);
 
 impl Write for LastBytes {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&self.0);
         kept.extend(bytes);
         let excess = kept.len().saturating_sub(MAX_BYTES);
         kept.drain(..excess);

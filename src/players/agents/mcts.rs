@@ -86,14 +86,8 @@ impl<W: Word> Mcts<W> {
             visits = self.tree[index].visits;
             if self.tree[index].children.is_empty() {
                 if visits == 0 || self.tree.len() >= MAX_NODES {
-                    let (outcome, _) = playout(
-                        engine,
-                        history,
-                        PLAYOUT_PLIES,
-                        engine.rules().capture.huffing,
-                        &mut self.rng,
-                        &mut self.moves,
-                    );
+                    let careful = engine.rules().capture.huffing;
+                    let (outcome, _) = playout(engine, history, PLAYOUT_PLIES, careful, &mut self.rng, &mut self.moves);
                     return self.moves.check().map(|()| outcome);
                 }
                 if let Some(outcome) = history.options(engine, &mut self.moves)? {

@@ -104,14 +104,8 @@ impl AgentSpec {
 
     /// The usual searcher, with a budget of `nodes` a move.
     pub fn searcher(name: impl Into<String>, nodes: u64, weights: &[Weights]) -> Self {
-        Self::new(
-            name,
-            Strategy::AlphaBeta(Searcher {
-                limits: Limits::nodes(nodes),
-                weights: weights.to_vec(),
-                ..Searcher::default()
-            }),
-        )
+        let searcher = Searcher { limits: Limits::nodes(nodes), weights: weights.to_vec(), ..Searcher::default() };
+        Self::new(name, Strategy::AlphaBeta(searcher))
     }
 
     /// The same player with `factor` times less thought, if it has a budget or a rate of mistakes to change.
@@ -192,11 +186,13 @@ impl AgentSpec {
     /// Refuses rules that the agent cannot play, as far as that shows without starting anything.
     pub fn check(&self, rules: &Rules) -> Result<()> {
         match &self.strategy {
-            Strategy::AlphaBeta(searcher) if searcher.endgames > 0 => searcher
-                .weights_for(rules)
-                .and(requirements(rules, searcher.endgames, DEFAULT_MEMORY_MB, &Services::default()))
-                .map(drop),
-            Strategy::AlphaBeta(searcher) => searcher.weights_for(rules).map(drop),
+            Strategy::AlphaBeta(searcher) => {
+                searcher.weights_for(rules)?;
+                if searcher.endgames > 0 {
+                    requirements(rules, searcher.endgames, DEFAULT_MEMORY_MB, &Services::default())?;
+                }
+                Ok(())
+            }
             Strategy::Outside(outside) if outside.protocol != Protocol::Json => check_expressible(rules),
             _ => Ok(()),
         }

@@ -90,17 +90,10 @@ impl Training<'_> {
             let (games, player) = (schedule.games(generation), evaluator(&latest));
             let epoch = schedule.epoch(generation, sizes.last().copied().unwrap_or(0), examples.len());
             let (order, known) = (seed.named("order").with(generation).rng(), &*examples.make_contiguous());
+            let (nodes, lambda) = (schedule.nodes(generation), schedule.lambda(generation));
             let ((), fresh) = rayon::join(
                 || fit.learn(&engine, known, epoch, order, &services.cancel),
-                || {
-                    self_play.examples(
-                        &player,
-                        games.clone(),
-                        schedule.nodes(generation),
-                        schedule.lambda(generation),
-                        observer,
-                    )
-                },
+                || self_play.examples(&player, games.clone(), nodes, lambda, observer),
             );
             let fresh = fresh?;
             sizes.push(fresh.len());

@@ -64,6 +64,14 @@ impl Scale {
 
     const SPACING: i32 = 56;
 
+    /// Draws this as a vertical axis with its grid lines. Returns where the plot starts, right of the labels.
+    fn draw_at_left(&self, canvas: &mut Canvas) -> i32 {
+        let ticks = self.ticks(40);
+        let left = canvas.left() + Text::NOTE.widest(ticks.iter().map(|(_, label)| label)) + 8;
+        draw_ticks(canvas, ticks, left, 8);
+        left
+    }
+
     /// Draws this as a horizontal axis under what is on the canvas.
     pub fn draw_below(&self, canvas: &mut Canvas, title: &str) {
         let (top, style) = (canvas.y, Text::NOTE.aligned(Align::Centre));
@@ -91,6 +99,14 @@ const LINES_HEIGHT: i32 = 280;
 /// Beyond this many lines, no two styles could be told apart.
 const MAX_LINES: usize = 28;
 
+/// A grid line from `left` for each tick, with its label `gap` pixels before it.
+fn draw_ticks(canvas: &mut Canvas, ticks: Vec<(i32, String)>, left: i32, gap: i32) {
+    for (y, label) in ticks {
+        canvas.line((left, y), (canvas.right(), y), palette::GRID, 1);
+        canvas.label((left - gap, y), label, Text::NOTE.aligned(Align::Right));
+    }
+}
+
 pub struct Line {
     pub name: String,
     pub points: Vec<(f64, f64)>,
@@ -106,7 +122,7 @@ pub struct Lines {
 }
 
 /// Lines differ in the shape of their markers as well as in colour.
-pub(super) fn marker(canvas: &mut Canvas, line: usize, (x, y): Point) {
+fn marker(canvas: &mut Canvas, line: usize, (x, y): Point) {
     let colour = SERIES[line % SERIES.len()];
     match line % 4 {
         0 | 2 => canvas.shapes.push(Shape::Dot((x, y), 4, colour)),
@@ -120,7 +136,7 @@ pub(super) fn marker(canvas: &mut Canvas, line: usize, (x, y): Point) {
 }
 
 /// Names `lines`, which are the first of so many in `all`.
-pub(super) fn legend(canvas: &mut Canvas, lines: &[Line], all: usize) {
+fn legend(canvas: &mut Canvas, lines: &[Line], all: usize) {
     if lines.len() < all {
         canvas.paragraph(&format!("The first {} of {all} lines.", lines.len()), Text::NOTE);
     }
@@ -139,14 +155,9 @@ impl Lines {
         let points = || lines.iter().flat_map(|line| &line.points);
         let ends = lines.iter().flat_map(|line| line.intervals.iter().flatten().copied());
         let vertical = self.y.scale(points().map(|point| point.1).chain(ends), (bottom, top));
-        let ticks = vertical.ticks(40);
-        let left = canvas.left() + Text::NOTE.widest(ticks.iter().map(|(_, label)| label)) + 8;
+        let left = vertical.draw_at_left(canvas);
         let horizontal = self.x.scale(points().map(|point| point.0), (left, canvas.right()));
         horizontal.draw_grid(canvas, top, bottom);
-        for (y, label) in ticks {
-            canvas.line((left, y), (canvas.right(), y), palette::GRID, 1);
-            canvas.label((left - 8, y), label, Text::NOTE.aligned(Align::Right));
-        }
         (horizontal, vertical)
     }
 }
@@ -224,12 +235,7 @@ impl Plot for Ladder {
         canvas.advance(8);
         let (top, right) = (canvas.y, canvas.right());
         let vertical = self.y.scale([], (top + LADDER_HEIGHT, top));
-        let ticks = vertical.ticks(40);
-        let left = canvas.left() + Text::NOTE.widest(ticks.iter().map(|(_, label)| label)) + 8;
-        for (y, label) in ticks {
-            canvas.line((left, y), (right, y), palette::GRID, 1);
-            canvas.label((left - 8, y), label, Text::NOTE.aligned(Align::Right));
-        }
+        let left = vertical.draw_at_left(canvas);
         let marks: Vec<(usize, &Mark)> = (1..).zip(self.marks.iter().filter(|mark| mark.line < lines.len())).collect();
         for &(number, mark) in &marks {
             let y = vertical.pixel(mark.value);
@@ -299,10 +305,7 @@ impl Plot for Scatter {
             let horizontal = self.x.scale(dots.iter().map(|dot| dot.at.0), (left + 8, canvas.right() - 16));
             canvas.rectangle((left, vertical.pixel(band[1])), (canvas.right(), vertical.pixel(band[0])), Self::BAND);
             horizontal.draw_grid(canvas, top, bottom);
-            for (y, label) in ticks {
-                canvas.line((left, y), (canvas.right(), y), palette::GRID, 1);
-                canvas.label((left - 6, y), label, Text::NOTE.aligned(Align::Right));
-            }
+            draw_ticks(canvas, ticks, left, 6);
             let mut labelled: Vec<(i32, i32)> = Vec::new();
             for dot in dots {
                 let (x, y) = (horizontal.pixel(dot.at.0), vertical.pixel(dot.at.1));

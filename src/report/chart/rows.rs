@@ -103,14 +103,8 @@ pub struct Bars {
 impl Plot for Bars {
     fn draw(&self, canvas: &mut Canvas) {
         let used = |category: usize| self.bars.iter().any(|(_, counts)| counts[category] > 0);
-        let shown: Vec<_> = self
-            .categories
-            .iter()
-            .enumerate()
-            .filter(|&(index, _)| used(index))
-            .map(|(_, entry)| entry.clone())
-            .collect();
-        canvas.swatches(&shown);
+        let shown = (0..self.categories.len()).filter(|&index| used(index)).map(|index| self.categories[index].clone());
+        canvas.swatches(&Vec::from_iter(shown));
         let axis = Axis::new("Share of games", "%", &[0.0, 100.0]);
         let scale = axis.scale([], (canvas.left(), canvas.right()));
         for (name, counts) in &self.bars {
