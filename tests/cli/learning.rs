@@ -43,14 +43,35 @@ fn weights_are_refused_under_other_rules_or_when_damaged() {
 
 #[test]
 fn every_shape_of_board_can_be_learned() {
-    for rules in [
-        "turkish",
-        "giant-huffing --set board.size=[5,6]",
-        "antidraughts --set board.size=4",
-        "english --set board.size=16 --set board.rows=1",
+    // At one ply the search sees almost nothing, so the evaluation decides the games.
+    let trained = ("trained", "kind = 'alphabeta'; depth = 1; weights = 'trained.eval'");
+    let blank = ("blank", "kind = 'alphabeta'; depth = 1; weights = 'blank.eval'");
+    for (rules, games) in [
+        ("turkish", 100),
+        ("giant-huffing --set board.size=[5,6]", 400),
+        ("antidraughts --set board.size=8", 1500),
+        ("english --set board.size=16 --set board.rows=1 --set win.goal=first-king", 50),
     ] {
-        Sandbox::new().ok(&format!("train {rules} --out w.eval --games 2"));
+        let sandbox = Sandbox::new();
+        sandbox.write("v.toml", sandbox.ok(&format!("show {rules} --toml")));
+        sandbox.ok(&format!("train v.toml --out trained.eval --games {games}"));
+        sandbox.ok("train v.toml --out blank.eval --games 1");
+        sandbox.write("t.toml", tournament("variants = ['v.toml']; games = 200", &[trained, blank]));
+        sandbox.ok("run t.toml --out out");
+        let pairing = &sandbox.rows("out/pairings.csv")[0];
+        assert!(number(pairing, "score_low") > 0.5, "{rules}: {pairing:?}");
     }
+}
+
+/// Its games are too short for any weights to show an advantage.
+#[test]
+fn the_smallest_board_trains_to_weights_that_can_play() {
+    let sandbox = Sandbox::new();
+    sandbox.write("small.toml", sandbox.ok("show antidraughts --set board.size=4 --toml"));
+    sandbox.ok("train small.toml --out small.eval --games 2");
+    sandbox.write("t.toml", tournament("variants = ['small.toml']; games = 2", &[LEARNED, RANDOM]));
+    sandbox.ok("run t.toml --out out");
+    assert_eq!(sandbox.rows("out/games.csv").len(), 2);
 }
 
 #[test]

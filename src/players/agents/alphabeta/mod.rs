@@ -3,6 +3,8 @@
 
 mod ordering;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::time::Duration;
