@@ -1,7 +1,19 @@
 //! What a tournament or a comparison has found.
 
-use crate::lab::study::design::Metric;
+use std::sync::{Mutex, PoisonError};
+
+use super::host;
+use crate::lab::budget::Limit;
+use crate::lab::metric::Metric;
+use crate::lab::plan::Plan;
+use crate::lab::record::MemoryStore;
+use crate::lab::run::Run;
+use crate::lab::schedule::{Details, with_fixed_games};
+use crate::lab::spec::Spec;
+use crate::lab::statistics::{ComparisonFindings, Subject};
 use crate::support::error::Result;
+use crate::support::observer::Observer;
+use crate::support::services::Services;
 use crate::support::stats::{self, verdict};
 use crate::support::text::Named;
 use crate::{lab, report};
@@ -18,8 +30,8 @@ use crate::{lab, report};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Findings {
-    pub(super) found: lab::findings::Findings,
-    pub(super) warnings: Vec<String>,
+    found: lab::run::Findings,
+    warnings: Vec<String>,
 }
 
 /// One agent's result in one variant, as in `standings.csv`.
@@ -109,14 +121,12 @@ impl Findings {
 
     /// A comparison's figure, such as `("english", "800", "draw_rate")`, if it has that one.
     pub fn metric(&self, variant: &str, level: &str, metric: &str) -> Option<Estimate> {
-        let cells = &self.found.study.as_ref()?.cells;
-        cells.estimate(variant, level, Metric::from_name(metric)?).map(published)
+        self.comparison()?.cells.estimate(variant, level, Metric::from_name(metric)?).map(published)
     }
 
     /// How that figure differs from the baseline's.
     pub fn difference(&self, variant: &str, level: &str, metric: &str) -> Option<Difference> {
-        let subject = self.found.study.as_ref()?.subjects.iter().find(|subject| subject.id() == variant)?;
-        let found = subject.difference(level, Metric::from_name(metric)?)?;
+        let found = self.subject(variant)?.difference(level, Metric::from_name(metric)?)?;
         let verdict = match found.judgement.verdict {
             verdict::Verdict::Higher => Verdict::Higher,
             verdict::Verdict::Lower => Verdict::Lower,
@@ -126,8 +136,50 @@ impl Findings {
         Some(Difference { estimate: published(found.estimate), joint: published(found.judgement.joint), verdict })
     }
 
+    /// One switch's part of that difference, as in `attribution.csv`, if the comparison was attributed.
+    pub fn effect(&self, variant: &str, switch: &str, level: &str, metric: &str) -> Option<Estimate> {
+        let (subject, metric) = (self.subject(variant)?, Metric::from_name(metric)?);
+        let mut effects = subject.split.as_ref()?.effects_behind(subject.difference(level, metric)?);
+        effects.find(|effect| effect.cause == switch).map(|effect| published(effect.estimate))
+    }
+
+    fn comparison(&self) -> Option<&ComparisonFindings> {
+        if let Details::Comparison(comparison) = &self.found.details { Some(comparison) } else { None }
+    }
+
+    fn subject(&self, variant: &str) -> Option<&Subject> {
+        self.comparison()?.subjects.iter().find(|subject| subject.id() == variant)
+    }
+
     /// The report's tables, charts and page, each by its path in a run's folder. The lists of games are not among them.
     pub fn files(&self) -> Result<Vec<(String, Vec<u8>)>> {
-        Ok(report::files(&self.found)?.into_iter().map(|file| (file.name, file.content)).collect())
+        Ok(report::of(&self.found).files()?.into_iter().map(|file| (file.name, file.content)).collect())
     }
+}
+
+/// Keeps the warnings of a run for its findings.
+#[derive(Default)]
+pub(super) struct Warnings(Mutex<Vec<String>>);
+
+impl Observer for Warnings {
+    fn warned(&self, warning: &str) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(warning.to_owned());
+    }
+}
+
+impl Warnings {
+    /// `found`, with every warning from the reading of its files to its figures.
+    pub fn attach(self, found: lab::run::Findings) -> Findings {
+        let in_play = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let warnings = found.spec.warnings.iter().chain(&in_play).chain(found.warnings()).cloned().collect();
+        Findings { found, warnings }
+    }
+}
+
+pub(super) fn play_in_memory(spec: Spec, limit: Option<Limit>) -> Result<Findings> {
+    // Without the cache, nothing is written.
+    let (services, warnings) = (Services { cache: None, ..host::services() }, Warnings::default());
+    let mut run = Run::new(with_fixed_games(Plan::new(spec, Vec::new())?)?, None, Box::<MemoryStore>::default())?;
+    run.play(&host::runner(&services), limit, &warnings, &mut |_| Ok(()))?;
+    Ok(warnings.attach(run.findings(&services)?))
 }

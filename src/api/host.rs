@@ -1,16 +1,36 @@
-//! What the library's calls run on: files, threads, a clock, the cache and outside engines.
+//! What the library's calls run on. In WebAssembly that is one thread, with no files, clock or outside engines.
 
-use crate::host::engines::EnginePools;
-use crate::players::agents::outside::Launcher;
-use crate::support::services::Services;
+pub use imp::{here, runner, services};
 
-pub use crate::host::disk::here;
-pub use crate::host::runner::play;
+#[cfg(not(target_family = "wasm"))]
+mod imp {
+    pub use crate::host::disk::here;
+    use crate::host::runner::Runner;
+    use crate::support::services::Services;
 
-pub fn services() -> Services {
-    crate::host::system::services(|_| {})
+    pub fn services() -> Services {
+        crate::host::system::services(|_| {})
+    }
+
+    pub fn runner(services: &Services) -> Runner {
+        Runner::new(services, false)
+    }
 }
 
-pub fn launcher(services: &Services) -> impl Launcher {
-    EnginePools::new(&services.cancel)
+#[cfg(target_family = "wasm")]
+mod imp {
+    use crate::support::filesystem::FilePath;
+    use crate::support::services::Services;
+
+    pub fn here() -> FilePath {
+        FilePath::default()
+    }
+
+    pub fn services() -> Services {
+        Services::default()
+    }
+
+    pub fn runner(services: &Services) -> Services {
+        services.clone()
+    }
 }

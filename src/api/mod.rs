@@ -4,11 +4,7 @@ mod agent;
 mod comparison;
 mod findings;
 mod game;
-#[cfg_attr(target_family = "wasm", path = "browser.rs")]
 mod host;
-#[cfg(not(target_family = "wasm"))]
-mod in_folder;
-mod in_memory;
 mod mv;
 mod switch;
 mod tournament;

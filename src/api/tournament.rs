@@ -1,11 +1,11 @@
 //! Tournaments that a program runs.
 
 use super::agent::{self, Agent};
-use super::findings::Findings;
+use super::findings::{self, Findings};
 use super::host::here;
-use super::in_memory;
 use crate::game::config::Source;
-use crate::lab::plan::Plan;
+use crate::lab::spec::Spec;
+use crate::lab::tournament_file;
 use crate::players::agents::{AgentSpec, Strategy};
 use crate::support::error::Result;
 use crate::support::filesystem::FilePath;
@@ -45,7 +45,7 @@ impl Tournament {
     /// Takes a built-in tournament by its name, or a tournament file by its path.
     pub fn load(name_or_path: &str) -> Result<Self> {
         let path = here().join(name_or_path);
-        let (id, source) = Plan::locate(&path)?;
+        let (id, source) = tournament_file::locate(&path)?;
         Ok(Self { id, source, folder: path.folder(), guests: Vec::new() })
     }
 
@@ -69,10 +69,35 @@ impl Tournament {
 
     /// Checks the file, and plays its games in memory on the current rayon pool. It writes nothing.
     pub fn play(&self) -> Result<Findings> {
-        in_memory::play(self.plan()?)
+        findings::play_in_memory(self.spec()?, None)
     }
 
-    pub(super) fn plan(&self) -> Result<Plan> {
-        Plan::from_source(&self.id, &self.source, &self.folder, &[], &self.guests)
+    fn spec(&self) -> Result<Spec> {
+        tournament_file::read(&self.id, &self.source, &self.folder, &[], &self.guests)
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
+impl Tournament {
+    /// Checks the file, plays the games that `folder` lacks on the current rayon pool, and writes the report there.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// let file = "variants = ['english']\ngames = 8\nmax_plies = 9\nagents = [{ kind = 'greedy' }, { kind = 'random' }]";
+    /// let findings = draughtslab::Tournament::from_toml("trial", file).play_in(&folder)?;
+    /// assert!(findings.warnings()[0].contains("reached the cap") && folder.path().join("games.pdn").exists());
+    /// # Ok::<(), draughtslab::Error>(())
+    /// ```
+    pub fn play_in(&self, folder: impl AsRef<std::path::Path>) -> Result<Findings> {
+        let (services, warnings) = (super::host::services(), findings::Warnings::default());
+        let mut folder =
+            crate::host::folder::Folder::prepare(folder.as_ref(), self.spec()?, None, false, &services.cancel)?;
+        let found = folder.complete(None, &services, &warnings)?.ok_or_else(crate::Error::interrupted)?;
+        Ok(warnings.attach(found))
+    }
+
+    /// As [`Self::play_in`], for only the standings of each variant, strongest first.
+    pub fn run(&self, folder: impl AsRef<std::path::Path>) -> Result<Vec<findings::Standing>> {
+        self.play_in(folder).map(|findings| findings.standings())
     }
 }

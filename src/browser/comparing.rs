@@ -1,21 +1,22 @@
-//! A comparison on the page. Any worker plays games by their numbers, and one gathers their records.
+//! A comparison on the page. One worker holds the run, and the others play the games that it lacks, by their numbers.
 
-use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::draft::Draft;
-use crate::lab::experiment::Experiment;
-use crate::lab::findings::Analyst;
-use crate::lab::plan::{Plan, level_file};
-use crate::lab::play::{Arenas, MemoryStore, Record};
-use crate::lab::study::Comparison;
-use crate::lab::study::design::Metric;
-use crate::lab::study::findings::Answer;
-use crate::report::study::StudyReport;
+use crate::lab::aggregate::Aggregator;
+use crate::lab::metric::Metric;
+use crate::lab::plan::{Pairing, Plan};
+use crate::lab::play::Referee;
+use crate::lab::record::{MemoryStore, Record, Store};
+use crate::lab::run::Run;
+use crate::lab::schedule::{Details, with_fixed_games};
+use crate::lab::spec::{Player, Size, Spec};
+use crate::lab::statistics::Answer;
+use crate::players::named::Trainer;
+use crate::report::comparison::ComparisonReport;
 use crate::report::{self, File};
 use crate::support::error::{Error, Result};
 use crate::support::filesystem::FilePath;
@@ -33,52 +34,84 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn plan(&self) -> Result<Plan> {
-        let (levels, players) = match self.player.parse() {
-            Ok(nodes) => (vec![nodes], Vec::new()),
-            Err(_) => (Vec::new(), vec![level_file::load(&self.player, &FilePath::default())?]),
+    fn plan(&self) -> Result<Plan> {
+        let players = match self.player.parse() {
+            Ok(nodes) => Player::roster(&[nodes], Vec::new())?,
+            Err(_) => vec![Player::load(&self.player, &FilePath::default())?],
         };
-        let usual = Comparison::new(self.baseline.variant()?, vec![self.rules.variant()?]);
-        Comparison { levels, players, games: Some(self.games), seed: self.seed, ..usual }.plan()
+        let usual = Spec::comparison(self.baseline.variant()?, vec![self.rules.variant()?], players, 0)?;
+        let spec = Spec { size: Size::from_games(self.games)?, seed: self.seed, ..usual };
+        spec.check_players()?;
+        with_fixed_games(Plan::new(spec, Vec::new())?)
     }
 
     /// The records of the games with these numbers, one a line.
-    pub fn play(&self, games: RangeInclusive<u64>, services: &Services) -> Result<String> {
+    pub fn play(&self, games: &[u64], services: &Services) -> Result<String> {
         let plan = self.plan()?;
-        let fixtures = plan.fixtures();
-        let games = (*games.start()).max(1)..=fixtures.last_game().min(*games.end());
-        let open = games.clone().map(|game| fixtures.unit_of(game).matchup).collect();
-        let arenas = Arenas::prepare(&plan, &open, services, &(), &())?;
-        games.map(|game| Ok(format!("{}\n", json!(arenas.play(game)?.ok_or_else(Error::interrupted)?)))).collect()
+        games.iter().try_for_each(|&game| place(&plan, game).map(drop))?;
+        let entries: BTreeSet<usize> = games.iter().map(|&game| plan.round_of(game).entry).collect();
+        let referee =
+            Referee::prepare(&plan, entries.into_iter(), &mut Trainer::new(services, &()), services, &(), &())?;
+        games
+            .iter()
+            .map(|&game| Ok(format!("{}\n", json!(referee.play(game)?.ok_or_else(Error::interrupted)?))))
+            .collect()
     }
 }
 
-/// The records so far, by their numbers. A larger trial has the games of a smaller one, and more after them.
+/// A game's pairing, and its place among the games of that. Unlike its number, this is the same at every size.
+type Place = (Pairing, u64);
+
+fn place(plan: &Plan, game: u64) -> Result<Place> {
+    if !(1..=plan.last_game()).contains(&game) {
+        return Err(Error::input(format!("this comparison has no game {game}")));
+    }
+    Ok((plan.pairing_of(game), 2 * plan.round_of(game).turn + (game - 1) % 2))
+}
+
+/// The records so far. A larger trial has the games of a smaller one, and more.
 #[derive(Default)]
-pub struct Gathered(BTreeMap<u64, Record<'static>>);
+pub struct Gathered(BTreeMap<Place, Record<'static>>);
 
 impl Gathered {
+    /// The numbers of the games of `trial` that are still to be played.
+    pub fn missing(&self, trial: &Trial) -> Result<Vec<u64>> {
+        let plan = trial.plan()?;
+        Ok((1..=plan.last_game())
+            .filter(|&game| place(&plan, game).is_ok_and(|at| !self.0.contains_key(&at)))
+            .collect())
+    }
+
     /// Returns how many it has now.
-    pub fn add(&mut self, lines: &str) -> Result<usize> {
+    pub fn add(&mut self, trial: &Trial, lines: &str) -> Result<usize> {
+        let plan = trial.plan()?;
         for line in lines.lines() {
             let record: Record = serde_json::from_str(line).map_err(|cause| Error::input(cause.to_string()))?;
-            self.0.insert(record.game, record.to_static());
+            self.0.insert(place(&plan, record.game)?, record.to_static());
         }
         Ok(self.0.len())
     }
 
-    fn of(&self, plan: &Plan) -> Vec<Record<'static>> {
-        self.0.range(..=plan.fixtures().last_game()).map(|(_, record)| record.clone()).collect()
+    /// The run that the command line would have, with those of its games that are here.
+    fn run(&self, trial: &Trial) -> Result<Run> {
+        let (plan, mut store) = (trial.plan()?, MemoryStore::default());
+        for game in 1..=plan.last_game() {
+            if let Some(record) = self.0.get(&place(&plan, game)?) {
+                store.add(Record { game, pair: game.div_ceil(2), ..record.clone() })?;
+            }
+        }
+        Run::new(plan, None, Box::new(store))
     }
 
     pub fn answers(&self, trial: &Trial, services: &Services) -> Result<Value> {
-        let plan = &Arc::new(trial.plan()?);
-        let mut analyst = Analyst::brief(plan);
-        analyst.add(&self.of(plan))?;
-        let findings = analyst.finish(None, Vec::new(), services)?;
-        let report = StudyReport::new(&findings).ok_or_else(|| Error::failure("this is no comparison"))?;
-        let subject = &report.study.subjects[0];
-        let level = report.study.levels.first().ok_or_else(|| Error::failure("no game has been played"))?;
+        let mut run = self.run(trial)?;
+        run.statistics = Aggregator::brief();
+        let findings = run.findings(services)?;
+        let Details::Comparison(comparison) = &findings.details else {
+            return Err(Error::failure("this is no comparison"));
+        };
+        let (report, subject) = (ComparisonReport { findings: &findings, comparison }, &comparison.subjects[0]);
+        let level = comparison.levels.first().ok_or_else(|| Error::failure("no game has been played"))?;
         let is_open = |&metric: &Metric| subject.answer(&level.name, metric) == Some(Answer::Open);
         Ok(json!({
             "title": report.title(subject), "changes": report.changes(subject), "answers": report.answers(subject, level),
@@ -89,16 +122,8 @@ impl Gathered {
 
     /// The tables and the page that the command line writes for the same games.
     pub fn files(&self, trial: &Trial, services: &Services) -> Result<Value> {
-        let plan = Arc::new(trial.plan()?);
-        let mut experiment = Experiment::new(plan.clone(), None, MemoryStore::default());
-        for record in self.of(&plan) {
-            experiment.take(record)?;
-        }
-        let files = report::files(&experiment.findings(services)?)?
-            .into_iter()
-            .filter(|file| !file.name.starts_with("charts/"));
-        Ok(files
-            .map(|File { name, content }| json!({ "name": name, "text": String::from_utf8_lossy(&content) }))
-            .collect())
+        let files = report::of(&self.run(trial)?.findings(services)?).files()?;
+        let text = |File { name, content }| json!({ "name": name, "text": String::from_utf8_lossy(&content) });
+        Ok(files.into_iter().filter(|file| !file.name.starts_with("charts/")).map(text).collect())
     }
 }

@@ -7,8 +7,8 @@ use crate::game::board::Geometry;
 use crate::game::config::Variant;
 use crate::game::config::builtin::FAMILIES;
 use crate::game::rules::{self, Domain, Rules, SWITCHES, Switch, Switches};
+use crate::report::comparison::wording::capitalised;
 use crate::report::diagram::{Diagram, picture};
-use crate::report::study::wording::capitalised;
 use crate::support::error::{Error, Result};
 
 pub fn catalogue() -> Result<Value> {

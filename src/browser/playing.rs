@@ -14,7 +14,7 @@ use crate::game::notation::{move_text, pdn};
 use crate::players::agents::{AgentSpec, Fault, Rank, Strategy};
 use crate::players::named;
 use crate::players::review::{Mistake, advise, review};
-use crate::report::study::wording::capitalised;
+use crate::report::comparison::wording::capitalised;
 use crate::report::{self, frames};
 use crate::support::error::{Error, Result};
 use crate::support::observer::Observer;

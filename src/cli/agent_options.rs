@@ -2,7 +2,7 @@
 
 use crate::game::config::{Document, Source};
 use crate::host::disk;
-use crate::lab::plan::agent_file;
+use crate::lab::spec::agent_file;
 use crate::players::agents::AgentSpec;
 use crate::support::error::Result;
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::options::{GameFile, Jobs};
-use super::session::Progress;
+use super::output::Progress;
 use super::{Output, Status};
 use crate::game::archive::{self, Entry, Problem, Reading, Readings, Recorded, Warnings};
 use crate::game::board::Side;

@@ -10,7 +10,7 @@ use crate::game::engine::{Engine, MoveList};
 use crate::game::history::History;
 use crate::game::notation::fen;
 use crate::host::folder::Folder;
-use crate::lab::plan::{Length, Plan};
+use crate::lab::spec::{Player, Size, Spec, Task};
 use crate::players::agents::{AgentSpec, AlphaBeta, Evaluator, Limits, Strategy, Terms, playout};
 use crate::support::error::{Error, Result};
 use crate::support::parallel;
@@ -76,9 +76,11 @@ fn median(mut figures: Vec<f64>) -> f64 {
 /// Plays a tournament and writes every file of it, in a folder that is then removed. Counts the plies.
 fn whole_run(variant: &Variant, services: &Services) -> Result<u64> {
     let scratch = tempfile::tempdir().map_err(|cause| Error::io("use", &std::env::temp_dir(), cause))?;
-    let agents = ["a", "b"].map(|name| AgentSpec::new(name, Strategy::Random)).into();
-    let plan = Plan { agents, ..Plan::new("bench".into(), vec![variant.clone()], Length::Pairs(RANDOM_GAMES)) };
-    let findings = Folder::prepare(scratch.path(), plan, None, false, &services.cancel)?.complete(services, &())?;
+    let players = ["a", "b"].map(|name| Player::of_agent(AgentSpec::new(name, Strategy::Random))).into();
+    let (task, size) = (Task::tournament("round-robin"), Size::Rounds(RANDOM_GAMES));
+    let spec = Spec::new(task, "bench".into(), vec![variant.clone()], players, size);
+    let findings =
+        Folder::prepare(scratch.path(), spec, None, false, &services.cancel)?.complete(None, services, &())?;
     Ok(findings.map_or(0.0, |findings| findings.games as f64 * findings.variants[0].outcomes.plies.value).round()
         as u64)
 }

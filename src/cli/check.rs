@@ -4,7 +4,9 @@ use super::{Output, Status};
 use crate::game::config::builtin::VARIANTS;
 use crate::game::config::{Document, Source, Variant};
 use crate::host::disk;
-use crate::lab::plan::{Plan, TOURNAMENTS};
+use crate::lab::plan::Plan;
+use crate::lab::schedule::with_fixed_games;
+use crate::lab::tournament_file::{self, TOURNAMENTS};
 use crate::support::error::Result;
 use crate::support::text::counted;
 
@@ -36,11 +38,14 @@ impl Args {
 fn check(file: &str, out: &Output) -> Result<String> {
     let is_tournament = TOURNAMENTS.find(file).is_some()
         || (VARIANTS.find(file).is_none()
-            && Document::resembles(&Source::read(&disk::at(file))?, Plan::is_described_by));
+            && Document::resembles(&Source::read(&disk::at(file))?, tournament_file::is_tournament));
     if !is_tournament {
         return Variant::load(file).map(|_| "a variant".into());
     }
-    let (_, plan) = Plan::load(&disk::at(file), &[])?;
-    plan.warnings.iter().for_each(|warning| out.warn(warning));
-    Ok(format!("a tournament of up to {}", counted(plan.fixtures().last_game(), "game")))
+    let (_, spec) = tournament_file::load(&disk::at(file), &[])?;
+    spec.warnings.iter().for_each(|warning| out.warn(warning));
+    Ok(match with_fixed_games(Plan::new(spec, Vec::new())?)?.last_game() {
+        0 => "a tournament whose results choose its games".into(),
+        games => format!("a tournament of up to {}", counted(games, "game")),
+    })
 }

@@ -1,11 +1,10 @@
 //! `draughtslab compare`
 
 use super::options::{Overrides, Players};
-use super::session::Session;
+use super::session::{Extent, Session};
 use super::{Output, Status};
 use crate::game::config::Variant;
-use crate::lab::plan::Plan;
-use crate::lab::study::Comparison;
+use crate::lab::spec::{Player, Spec};
 use crate::players::endgame::MAX_PIECES;
 use crate::players::training::USUAL_GAMES;
 use crate::support::error::{Error, Result};
@@ -41,6 +40,8 @@ pub struct Args {
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
+    extent: Extent,
+    #[command(flatten)]
     session: Session,
 }
 
@@ -48,33 +49,24 @@ impl Args {
     pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         let baseline = Variant::load(&self.against)?;
         let subjects = self.variants.iter().map(|reference| self.overrides.load(reference)).collect::<Result<_>>()?;
-        let usual = Comparison::new(baseline, subjects);
-        let comparison = Comparison {
-            levels: self.players.levels(&usual.levels).to_vec(),
-            players: self.players.load()?,
-            games: self.session.games,
-            seed: self.session.seed.unwrap_or(usual.seed),
-            attribute: self.attribute,
-            training_games: self.train.then_some(self.train_games),
-            replicates: self.players.replicates,
-            pace: self.players.pace.get(),
-            endgames: self.endgames.unwrap_or(0),
-            ..usual
-        };
-        if self.train && comparison.levels.is_empty() {
+        let players = self.players.load(&Player::USUAL_LEVELS)?;
+        if self.train && players.iter().all(|player| player.nodes.is_none()) {
             return Err(Error::input("--train is for --levels, and there are none")
                 .help("drop it: club and master train by themselves"));
         }
-        let plan = comparison.plan()?;
-        self.session.play(out, services, &self.id(&plan), plan)
+        let players =
+            players.into_iter().map(|player| player.with_evaluation(&[], self.train.then_some(self.train_games)));
+        let spec = Spec::comparison(baseline, subjects, players.collect(), self.endgames.unwrap_or(0))?;
+        let spec = self.players.apply(if self.attribute { spec.attributed()? } else { spec })?;
+        self.session.play(out, services, &self.id(&spec), spec, &self.extent)
     }
 
-    fn id(&self, plan: &Plan) -> String {
-        let subjects: Vec<&str> = plan.variants[1..=self.variants.len()].iter().map(Variant::id).collect();
+    fn id(&self, spec: &Spec) -> String {
+        let subjects: Vec<&str> = spec.variants[1..=self.variants.len()].iter().map(Variant::id).collect();
         format!(
             "{}-vs-{}{}{}{}",
             subjects.join("-"),
-            plan.variants[0].id,
+            spec.variants[0].id,
             self.overrides.suffix(),
             if self.attribute { "-attributed" } else { "" },
             if self.train { "-trained" } else { "" }

@@ -1,14 +1,15 @@
 //! `draughtslab design`
 
-use super::inquiry::{Case, InquiryArgs};
 use super::options::{PaceArgs, VariantArg, player};
+use super::session::{Extent, Session};
 use super::{Output, Status};
 use crate::game::rules::{SWITCHES, Switch};
-use crate::lab::inquiry::design::{Brief, Design, Want};
+use crate::lab::schedule::design::single_changes;
+use crate::lab::spec::{Goals, Player, Spec, Want};
 use crate::support::error::{Error, Result};
 use crate::support::services::Services;
 
-/// Find the smallest change to a game's rules that meets your goals
+/// Find the smallest change to a game's rules that meets your goals, in about two minutes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   draughtslab design giant --want \"minutes<10\" --players child
@@ -24,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "KEY,...", value_delimiter = ',')]
     allow: Vec<String>,
     /// Change at most this many switches
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..=i64::from(Brief::MOST_CHANGES)))]
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..=i64::from(Goals::MOST_CHANGES)))]
     max_changes: u32,
     /// Also accept games that never end, that one side nearly always wins, or in which skill hardly counts
     #[arg(long)]
@@ -35,7 +36,7 @@ pub struct Args {
     #[command(flatten)]
     pace: PaceArgs,
     #[command(flatten)]
-    inquiry: InquiryArgs,
+    session: Session,
 }
 
 impl Args {
@@ -45,30 +46,31 @@ impl Args {
                 Error::input("a design is for one kind of player").help("run it for each, and `compare` the results")
             );
         }
-        let brief = Brief {
-            base: self.variant.load()?,
-            wants: self.want.clone(),
-            allowed: self.allowed().map_err(|error| error.context("--allow"))?,
-            max_changes: self.max_changes,
-            allows_hollow: self.allow_hollow,
-            player: player("--players", &self.players)?,
-            pace: self.pace.get(),
-            seed: self.inquiry.seed,
-        };
-        let goal = |want: &Want| want.to_string().replace('<', "-under-").replace('>', "-over-").replace('=', "-near-");
-        let goals: Vec<String> = brief.wants.iter().map(goal).collect();
-        let id = format!("{}{}-design-{}-{}", brief.base.id, self.variant.suffix(), goals.join("-"), brief.player.name);
-        self.inquiry.pursue(out, services, &id, Case::Design(Design::new(brief)?))
+        let (base, player) = (self.variant.load()?, player("--players", &self.players)?);
+        Player::check_roster(std::slice::from_ref(&player))?;
+        let allow = self.allowed().map_err(|error| error.context("--allow"))?;
+        let goals =
+            Goals { want: self.want.clone(), allow, max_changes: self.max_changes, allow_hollow: self.allow_hollow };
+        let word = |want: &Want| want.to_string().replace('<', "-under-").replace('>', "-over-").replace('=', "-near-");
+        let words: Vec<String> = goals.want.iter().map(word).collect();
+        let id = format!("{}{}-design-{}-{}", base.id, self.variant.suffix(), words.join("-"), player.name);
+        let spec = Spec { pace: self.pace.get(), ..Spec::design(base, player, goals.clone()) };
+        single_changes(&spec, &goals)?;
+        self.session.play(out, services, &id, spec, &Extent::default())
     }
 
     /// In the order of a variant file.
-    fn allowed(&self) -> Result<Vec<&'static Switch>> {
+    fn allowed(&self) -> Result<Vec<String>> {
         let names = |switch: &Switch, key: &str| switch.key == key || switch.parts().0 == key.trim_end_matches(".*");
         for key in
             self.allow.iter().map(|key| key.trim()).filter(|key| !SWITCHES.iter().any(|switch| names(switch, key)))
         {
             Switch::find(key)?;
         }
-        Ok(SWITCHES.iter().filter(|switch| self.allow.iter().any(|key| names(switch, key.trim()))).collect())
+        Ok(SWITCHES
+            .iter()
+            .filter(|switch| self.allow.iter().any(|key| names(switch, key.trim())))
+            .map(|switch| switch.key.into())
+            .collect())
     }
 }

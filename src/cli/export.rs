@@ -6,13 +6,12 @@ use super::options::Jobs;
 use super::{Output, Status};
 use crate::host::folder::Folder;
 use crate::host::outputs::Outputs;
-use crate::lab::play::Store;
 use crate::report::plies::{PLIES_HEADER, PlyRows};
 use crate::support::error::{Error, Result};
 use crate::support::services::Services;
 use crate::support::text::{counted, grouped};
 
-/// Write the games of a run, comparison or sweep as CSV, one row a ply
+/// Write the games of any run as CSV, one row a ply
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  draughtslab export reports/house-rules --out plies.csv")]
 pub struct Args {
@@ -32,12 +31,16 @@ impl Args {
         }
         self.jobs.start()?;
         let folder = Folder::open(&self.dir, &services.cancel)?;
+        let (plan, mut games) = (&folder.run.plan, 0);
         let (mut outputs, name) = Outputs::of_file(&self.out);
-        let (mut file, rows, mut plies) = (outputs.draft(&name)?, PlyRows::new(folder.experiment.plan()), 0);
+        let (mut file, rows, mut plies) = (outputs.draft(&name)?, PlyRows::new(plan), 0);
         file.append(format!("{PLIES_HEADER}\n").as_bytes())?;
-        folder.experiment.store().read(&mut |records| {
+        folder.run.store.read(&mut |records| {
+            let records: Vec<_> =
+                records.iter().filter(|record| plan.is_listed(plan.pairing_of(record.game))).collect();
+            games += records.len() as u64;
             plies += records.iter().map(|record| u64::from(record.plies)).sum::<u64>();
-            rows.render(records)?.iter().try_for_each(|part| file.append(part))
+            rows.render(&records)?.iter().try_for_each(|part| file.append(part))
         })?;
         if outputs.is_in_the_way(&name, &mut file)? {
             return Err(Error::input(format!("{} exists, and is not an export as it was written", self.out.display()))
@@ -45,7 +48,7 @@ impl Args {
         }
         outputs.commit(&name, file, &())?;
         outputs.finish()?;
-        let games = counted(folder.experiment.store().games(), "game");
+        let games = counted(games, "game");
         out.wrapped("", &format!("Wrote {} plies of {games} to {}.", grouped(plies), self.out.display()));
         Ok(Status::Done)
     }

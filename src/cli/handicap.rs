@@ -1,9 +1,10 @@
 //! `draughtslab handicap`
 
-use super::inquiry::{Case, InquiryArgs};
 use super::options::{VariantArg, player};
+use super::session::{Extent, Session};
 use super::{Output, Status};
-use crate::lab::inquiry::handicap::{Handicap, Match};
+use crate::lab::schedule::handicap;
+use crate::lab::spec::{Player, Spec};
 use crate::support::error::Result;
 use crate::support::services::Services;
 
@@ -20,7 +21,7 @@ pub struct Args {
     #[arg(long, value_name = "PLAYER")]
     weak: String,
     #[command(flatten)]
-    inquiry: InquiryArgs,
+    session: Session,
 }
 
 impl Args {
@@ -31,7 +32,8 @@ impl Args {
         }
         let base = self.variant.load()?;
         let id = format!("{}{}-handicap-{}-{}", base.id, self.variant.suffix(), strong.name, weak.name);
-        let handicap = Handicap::new(Match { base, agents: [strong, weak], seed: self.inquiry.seed })?;
-        self.inquiry.pursue(out, services, &id, Case::Handicap(handicap))
+        let spec = Spec::handicap(base, Player::of_agent(strong), Player::of_agent(weak));
+        handicap::check(&spec)?;
+        self.session.play(out, services, &id, spec, &Extent::default())
     }
 }

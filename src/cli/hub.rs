@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::agent_options::AgentOptions;
 use super::options::VariantArg;
-use super::session::Progress;
+use super::output::Progress;
 use super::{Output, Status};
 use crate::game::board::{Word, with_word};
 use crate::game::config::Variant;

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::options::Jobs;
 use super::output::Style;
-use super::session::{Progress, conclude};
+use super::session::complete;
 use super::signals::catch_interrupts;
 use super::{Output, Status};
-use crate::host::folder::merge;
+use crate::host::merge::merge;
 use crate::support::error::Result;
 use crate::support::services::Services;
 
@@ -34,9 +34,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         self.jobs.start()?;
-        let mut folder = merge(&self.shares, &self.out, self.force, &services.cancel)?;
+        let folder = merge(&self.shares, &self.out, self.force, &services.cancel)?;
         catch_interrupts(&services.cancel);
-        let completed = folder.complete(services, &Progress::new(out, "games"))?;
-        Ok(conclude(out, services, &folder, completed, Style { is_json: self.json, command: None }))
+        complete(out, services, folder, None, Style { is_json: self.json, command: None })
     }
 }

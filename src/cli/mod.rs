@@ -10,8 +10,6 @@ mod diff;
 mod export;
 mod handicap;
 mod hub;
-mod inquiry;
-mod likely_cost;
 mod merge;
 mod moves;
 mod new;

@@ -3,8 +3,8 @@
 use crate::api::Game;
 use crate::game::config::Variant;
 use crate::host::disk;
-use crate::lab::plan::level_file;
-use crate::lab::study::design::{Level, Pace, Study};
+use crate::lab::metric::Pace;
+use crate::lab::spec::{Player, Spec};
 use crate::support::error::{Error, Result};
 use crate::support::text::{Named, suggestion};
 
@@ -31,13 +31,13 @@ pub struct Players {
     #[arg(long, value_name = "PLAYER,...", value_delimiter = ',')]
     players: Vec<String>,
     /// Or strengths to play at, as budgets of nodes a move
-    #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = clap::value_parser!(u64).range(Level::NODES))]
+    #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = clap::value_parser!(u64).range(Player::NODES))]
     levels: Vec<u64>,
     /// How many independent trainings share the games of a player that trains; --time chooses its own
-    #[arg(long, value_name = "N", default_value_t = Study::REPLICATES, value_parser = replicates())]
-    pub replicates: u32,
+    #[arg(long, value_name = "N", default_value_t = Spec::REPLICATES, value_parser = replicates())]
+    replicates: u32,
     #[command(flatten)]
-    pub pace: PaceArgs,
+    pace: PaceArgs,
 }
 
 #[derive(clap::Args)]
@@ -57,23 +57,26 @@ impl PaceArgs {
 }
 
 /// A named player or an agent's file, as `flag` gives it.
-pub fn player(flag: &str, reference: &str) -> Result<Level> {
-    level_file::load(reference.trim(), &disk::here()).map_err(|error| error.context(flag))
+pub fn player(flag: &str, reference: &str) -> Result<Player> {
+    Player::load(reference.trim(), &disk::here()).map_err(|error| error.context(flag))
 }
 
 fn replicates() -> clap::builder::RangedI64ValueParser<u32> {
-    let range = Study::REPLICATE_RANGE;
+    let range = Spec::REPLICATE_RANGE;
     clap::value_parser!(u32).range(i64::from(*range.start())..=i64::from(*range.end()))
 }
 
 impl Players {
-    /// The budgets of nodes, which are the `usual` ones if nobody is named.
-    pub fn levels<'a>(&'a self, usual: &'a [u64]) -> &'a [u64] {
-        if self.levels.is_empty() && self.players.is_empty() { usual } else { &self.levels }
+    /// Those that the flags name, or the `usual` levels if they name nobody.
+    pub fn load(&self, usual: &[u64]) -> Result<Vec<Player>> {
+        let named = self.players.iter().map(|reference| player("--players", reference)).collect::<Result<Vec<_>>>()?;
+        Player::roster(if self.levels.is_empty() && named.is_empty() { usual } else { &self.levels }, named)
     }
 
-    pub fn load(&self) -> Result<Vec<Level>> {
-        self.players.iter().map(|reference| player("--players", reference)).collect()
+    /// `spec` with the trainings and the pace that the flags give, if its players can play it.
+    pub fn apply(&self, spec: Spec) -> Result<Spec> {
+        spec.check_players()?;
+        Ok(Spec { replicates: self.replicates, pace: self.pace.get(), ..spec })
     }
 }
 

@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::lab::findings::Findings;
+use crate::lab::run::Findings;
 use crate::report::{self, Block};
 use crate::support::error::{Error, Result};
+use crate::support::observer::Observer;
 use crate::support::text::{inline_json, printable};
 
 const WIDTH: usize = 100;
@@ -65,12 +66,12 @@ impl Output {
             findings.warnings().for_each(|warning| self.warn(warning));
             return self.line(inline_json(&report::json(findings, &page, command)));
         }
-        self.blocks(&report::digest(findings, command));
+        self.blocks(&report::of(findings).digest(folder, command));
         findings.warnings().for_each(|warning| self.warn(warning));
         self.line(format_args!("Report: {}", printable(&page)));
     }
 
-    pub fn blocks(&self, blocks: &[Block]) {
+    fn blocks(&self, blocks: &[Block]) {
         for block in blocks {
             match block {
                 Block::Heading(text) => self.line(printable(text)),
@@ -123,5 +124,41 @@ impl Output {
 
     pub fn finish(&self) -> Result<()> {
         self.failure.get().map_or(Ok(()), |cause| Err(Error::failure(format!("cannot write the output: {cause}"))))
+    }
+}
+
+/// A progress bar, which is cleared away when dropped.
+pub struct Progress<'a> {
+    out: &'a Output,
+    bar: ProgressBar,
+}
+
+impl<'a> Progress<'a> {
+    pub fn new(out: &'a Output, things: &str) -> Self {
+        Self { out, bar: out.progress(things) }
+    }
+}
+
+impl Drop for Progress<'_> {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+impl Observer for Progress<'_> {
+    fn started(&self, done: u64, total: u64) {
+        self.out.show(&self.bar, done, total);
+    }
+
+    fn advanced(&self, games: u64) {
+        self.bar.inc(games);
+    }
+
+    fn noted(&self, note: &str) {
+        self.bar.suspend(|| self.out.note(note));
+    }
+
+    fn warned(&self, warning: &str) {
+        self.bar.suspend(|| self.out.warn(warning));
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::options::GameFile;
-use super::session::Progress;
+use super::output::Progress;
 use super::{Output, Status};
 use crate::game::archive::{self, Problem, Readings, Warnings};
 use crate::host::disk;

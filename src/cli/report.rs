@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use super::options::Jobs;
-use super::output::Style;
-use super::session::Progress;
+use super::output::{Progress, Style};
 use super::{Output, Status};
-use crate::host::folder::{Folder, Subject};
+use crate::host::folder::Folder;
 use crate::support::error::Result;
 use crate::support::services::Services;
 
@@ -26,14 +25,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         self.jobs.start()?;
-        if let Some(subject) = Subject::of(&self.dir) {
-            return super::inquiry::report(out, services, &self.dir, subject, self.json);
-        }
-        out.findings(
-            &Folder::open(&self.dir, &services.cancel)?.report(services, &Progress::new(out, "games"))?,
-            &self.dir,
-            Style { is_json: self.json, command: None },
-        );
+        let findings = Folder::open(&self.dir, &services.cancel)?.report(services, &Progress::new(out, "games"))?;
+        out.findings(&findings, &self.dir, Style { is_json: self.json, command: None });
         Ok(Status::Done)
     }
 }

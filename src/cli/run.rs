@@ -1,10 +1,11 @@
 //! `draughtslab run`
 
 use super::options::Overrides;
-use super::session::Session;
+use super::session::{Extent, Session};
 use super::{Output, Status};
 use crate::host::disk;
-use crate::lab::plan::{Length, Plan};
+use crate::lab::spec::Size;
+use crate::lab::tournament_file;
 use crate::support::error::{Error, Result};
 use crate::support::services::Services;
 
@@ -20,6 +21,8 @@ pub struct Args {
     #[arg(long, value_name = "N", conflicts_with = "games", value_parser = clap::value_parser!(u64).range(1..))]
     series: Option<u64>,
     #[command(flatten)]
+    extent: Extent,
+    #[command(flatten)]
     session: Session,
     #[command(flatten)]
     overrides: Overrides,
@@ -27,22 +30,20 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
-        let (id, mut plan) = Plan::load(&disk::at(&self.tournament), &self.overrides.assignments)?;
-        plan.warnings.iter().for_each(|warning| out.warn(warning));
+        let (id, mut spec) = tournament_file::load(&disk::at(&self.tournament), &self.overrides.assignments)?;
+        spec.warnings.iter().for_each(|warning| out.warn(warning));
         if let Some(count) = self.series {
-            if let Length::Pairs(_) = plan.length {
+            if spec.best_of.is_none() {
                 return Err(Error::input(format!("--series counts series, but {id} does not set `best_of`"))
                     .help("use --games"));
             }
-            plan.length = plan.length.with_rounds(count);
+            spec.size = Size::Rounds(count);
         }
-        let planned = plan.length;
-        let plan = self.session.amend(plan)?;
-        if let (Length::Series { best_of, .. }, Length::Pairs(_)) = (planned, plan.length) {
+        if let Some(best_of) = spec.best_of.filter(|_| self.extent.games.is_some()) {
             out.warn(&format!(
                 "--games replaces best_of = {best_of}, so this run plays pairs of games and no series. To keep the series, use --series."
             ));
         }
-        self.session.play(out, services, &(id + &self.overrides.suffix()), plan)
+        self.session.play(out, services, &(id + &self.overrides.suffix()), spec, &self.extent)
     }
 }

@@ -1,23 +1,26 @@
-//! What every command that plays games does: take a folder, play with a progress bar, and report.
+//! What every command that plays games does: take a folder, say the cost, play with a progress bar, and report.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use indicatif::ProgressBar;
-
 use super::Status;
-use super::likely_cost::likely_cost;
 use super::options::Jobs;
-use super::output::{Output, Style};
+use super::output::{Output, Progress, Style};
 use super::signals::catch_interrupts;
-use crate::host::folder::{Folder, TimeLimit};
-use crate::lab::findings::Findings;
-use crate::lab::plan::{Length, Plan, Shard};
-use crate::lab::play::Store;
+use crate::host::folder::Folder;
+use crate::host::system::cores;
+use crate::lab::aggregate::Cells;
+use crate::lab::budget::Limit;
+use crate::lab::cost::{Costs, USUAL_RATES};
+use crate::lab::plan::{Opponent, Pairing, Shard};
+use crate::lab::run::Run;
+use crate::lab::schedule::FIRST_TRAININGS;
+use crate::lab::spec::{Size, Spec};
+use crate::players::named;
 use crate::support::error::{Error, Result};
-use crate::support::observer::Observer;
 use crate::support::services::Services;
-use crate::support::text::{counted, grouped, shell_word};
+use crate::support::text::{counted, grouped, listed, rough_time, shell_word};
 
 #[derive(clap::Args)]
 pub struct Session {
@@ -25,21 +28,15 @@ pub struct Session {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// The seed of the openings and of every random choice
-    #[arg(long, value_name = "S", value_parser = clap::value_parser!(u64).range(..=Plan::MAX_SEED))]
-    pub seed: Option<u64>,
-    /// Games for each pairing or level of each variant, an even number; raise it to extend a run
-    #[arg(long, value_name = "N")]
-    pub games: Option<u64>,
-    /// Stop within this time, such as 90s, 10m or 2h. With no --games or --shard, a comparison plays
-    /// whatever settles its questions. The same command goes on from there
+    #[arg(long, value_name = "S", value_parser = clap::value_parser!(u64).range(..=Spec::MAX_SEED))]
+    seed: Option<u64>,
+    /// Stop within this time, such as 90s, 10m or 2h. With no --games or --shard, a comparison plays whatever settles
+    /// its questions, and a design or a handicap plans for it. The same command goes on from there
     #[arg(long, value_name = "TIME", value_parser = time_limit)]
     time: Option<Duration>,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
-    /// Play only share I of N, to be joined by `merge`
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
     /// Replace the run that the folder holds; other files there are never touched
     #[arg(long)]
     force: bool,
@@ -47,10 +44,46 @@ pub struct Session {
     jobs: Jobs,
 }
 
-pub fn time_limit(text: &str) -> std::result::Result<Duration, String> {
+/// For the commands whose games can be fixed in advance.
+#[derive(clap::Args, Default)]
+pub struct Extent {
+    /// Games for each pairing or level of each variant, an even number; raise it to extend a run
+    #[arg(long, value_name = "N")]
+    pub games: Option<u64>,
+    /// Play only share I of N, to be joined by `merge`
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+fn time_limit(text: &str) -> std::result::Result<Duration, String> {
     let sensible = Duration::from_secs(1)..=Duration::from_secs(366 * 24 * 3600);
     let time = humantime::parse_duration(text).ok().filter(|time| sensible.contains(time));
     time.ok_or_else(|| "give from a second to a year, with its unit: 90s, 10m or 2h".into())
+}
+
+impl Session {
+    /// Plays `spec`, as the flags amend it, in `reports/<id>` unless they name a folder.
+    pub fn play(&self, out: &Output, services: &Services, id: &str, mut spec: Spec, extent: &Extent) -> Result<Status> {
+        let Extent { games, shard } = *extent;
+        spec.seed = self.seed.unwrap_or(spec.seed);
+        if let Some(games) = games {
+            (spec.size, spec.best_of) = (Size::from_games(games).map_err(|error| error.context("--games"))?, None);
+        } else if self.time.is_some() && spec.is_comparison() && shard.is_none() {
+            spec.size = Size::Adaptive;
+        }
+        self.jobs.start()?;
+        catch_interrupts(&services.cancel);
+        let share = shard.map(|shard| format!("-{}-of-{}", shard.index, shard.count)).unwrap_or_default();
+        let path = self.out.clone().unwrap_or_else(|| Path::new("reports").join(folder_name(id) + &share));
+        let folder = Folder::prepare(&path, spec, shard, self.force, &services.cancel)?;
+        if let games @ 1.. = folder.run.store.games() {
+            out.note(&format!("{} already has {}.", path.display(), counted(games, "game")));
+        }
+        likely_cost(&folder.run, self.time, services).iter().for_each(|cost| out.note(cost));
+        let (limit, command) =
+            (self.time.map(|time| Limit::Clock(time.as_secs_f64())), shard.is_none().then(command_less_size));
+        complete(out, services, folder, limit, Style { is_json: self.json, command: command.as_deref() })
+    }
 }
 
 /// The command line that is running, less the flags that say how much it plays or that would undo it.
@@ -66,41 +99,6 @@ fn command_less_size() -> String {
     words.join(" ")
 }
 
-impl Session {
-    /// `plan` with the seed and the games that the flags give.
-    pub fn amend(&self, plan: Plan) -> Result<Plan> {
-        let length = self.games.map(Length::from_games).transpose().map_err(|error| error.context("--games"))?;
-        let plan = Plan { seed: self.seed.unwrap_or(plan.seed), length: length.unwrap_or(plan.length), ..plan };
-        // The seed decides which trainings a comparison has.
-        Ok(plan.amended(|_| {}))
-    }
-
-    /// `reports/<id>`, unless the flags name a folder.
-    fn path(&self, id: &str) -> PathBuf {
-        let share = self.shard.map(|shard| format!("-{}-of-{}", shard.index, shard.count)).unwrap_or_default();
-        self.out.clone().unwrap_or_else(|| Path::new("reports").join(folder_name(id) + &share))
-    }
-
-    pub fn play(&self, out: &Output, services: &Services, id: &str, plan: Plan) -> Result<Status> {
-        self.jobs.start()?;
-        catch_interrupts(&services.cancel);
-        let is_adaptive = self.time.is_some() && plan.study.is_some() && self.games.is_none() && self.shard.is_none();
-        let (path, limit) = (self.path(id), self.time.map(|deadline| TimeLimit { deadline, is_adaptive }));
-        let plan = if is_adaptive { plan.open_ended() } else { plan };
-        let mut folder = Folder::prepare(&path, plan, self.shard, self.force, &services.cancel)?;
-        if let games @ 1.. = folder.experiment.store().games() {
-            out.note(&format!("{} already has {}.", path.display(), counted(games, "game")));
-        }
-        likely_cost(&folder.experiment, limit, services).iter().for_each(|cost| out.note(cost));
-        let completed = match limit {
-            Some(limit) => folder.complete_within(limit, services, &Progress::new(out, "games"))?,
-            None => folder.complete(services, &Progress::new(out, "games"))?,
-        };
-        let command = self.shard.is_none().then(command_less_size);
-        Ok(conclude(out, services, &folder, completed, Style { is_json: self.json, command: command.as_deref() }))
-    }
-}
-
 /// `id` as one harmless component of a path.
 pub fn folder_name(id: &str) -> String {
     let harmless = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c };
@@ -109,70 +107,84 @@ pub fn folder_name(id: &str) -> String {
     if name.is_empty() { "run".into() } else { name.into() }
 }
 
-/// Shows the findings, or says why there are none.
-pub fn conclude(
+/// Plays what `folder` lacks, and shows the findings or says why there are none.
+pub fn complete(
     out: &Output,
     services: &Services,
-    folder: &Folder,
-    completed: Option<Findings>,
+    mut folder: Folder,
+    limit: Option<Limit>,
     style: Style,
-) -> Status {
+) -> Result<Status> {
+    let completed = folder.complete(limit, services, &Progress::new(out, "games"))?;
+    let path = folder.files.path.to_string_lossy();
     if let Some(findings) = completed {
-        out.findings(&findings, &folder.path, style);
-        return Status::Done;
+        out.findings(&findings, &folder.files.path, style);
+        return Ok(Status::Done);
     }
-    let say = |text: &str| if style.is_json { out.note(text) } else { out.wrapped("", text) };
-    let (finished, path) = (counted(folder.experiment.store().games(), "game"), folder.path.display());
     if !services.cancel.is_requested() {
         let message = format!("the time ran out before the new run could start, so {path} keeps the old one");
-        out.error(&Error::failure(message).help("give a longer --time"));
-        return Status::Failed;
+        return Err(Error::failure(message).help("give a longer --time"));
     }
-    if !folder.has_begun() {
+    let say = |text: &str| if style.is_json { out.note(text) } else { out.wrapped("", text) };
+    if !folder.files.has_begun() {
         say(&format!("Interrupted before the first game. {path} is as it was."));
-        return Status::Interrupted;
+        return Ok(Status::Interrupted);
     }
-    let rest = match folder.experiment.progress().left() {
+    let rest = match folder.run.all_games_left() {
         0 => String::new(),
         left => format!(" and {} to go", grouped(left)),
     };
-    say(&format!("Interrupted with {finished} finished{rest}. The same command resumes."));
-    say(&format!("To see the results so far: draughtslab report {}", shell_word(&folder.path.to_string_lossy())));
-    Status::Interrupted
+    say(&format!(
+        "Interrupted with {} finished{rest}. The same command resumes.",
+        counted(folder.run.store.games(), "game")
+    ));
+    say(&format!("To see the results so far: draughtslab report {}", shell_word(&path)));
+    Ok(Status::Interrupted)
 }
 
-/// A progress bar, which is cleared away when dropped.
-pub struct Progress<'a> {
-    out: &'a Output,
-    bar: ProgressBar,
+/// Nothing for a plain tournament, or if nothing is left to play.
+fn likely_cost(run: &Run, time: Option<Duration>, services: &Services) -> Option<String> {
+    let (spec, costs) = (&run.plan.spec, Costs { plan: &run.plan, cells: &Cells::default() });
+    let here =
+        |seconds: f64| format!("{} on {}", rough_time(seconds / cores() as f64), counted(cores() as u64, "core"));
+    if !spec.is_comparison() {
+        let seconds = run.usual_seconds().filter(|_| time.is_none())? / USUAL_RATES.play;
+        return Some(format!("This takes up to about {}. --time sets another limit.", here(seconds)));
+    }
+    if let Some(time) = time.filter(|_| spec.size == Size::Adaptive) {
+        let players = (0..spec.players.len()).filter(|&player| spec.players[player].is_asked);
+        let cells = players.flat_map(|player| {
+            (0..=spec.subjects()).map(move |variant| Pairing::new(variant, player, Opponent::Itself))
+        });
+        let first = cells.flat_map(|cell| (0..FIRST_TRAININGS).map(move |replicate| Pairing { replicate, ..cell }));
+        let first_answers = match trainings(costs, first, services) {
+            (0, _) => String::new(),
+            (count, seconds) => {
+                format!(" The first answers need {}: about {}.", counted(count, "training"), here(seconds))
+            }
+        };
+        let most = humantime::format_duration(time);
+        return Some(format!("Playing until the questions are settled, for at most {most}.{first_answers}"));
+    }
+    let left: Vec<(Pairing, u64)> =
+        run.games_left().into_iter().map(|(entry, games)| (run.plan.entries[entry].pairing, games)).collect();
+    let games: u64 = left.iter().map(|(_, games)| games).sum();
+    let playing: f64 = left.iter().map(|&(pairing, games)| costs.pair(pairing) * games as f64 / 2.0).sum();
+    let (count, training) = trainings(costs, left.iter().map(|&(pairing, _)| pairing), services);
+    let work = [Some(counted(games, "game")), (count > 0).then(|| counted(count, "training"))];
+    (games > 0)
+        .then(|| format!("{} to go: about {}.", listed(work.into_iter().flatten(), "and"), here(playing + training)))
 }
 
-impl<'a> Progress<'a> {
-    pub fn new(out: &'a Output, things: &str) -> Self {
-        Self { out, bar: out.progress(things) }
+/// How many trainings these pairings need that are not in the cache, and their seconds of one core.
+fn trainings(costs: Costs, pairings: impl Iterator<Item = Pairing>, services: &Services) -> (u64, f64) {
+    let (mut known, mut count, mut seconds) = (BTreeSet::new(), 0, 0.0);
+    for pairing in pairings {
+        let variant = &costs.plan.spec.variants[pairing.variant];
+        let training = costs.plan.agents_of(pairing).and_then(|[agent, _]| named::training(&agent, variant));
+        if training.is_some_and(|training| known.insert(training.cache_key()) && !training.is_cached(services)) {
+            (count, seconds) = (count + 1, seconds + costs.training(pairing.variant, pairing.player));
+        }
     }
-}
-
-impl Drop for Progress<'_> {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
-    }
-}
-
-impl Observer for Progress<'_> {
-    fn started(&self, done: u64, total: u64) {
-        self.out.show(&self.bar, done, total);
-    }
-
-    fn advanced(&self, games: u64) {
-        self.bar.inc(games);
-    }
-
-    fn noted(&self, note: &str) {
-        self.bar.suspend(|| self.out.note(note));
-    }
-
-    fn warned(&self, warning: &str) {
-        self.bar.suspend(|| self.out.warn(warning));
-    }
+    (count, seconds)
 }

@@ -3,13 +3,13 @@
 use serde_json::json;
 
 use super::options::{Fen, Jobs, VariantArg};
-use super::session::Progress;
+use super::output::Progress;
 use super::signals::catch_interrupts;
 use super::{Output, Status};
 use crate::game::board::{Position, Wide, Word, with_word};
 use crate::game::engine::Engine;
 use crate::game::notation::{fen, move_text};
-use crate::lab::analysis::{self, Ending};
+use crate::lab::statistics::endings::{Ending, endings as solved_endings};
 use crate::players::endgame::{self, Tables, Value};
 use crate::report::endings;
 use crate::support::error::{Error, Result};
@@ -71,7 +71,7 @@ impl Args {
         progress.started(0, entries);
         let Some(position) = position else {
             let endings =
-                analysis::endings(rules, pieces, self.memory_mb, services, move |entries| progress.advanced(entries))?;
+                solved_endings(rules, pieces, self.memory_mb, services, move |entries| progress.advanced(entries))?;
             self.print_endings(out, &endings);
             return Ok(Status::Done);
         };

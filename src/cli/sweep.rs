@@ -1,11 +1,11 @@
 //! `draughtslab sweep`
 
 use super::options::{Players, VariantArg, named};
-use super::session::Session;
+use super::session::{Extent, Session};
 use super::{Output, Status};
 use crate::game::config::Variant;
-use crate::lab::plan::{Length, Plan};
-use crate::lab::study::design::{Best, Metric, Study, Sweep, Unit};
+use crate::lab::metric::{Metric, Unit};
+use crate::lab::spec::{Best, Grid, Size, Spec, Task};
 use crate::support::error::{Error, Result};
 use crate::support::services::Services;
 
@@ -35,6 +35,8 @@ pub struct Args {
     #[command(flatten)]
     players: Players,
     #[command(flatten)]
+    extent: Extent,
+    #[command(flatten)]
     session: Session,
 }
 
@@ -46,20 +48,16 @@ impl Args {
         }
         let base = self.variant.load()?;
         let baseline = self.against.as_deref().map_or(Ok(base.clone()), Variant::load)?;
-        let mut sweep = Sweep::new(&self.vary, self.metric, self.best.unwrap_or(Best::usual_for(self.metric)))?;
-        let keys: Vec<&str> = sweep.axes.iter().map(|(key, _)| key.as_str()).collect();
+        let mut grid = Grid::new(&self.vary, self.metric, self.best.unwrap_or(Best::usual_for(self.metric)))?;
+        let keys: Vec<&str> = grid.axes.iter().map(|(key, _)| key.as_str()).collect();
         // Other players get a folder of their own, so that their rankings stand apart.
-        let players = self.players.load()?;
-        let whose: String = players.iter().map(|player| format!("-{}", player.name)).collect();
+        let players = self.players.load(&LEVELS)?;
+        let whose: String =
+            players.iter().filter(|player| player.nodes.is_none()).map(|player| format!("-{}", player.name)).collect();
         let id = format!("{}-sweep-{}{whose}", base.id, keys.join("-"));
-        let (name, points) = (format!("A sweep of {}", base.id), sweep.lay_out(&base)?);
-        let mut study = Study::new(self.players.levels(&LEVELS), players, points.len())?;
-        study.levels.iter_mut().for_each(|level| level.strides = sweep.strides());
-        let study =
-            Study { sweep: Some(sweep), replicates: self.players.replicates, pace: self.players.pace.get(), ..study };
-        let plan = Plan::comparison(name, [vec![baseline], points].concat(), study, Length::Pairs(PAIRS), 1);
-        let plan = Plan { skips_unplayable: true, ..plan };
-        plan.check_players()?;
-        self.session.play(out, services, &id, self.session.amend(plan)?)
+        let variants = [vec![baseline], grid.lay_out(&base)?].concat();
+        let spec =
+            Spec::new(Task::Sweep(grid), format!("A sweep of {}", base.id), variants, players, Size::Rounds(PAIRS));
+        self.session.play(out, services, &id, self.players.apply(spec)?, &self.extent)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::options::{Jobs, VariantArg};
-use super::session::Progress;
+use super::output::Progress;
 use super::signals::catch_interrupts;
 use super::{Output, Status};
 use crate::host::disk;

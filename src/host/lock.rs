@@ -8,6 +8,9 @@ use same_file::Handle;
 
 use crate::support::error::{Error, Result};
 
+/// The file whose lock stands for a whole folder.
+pub const LOCK: &str = ".lock";
+
 /// An open file that no other process can take. The system frees it when the process ends, however it ends.
 #[derive(Debug)]
 pub struct Lock {
@@ -62,6 +65,11 @@ fn has_no_locks(cause: &std::io::Error) -> bool {
 pub fn in_use(path: &Path) -> Error {
     Error::input(format!("{} is in use by another draughtslab process", path.display()))
         .help("wait for it to finish, or choose another name")
+}
+
+pub fn displaced(path: &Path) -> Error {
+    Error::failure(format!("{} was moved, replaced or deleted while this run was using it", path.display()))
+        .help("what is there now has been left alone; a folder that was moved resumes with --out")
 }
 
 #[cfg(test)]

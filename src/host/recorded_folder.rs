@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::files::{self, Replacement};
 use super::outputs::Outputs;
 use crate::game::archive::Entry;
-use crate::lab::analysis::recorded::{Collection, collect};
+use crate::lab::aggregate::recorded::{Collection, collect};
 use crate::report::{self, recorded};
 use crate::support::error::{Error, Result};
 use crate::support::observer::Observer;

@@ -1,10 +1,16 @@
-//! The laboratory: a plan gives games, and their records give findings.
+//! The laboratory. A run plays the games that its scheduler asks for, and aggregates them into findings.
 
-pub mod analysis;
-pub mod experiment;
-pub mod findings;
-pub mod inquiry;
+mod adjudication;
+pub mod aggregate;
+pub mod budget;
+pub mod cost;
+pub mod metric;
 pub mod openings;
 pub mod plan;
 pub mod play;
-pub mod study;
+pub mod record;
+pub mod run;
+pub mod schedule;
+pub mod spec;
+pub mod statistics;
+pub mod tournament_file;

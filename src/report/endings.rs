@@ -2,7 +2,7 @@
 
 use super::Table;
 use super::format::percent;
-use crate::lab::analysis::Ending;
+use crate::lab::statistics::endings::Ending;
 use crate::support::text::grouped;
 
 pub const CAVEAT: &str = "White is to move. The usual result is that of most positions in which neither side can capture. The tables ignore the \

@@ -1,5 +1,7 @@
 //! Figures as readers see them.
 
+use serde_json::{Value, json};
+
 use crate::support::stats::Estimate;
 use crate::support::text::fixed;
 
@@ -25,4 +27,16 @@ pub fn columns(estimate: Estimate, decimals: usize) -> [String; 3] {
 /// "+35 (+12 to +58)".
 pub fn elo_with_interval(elo: Estimate) -> String {
     format!("{} ({} to {})", signed(elo.value, 0), signed(elo.low, 0), signed(elo.high, 0))
+}
+
+/// The fields of all these objects, in one.
+pub fn merged<const N: usize>(objects: [Value; N]) -> Value {
+    let fields =
+        objects.into_iter().filter_map(|object| if let Value::Object(fields) = object { Some(fields) } else { None });
+    Value::Object(fields.flatten().collect())
+}
+
+/// The value under `name`, with `low` and `high`.
+pub fn interval(name: &str, estimate: Estimate) -> Value {
+    json!({ name: estimate.value, "low": estimate.low, "high": estimate.high })
 }

@@ -5,8 +5,8 @@ use crate::game::archive::Style;
 use crate::game::board::Side;
 use crate::game::history::Termination;
 use crate::game::notation::pdn::Writer;
-use crate::lab::plan::{Fixtures, Plan};
-use crate::lab::play::Record;
+use crate::lab::plan::Plan;
+use crate::lab::record::Record;
 use crate::support::error::Result;
 use crate::support::parallel;
 use crate::support::text::Named;
@@ -20,7 +20,6 @@ pub fn games_header() -> Result<Vec<u8>> {
 
 pub struct GameLists<'a> {
     plan: &'a Plan,
-    fixtures: Fixtures,
     /// By variant.
     styles: Vec<Style>,
 }
@@ -51,7 +50,7 @@ pub fn add_game_row(rows: &mut Rows, record: &Record, first: Side) -> Result<()>
 
 impl<'a> GameLists<'a> {
     pub fn new(plan: &'a Plan) -> Self {
-        Self { plan, fixtures: plan.fixtures(), styles: plan.variants.iter().map(Style::of).collect() }
+        Self { plan, styles: plan.spec.variants.iter().map(Style::of).collect() }
     }
 
     pub fn render(&self, records: &[Record]) -> Result<Vec<Part>> {
@@ -60,11 +59,11 @@ impl<'a> GameLists<'a> {
 
     fn part(&self, records: &[Record]) -> Result<Part> {
         let (mut rows, mut pdn) = (Rows::new(), Writer::default());
-        for record in records {
-            let style = &self.styles[self.fixtures.variant_of(record.game)];
+        for record in records.iter().filter(|record| self.plan.is_listed(self.plan.pairing_of(record.game))) {
+            let style = &self.styles[self.plan.pairing_of(record.game).variant];
             let first = style.opener(record.fen.as_deref());
             add_game_row(&mut rows, record, first)?;
-            pdn.tag("Event", &self.plan.name);
+            pdn.tag("Event", &self.plan.spec.name);
             pdn.tag("Round", itoa::Buffer::new().format(record.game));
             Side::BOTH
                 .iter()

@@ -4,9 +4,9 @@ use super::csv_file::{Rows, name_cell};
 use crate::game::board::{Word, with_word};
 use crate::game::config::Variant;
 use crate::game::engine::Engine;
-use crate::lab::analysis::replay;
-use crate::lab::plan::{Fixtures, Plan};
-use crate::lab::play::Record;
+use crate::lab::aggregate::replay;
+use crate::lab::plan::Plan;
+use crate::lab::record::Record;
 use crate::support::error::Result;
 use crate::support::parallel;
 use crate::support::text::Named;
@@ -41,26 +41,26 @@ fn writer<W: Word>(variant: &Variant) -> Writer {
     })
 }
 
-pub struct PlyRows {
-    fixtures: Fixtures,
+pub struct PlyRows<'a> {
+    plan: &'a Plan,
     /// By variant.
     writers: Vec<Writer>,
 }
 
-impl PlyRows {
-    pub fn new(plan: &Plan) -> Self {
+impl<'a> PlyRows<'a> {
+    pub fn new(plan: &'a Plan) -> Self {
         let writers =
-            plan.variants.iter().map(|variant| with_word!(variant.rules.geometry(), W => writer::<W>(variant)));
-        Self { fixtures: plan.fixtures(), writers: writers.collect() }
+            plan.spec.variants.iter().map(|variant| with_word!(variant.rules.geometry(), W => writer::<W>(variant)));
+        Self { plan, writers: writers.collect() }
     }
 
     /// The next parts of the file.
-    pub fn render(&self, records: &[Record]) -> Result<Vec<Vec<u8>>> {
-        let part = |records: &[Record]| {
+    pub fn render(&self, records: &[&Record]) -> Result<Vec<Vec<u8>>> {
+        let part = |records: &[&Record]| {
             let mut rows = Rows::new();
             records
                 .iter()
-                .try_for_each(|record| self.writers[self.fixtures.variant_of(record.game)](record, &mut rows))?;
+                .try_for_each(|record| self.writers[self.plan.pairing_of(record.game).variant](record, &mut rows))?;
             rows.into_bytes()
         };
         parallel::map(&Vec::from_iter(records.chunks(GAMES_PER_TASK)), |records| part(records))

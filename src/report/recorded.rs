@@ -1,16 +1,16 @@
 //! The report on a file of recorded games, in the laboratory's terms.
 
+use super::comparison::wording::{Shown, terms, titled};
 use super::csv_file::{Rows, name_cell};
 use super::format::columns;
 use super::game_lists::add_game_row;
 use super::page::Page;
-use super::run::{self, charts};
-use super::study::wording::{Shown, terms, titled};
+use super::tournament::{self, charts};
 use super::{File, Table, viewer};
 use crate::game::board::Side;
-use crate::lab::analysis::recorded::{FEWEST_GAMES, Measured, RecordedFindings};
-use crate::lab::play::Record;
-use crate::lab::study::design::Metric;
+use crate::lab::aggregate::recorded::{FEWEST_GAMES, Measured, RecordedFindings};
+use crate::lab::metric::Metric;
+use crate::lab::record::Record;
 use crate::support::error::Result;
 use crate::support::text::{Named, counted, grouped};
 
@@ -78,7 +78,7 @@ fn add_charts(page: &mut Page, findings: &[RecordedFindings]) {
 }
 
 fn variants_csv(findings: &[RecordedFindings]) -> Result<File> {
-    run::variants_with(findings.iter().map(|found| {
+    tournament::variants_with(findings.iter().map(|found| {
         let estimates = [Metric::DrawRate, Metric::FirstScore, Metric::Plies].map(|metric| found.estimate(metric));
         (found.variant.id(), &found.outcomes, estimates)
     }))

@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 
+use super::comparison::wording::capitalised;
 use super::diagram::{Diagram, Examples};
 use super::page::document;
-use super::study::wording::capitalised;
 use crate::game::board::{Grid, Side, Wide, Word};
 use crate::game::config::Variant;
 use crate::game::rules::{Goal, Rules, SWITCHES, Switch, differences};

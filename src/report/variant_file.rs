@@ -3,7 +3,7 @@
 use crate::game::config::Variant;
 use crate::game::config::builtin::VARIANTS;
 use crate::game::config::switch::abridged;
-use crate::report::study::wording::capitalised;
+use crate::report::comparison::wording::capitalised;
 use crate::support::error::Result;
 use crate::support::text::{inline_toml, printable};
 

@@ -9,8 +9,8 @@ use crate::game::board::Wide;
 use crate::game::config::Variant;
 use crate::game::engine::Engine;
 use crate::game::history::Outcome;
-use crate::lab::analysis::{Outcomes, replay};
-use crate::lab::play::{Record, Winner};
+use crate::lab::aggregate::{Outcomes, replay};
+use crate::lab::record::{Record, Winner};
 use crate::support::error::Result;
 use crate::support::text::{printable, shortened};
 

@@ -1,7 +1,6 @@
 //! Tests that span the layers, and need to see inside them.
 
 mod fuzz;
-mod layers;
 mod properties;
 mod random_rules;
 mod readers;

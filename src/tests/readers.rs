@@ -6,14 +6,15 @@ use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use crate::game::archive;
-use crate::game::config::{Document, Source, Variant};
+use crate::game::config::{Source, Variant};
 use crate::game::notation::hub_text;
 use crate::host::engines::dxp_move;
 use crate::host::folder::Folder;
-use crate::lab::inquiry::design::{Brief, Design};
-use crate::lab::inquiry::handicap::{Handicap, Match};
-use crate::lab::plan::{Plan, Setting};
-use crate::lab::play::Record;
+use crate::host::manifest::Manifest;
+use crate::lab::plan::Plan;
+use crate::lab::record::Record;
+use crate::lab::schedule::with_fixed_games;
+use crate::lab::tournament_file;
 use crate::players::agents::learned::{Parameters, Weights};
 use crate::report;
 use crate::support::error::{Error, Result};
@@ -124,15 +125,14 @@ fn overrides(input: &[u8]) -> Result<()> {
 
 /// A plan that was accepted numbers its games, and can be stored and read back.
 fn plan(source: &Source, folder: &FilePath) -> Result<()> {
-    let plan = Plan::from_source("fuzz", source, folder, &[], &[])?;
-    let fixtures = plan.fixtures();
-    for game in [1, fixtures.last_game()] {
-        assert!(fixtures.game(&plan, game).variant < plan.variants.len());
+    let plan = with_fixed_games(Plan::new(tournament_file::read("fuzz", source, folder, &[], &[])?, Vec::new())?)?;
+    for game in [1, plan.last_game()] {
+        assert!(plan.fixture(game).pairing.variant < plan.spec.variants.len());
     }
-    let setting = || Setting { id: "", folder, overrides: &[], guests: &[], also_known: &[] };
-    let stored = Source::text("", plan.to_table().to_string());
-    let again = Document::read(&stored, |table| Plan::read(table, setting())).expect("a stored plan is valid");
-    assert_eq!(again.to_table().to_string(), stored.content());
+    let stored = Manifest::new(&plan.spec, None).text(&plan).expect("a plan can be stored");
+    let table = stored.parse().expect("a stored plan is TOML");
+    let (manifest, again) = Manifest::read(table, Path::new("")).expect("a stored plan is valid");
+    assert_eq!(manifest.text(&again)?, stored);
     Ok(())
 }
 
@@ -172,17 +172,12 @@ fn openings(input: &[u8]) -> Result<()> {
 }
 
 fn brief_seeds() -> Vec<Vec<u8>> {
-    let design = "want = ['draw_rate<35%', 'plies=60']\nallow = ['kings.landing']\nmax_changes = 2\nallow_hollow = false\n\
-                  pace = 5.0\nwithin = 15.0\nplayers = { name = 'a', kind = 'child' }\nseed = 1\n\
-                  variant = { id = 'mine', extends = 'dameo', men = { steps = ['forward', 'sideways'] } }";
-    vec![design.into(), frozen("format-2-runs/design/brief.toml"), frozen("format-2-runs/handicap/brief.toml")]
+    vec![frozen("format-2-runs/design/brief.toml"), frozen("format-2-runs/handicap/brief.toml")]
 }
 
-/// That of a design or a handicap.
+/// That of a design or a handicap in format 2.
 fn brief(input: &[u8]) -> Result<()> {
-    let (source, folder) = (Source::text("", String::from_utf8_lossy(input)), FilePath::default());
-    let design = Document::read(&source, |table| Brief::read(table, &folder)).and_then(Design::new).map(drop);
-    design.or_else(|_| Document::read(&source, |table| Match::read(table, &folder)).and_then(Handicap::new).map(drop))
+    stored_files(&[("brief.toml", input)])
 }
 
 fn position_seeds() -> Vec<Vec<u8>> {
@@ -261,13 +256,19 @@ fn weights(input: &[u8]) -> Result<()> {
 
 const COMPARISON: &str = "format-2-runs/shard-1";
 
-/// Makes the tables of a folder with these files.
-fn stored_run(plan: &[u8], journal: &[u8]) -> Result<()> {
+/// Works out the findings of a folder with these files, and puts them into words.
+fn stored_files(files: &[(&str, &[u8])]) -> Result<()> {
     let (folder, services) = (tempfile::tempdir().expect("a scratch folder"), Services::default());
-    for (name, bytes) in [("run.toml", plan), ("games.jsonl", journal)] {
+    for (name, bytes) in files {
         std::fs::write(folder.path().join(name), bytes).expect("a scratch file");
     }
-    report::tables(&Folder::open(folder.path(), &services.cancel)?.experiment.findings(&services)?).map(drop)
+    let findings = Folder::open(folder.path(), &services.cancel)?.run.findings(&services)?;
+    report::of(&findings).digest(folder.path(), None);
+    Ok(())
+}
+
+fn stored_run(plan: &[u8], journal: &[u8]) -> Result<()> {
+    stored_files(&[("run.toml", plan), ("games.jsonl", journal)])
 }
 
 fn journal_seeds() -> Vec<Vec<u8>> {
@@ -282,7 +283,7 @@ fn game_seeds() -> Vec<Vec<u8>> {
     journal_seeds()[0].split(|&byte| byte == b'\n').take(4).map(Vec::from).collect()
 }
 
-/// A line of the journal with its checksum mended, which would otherwise keep all damage from the analysis.
+/// A line of the journal with its checksum corrected, which would otherwise keep all damage from the analysis.
 fn game(input: &[u8]) -> Result<()> {
     let plan = frozen(&format!("{COMPARISON}/run.toml"));
     let table: toml::Table = toml::from_slice(&plan).expect("a frozen plan is valid");

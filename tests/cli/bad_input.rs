@@ -81,6 +81,6 @@ fn games_in_place_of_a_series_are_announced() {
     let sandbox = Sandbox::new();
     contains_all(&sandbox.exits(0, "run best-of-3 --games 2 --out pairs").1, &["warning", "best_of = 3", "--series"]);
     assert!(!sandbox.exits(0, "run best-of-3 --series 1 --out series").1.contains("best_of"));
-    contains_all(&sandbox.read("series/run.toml"), &["best_of = 3 series = 1"]);
+    contains_all(&sandbox.read("series/run.toml"), &["best_of = 3", "rounds = 1"]);
     sandbox.refuses("run house-rules --series 1", &["best_of", "--games"]);
 }

@@ -75,24 +75,13 @@ fn a_design_is_the_same_on_any_threads_after_lost_games_and_from_its_folder() {
     sandbox.ok(&format!("{command} --out resumed --jobs 1"));
     sandbox.assert_same_files("whole", "resumed");
 
-    let journal = sandbox.files("resumed").into_keys().rfind(|name| name.ends_with("games.jsonl")).unwrap();
-    let journal = format!("resumed/{}", journal.display());
-    sandbox
-        .write(&journal, sandbox.read(&journal).lines().take(50).map(|line| format!("{line}\n")).collect::<String>());
+    let journal = "resumed/games.jsonl";
+    sandbox.write(journal, sandbox.read(journal).lines().take(50).map(|line| format!("{line}\n")).collect::<String>());
     assert!(sandbox.ok("report resumed").contains("not finished"));
     sandbox.ok(&format!("{command} --out resumed"));
     sandbox.assert_same_files("whole", "resumed");
     sandbox.ok("report resumed");
     sandbox.assert_same_files("whole", "resumed");
-}
-
-#[test]
-fn a_trained_player_decides_after_a_cheaper_one_and_is_trained_afresh_to_confirm() {
-    let sandbox = sandbox();
-    sandbox.write("small.toml", "extends = 'brazilian'\nboard.size = [4, 6]\nboard.rows = 1");
-    designed(&sandbox, "--want branching>9 --players club --allow kings.flying --time 20s");
-    let stages: Vec<String> = sandbox.files("out/stages").into_keys().map(|name| name.display().to_string()).collect();
-    contains_all(&stages.join(" "), &["01-screen-1", "02-decide", "03-confirm"]);
 }
 
 #[test]
@@ -109,7 +98,9 @@ fn bad_goals_and_other_peoples_folders_are_refused() {
     sandbox.refuses("design small.toml --want plies>6 --players child --out out", &["`want`", "--force"]);
     sandbox.refuses("run out/design-1.toml", &["a variant, not a tournament", "variants = [\"design-1.toml\"]"]);
     sandbox.refuses("handicap small.toml --strong casual --weak child --out out", &["`design`"]);
-    sandbox.refuses("compare small.toml --games 2 --out out --force", &["report.html"]);
+    sandbox.refuses("compare small.toml --games 2 --out out", &["`design`", "--force"]);
+    sandbox.refuses("merge out --out merged", &["no shares"]);
+    contains_all(&sandbox.ok("export out --out plies.csv"), &["Wrote"]);
 }
 
 /// In this lattice, a flying king has more captures than can be listed.

@@ -55,7 +55,7 @@ fn levels_and_players_are_added_to_a_stored_comparison_as_if_it_had_begun_with_t
     let before = sandbox.files("grown");
     sandbox.ok("report grown");
     assert!(sandbox.files("grown") == before);
-    sandbox.write("grown/run.toml", sandbox.read("grown/run.toml").replacen("\"whole\"", "\"skill\"", 1));
+    sandbox.write("grown/run.toml", sandbox.read("grown/run.toml").replacen("\"itself\"", "\"weaker\"", 1));
     sandbox.refuses("report grown", &["has been edited"]);
 }
 
@@ -134,11 +134,19 @@ fn adjudication_saves_time_where_games_drag_on_and_its_wrong_calls_are_corrected
 #[test]
 fn a_run_whose_time_is_up_goes_on_from_there() {
     let sandbox = Sandbox::with("small.toml", SMALL);
-    let command = format!("{SHORT_KINGS} --levels 20 --games 200000 --time 1s --out out");
-    contains_all(&sandbox.exits(0, &command).1, &["incomplete"]);
-    let before = sandbox.rows("out/games.csv").len();
-    contains_all(&sandbox.exits(0, &command).1, &["incomplete"]);
-    assert!(sandbox.rows("out/games.csv").len() >= before);
+    let command = format!("{SHORT_KINGS} --levels 20 --games 200 --out out");
+    sandbox.ok(&command);
+    let whole = sandbox.files("out");
+    let journal = sandbox.read("out/games.jsonl");
+    sandbox.write("out/games.jsonl", journal.split_inclusive('\n').take(50).collect::<String>());
+    contains_all(&sandbox.exits(0, "report out").1, &["incomplete: 550"]);
+    sandbox.ok(&format!("{command} --time 1h"));
+    assert!(sandbox.files("out") == whole);
+    contains_all(
+        &sandbox.exits(0, &format!("{SHORT_KINGS} --levels 20 --games 2000000 --time 1s --out out")).1,
+        &["incomplete"],
+    );
+    assert!(sandbox.read("out/games.jsonl").starts_with(&journal));
 
     // No machine trains a master in a second.
     let (text, warnings) = sandbox.exits(0, "compare nigerian --players master --time 1s --out empty");

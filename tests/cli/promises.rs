@@ -96,8 +96,32 @@ fn an_earlier_run_does_not_go_on_and_is_left_as_it_was() {
             stored.insert(".lock".into(), Vec::new());
             assert!(sandbox.files(&folder).iter().all(|(name, bytes)| stored.get(name) == Some(bytes)), "{command}");
             sandbox.ok(&format!("{command} --force"));
+            assert!(!sandbox.path(&folder).join("confirmation").exists());
         }
     }
+}
+
+#[test]
+fn an_earlier_design_or_handicap_is_exported_whole_and_replaced_only_by_force() {
+    let sandbox = thawed("format-2-runs");
+    for folder in ["design", "handicap"] {
+        let journals = sandbox.files(folder).into_iter().filter(|(name, _)| name.ends_with("games.jsonl"));
+        let games: usize = journals.map(|(_, bytes)| bytes.iter().filter(|&&byte| byte == b'\n').count()).sum();
+        sandbox.ok(&format!("export {folder} --out {folder}.csv"));
+        assert_eq!(sandbox.rows(&format!("{folder}.csv")).iter().filter(|ply| ply["ply"] == "1").count(), games);
+        let command = format!("compare small.toml --against small.toml --levels 9 --games 2 --out {folder}");
+        sandbox.refuses(&command, &["cannot go on", "--force"]);
+        sandbox.ok(&format!("{command} --force"));
+        assert!(["stages", "brief.toml"].iter().all(|name| !sandbox.path(folder).join(name).exists()));
+    }
+}
+
+#[test]
+fn a_tournament_file_cannot_select_a_retired_method() {
+    let file = "variants = ['english', 'russian']\n[compare]\nlevels = [9]\n";
+    Sandbox::with("t.toml", format!("{file}subjects = 1")).refuses("check t.toml", &["unknown key", "subjects"]);
+    let schema: serde_json::Value = serde_json::from_str(&Sandbox::new().ok("schema tournament")).unwrap();
+    assert!(schema["properties"]["compare"]["properties"]["weights"].is_object());
 }
 
 #[test]

@@ -129,9 +129,9 @@ export interface Protocol {
   "read-pdn": [{ rules: Draft; bytes: number[] }, ImportedGame[]];
   remember: [{ learned: Learned }, number];
   learned: [object, Learned];
-  "last-game": [{ trial: Trial }, number];
-  "play-games": [{ trial: Trial; first: number; last: number }, string];
-  gather: [{ records: string }, number];
+  "missing-games": [{ trial: Trial }, number[]];
+  "play-games": [{ trial: Trial; games: number[] }, string];
+  gather: [{ trial: Trial; records: string }, number];
   answers: [{ trial: Trial }, Answers];
   files: [{ trial: Trial }, TextFile[]];
 }

@@ -13,10 +13,11 @@ const CHUNK_MS = 200;
 const MOST_PLAYERS = 6;
 
 export class TrialRun {
-  private readonly judge: Remote;
+  /** The worker that keeps the records and works out the answers. */
+  private readonly holder: Remote;
   private players: Remote[] = [];
-  /** The number of the last game that has been played. */
-  private lastGame = 0;
+  /** All the games that have been played, those for skill among them. */
+  private played = 0;
   private msAGame = CHUNK_MS;
   private msForAnswers = 0;
 
@@ -25,7 +26,7 @@ export class TrialRun {
     private readonly module: ArrayBuffer,
     public trial: Trial,
   ) {
-    this.judge = new Remote(module);
+    this.holder = new Remote(module);
   }
 
   /** Goes on until `onAnswers` returns false, there are `limit` games, or it is stopped. */
@@ -37,12 +38,11 @@ export class TrialRun {
     try {
       for (let goesOn = true; goesOn && this.trial.games < limit; ) {
         const trial = { ...this.trial, games: Math.min(limit, this.nextSize()) };
-        const lastGame = await this.judge.ask("last-game", { trial });
-        await this.playUpTo(trial, lastGame, players);
+        await this.playAll(trial, await this.holder.ask("missing-games", { trial }), players);
         const began = performance.now();
-        const answers = await this.judge.ask("answers", { trial });
+        const answers = await this.holder.ask("answers", { trial });
         if (players !== this.players) return;
-        [this.trial, this.lastGame, this.msForAnswers] = [trial, lastGame, performance.now() - began];
+        [this.trial, this.msForAnswers] = [trial, performance.now() - began];
         goesOn = onAnswers(answers);
       }
     } finally {
@@ -54,26 +54,23 @@ export class TrialRun {
     const { games } = this.trial;
     if (games === 0) return FIRST_GAMES;
     const affordable = (Math.max(STEP_MS, STEP_OVER_ANSWERS * this.msForAnswers) * this.players.length) / this.msAGame;
-    const more = Math.min(2 * games, (affordable * games) / this.lastGame);
+    const more = Math.min(2 * games, (affordable * games) / this.played);
     return games + 4 * Math.ceil(more / 4);
   }
 
-  private async playUpTo(trial: Trial, lastGame: number, players: Remote[]): Promise<void> {
-    let next = this.lastGame + 1;
+  private async playAll(trial: Trial, missing: number[], players: Remote[]): Promise<void> {
     const work = async (player: Remote): Promise<void> => {
-      while (next <= lastGame) {
-        const [first, began] = [next, performance.now()];
-        const last = Math.min(lastGame, first + Math.floor(CHUNK_MS / this.msAGame));
-        next = last + 1;
-        const records = await player.ask("play-games", { trial, first, last });
-        this.msAGame = 0.7 * this.msAGame + (0.3 * (performance.now() - began + 1)) / (last + 1 - first);
-        await this.judge.ask("gather", { records });
+      while (missing.length > 0) {
+        const [games, began] = [missing.splice(0, 1 + Math.floor(CHUNK_MS / this.msAGame)), performance.now()];
+        const records = await player.ask("play-games", { trial, games });
+        this.msAGame = 0.7 * this.msAGame + (0.3 * (performance.now() - began + 1)) / games.length;
+        this.played = await this.holder.ask("gather", { trial, records });
       }
     };
     await Promise.all(players.map(work));
   }
 
-  /** The games of the size in progress are dropped, and played again if it goes on. */
+  /** The games that the workers have in hand are dropped, and played again if it goes on. */
   pause(): void {
     for (const player of this.players) player.stop();
     this.players = [];
@@ -81,10 +78,10 @@ export class TrialRun {
 
   discard(): void {
     this.pause();
-    this.judge.stop();
+    this.holder.stop();
   }
 
   files(): Promise<TextFile[]> {
-    return this.judge.ask("files", { trial: this.trial });
+    return this.holder.ask("files", { trial: this.trial });
   }
 }

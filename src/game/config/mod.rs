@@ -14,4 +14,4 @@ pub use document::Document;
 pub use item::{Item, Table};
 pub use loading::check_format;
 pub use source::Source;
-pub use variant::{FORMAT, Variant};
+pub use variant::Variant;

@@ -88,7 +88,7 @@ fn from_pdn(
             let location = Location { origin: format!("{path}:{}", problem.line), line: None };
             Error::input(format!("game {}: {}", entry.number, problem.message))
                 .at(location)
-                .help("mend that game, or remove it")
+                .help("correct that game, or remove it")
         })?;
         lines.push(Opening { start: game.start, moves: game.moves });
         check_size(&lines)

@@ -14,7 +14,7 @@ named_enum! {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Sprt {
     /// The Elo difference under H0, and under H1.
     pub elo: [f64; 2],

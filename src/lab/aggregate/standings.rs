@@ -1,0 +1,191 @@
+//! The results of each pairing, and the league table that they make.
+
+use std::collections::BTreeMap;
+
+use crate::lab::plan::{Entry, Opponent, Plan};
+use crate::lab::record::Record;
+use crate::players::named;
+use crate::support::stats::elo::{self, Performance};
+use crate::support::stats::ratings::{self, Encounter, Rating};
+use crate::support::stats::{Estimate, Sample};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+}
+
+impl Tally {
+    pub fn add(&mut self, half_points: u64) {
+        match half_points {
+            0 => self.losses += 1,
+            1 => self.draws += 1,
+            _ => self.wins += 1,
+        }
+    }
+
+    pub fn games(self) -> u64 {
+        self.wins + self.draws + self.losses
+    }
+
+    pub fn points(self) -> f64 {
+        self.wins as f64 + self.draws as f64 / 2.0
+    }
+
+    /// As the opponent sees it.
+    pub fn reversed(self) -> Self {
+        Self { wins: self.losses, losses: self.wins, ..self }
+    }
+
+    /// The half points of a series with these games: 2 if it is won.
+    pub fn verdict(self) -> u64 {
+        u64::from(self.wins >= self.losses) + u64::from(self.wins > self.losses)
+    }
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        *self =
+            Self { wins: self.wins + other.wins, draws: self.draws + other.draws, losses: self.losses + other.losses };
+    }
+}
+
+/// One `best_of` series.
+#[derive(Clone, Copy, Debug)]
+pub struct Series {
+    /// From 1, within its pairing.
+    pub number: u64,
+    /// Whether the lot picked the pairing's first agent to start.
+    pub agent_starts: bool,
+    pub tally: Tally,
+    pub finished: bool,
+}
+
+impl Series {
+    pub(super) fn new(number: u64, agent_starts: bool) -> Self {
+        Self { number, agent_starts, tally: Tally::default(), finished: false }
+    }
+}
+
+/// Running sums, all for the pairing's first agent.
+#[derive(Clone, Debug, Default)]
+pub struct PairingSums {
+    /// All that were read, including those that the tally leaves out.
+    pub games: u64,
+    pub tally: Tally,
+    /// Games that repeat an earlier one of this pairing, seats included.
+    pub copies: u64,
+    /// By either agent.
+    pub forfeits: u64,
+    /// Points, clustered by round.
+    points: Sample,
+    series: Vec<Series>,
+}
+
+/// All figures are for `agent`.
+#[derive(Clone, Debug)]
+pub struct PairingResult {
+    pub agent: String,
+    pub opponent: String,
+    pub tally: Tally,
+    pub score: Estimate,
+    pub elo: Estimate,
+    pub performance: Performance,
+    pub copies: u64,
+    pub series: Vec<Series>,
+    /// The finished series.
+    pub series_tally: Tally,
+    /// The share of those that `agent` won.
+    pub series_won: Estimate,
+}
+
+impl PairingSums {
+    pub fn add_game(&mut self, record: &Record, half_points: u64, is_copy: bool) {
+        self.tally.add(half_points);
+        self.copies += u64::from(is_copy);
+        self.forfeits += u64::from(record.termination.is_forfeit());
+    }
+
+    pub fn add_round(&mut self, round: Series, best_of: Option<u64>, is_copy: bool) {
+        let (Tally { wins, losses, .. }, games) = (round.tally, round.tally.games());
+        self.points.add(round.tally.points(), games as f64, is_copy);
+        let is_over = |best_of: u64| games == best_of || wins.abs_diff(losses) > best_of - games;
+        self.series.extend(best_of.map(|best_of| Series { finished: is_over(best_of), ..round }));
+    }
+
+    pub fn result(&self, plan: &Plan, entry: &Entry) -> PairingResult {
+        let [agent, opponent] = entry.agents.map(|agent| plan.agents[agent].name.clone());
+        let (mut series_tally, mut won) = (Tally::default(), Sample::default());
+        for verdict in self.series.iter().filter(|series| series.finished).map(|series| series.tally.verdict()) {
+            series_tally.add(verdict);
+            won.add((verdict / 2) as f64, 1.0, false);
+        }
+        PairingResult {
+            agent,
+            opponent,
+            tally: self.tally,
+            score: self.points.share(),
+            elo: elo::estimate(&self.points),
+            performance: Performance::of(&self.points),
+            copies: self.copies,
+            series: self.series.clone(),
+            series_tally,
+            series_won: won.share(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Standing {
+    pub agent: String,
+    /// In self-play both seats count.
+    pub tally: Tally,
+    pub score: f64,
+    pub rating: Rating,
+}
+
+#[derive(Clone, Debug)]
+pub struct League {
+    /// The agents that have played, strongest first.
+    pub standings: Vec<Standing>,
+    /// Whether some gap between ratings is only a lower bound.
+    pub swept: bool,
+}
+
+/// `pairings` are those of the variant that have games.
+pub fn league(plan: &Plan, pairings: &[(&Entry, &PairingSums)]) -> League {
+    // Equal ratings stand in the order of the file, or in a comparison by training and then by budget.
+    let mut order = BTreeMap::new();
+    for &(Entry { pairing, agents, .. }, _) in pairings {
+        for (seat, &index) in agents.iter().enumerate() {
+            let budget = || named::searcher(&plan.agents[index]).and_then(|searcher| searcher.limits.nodes);
+            let key = match pairing.opponent {
+                Opponent::Player(other) => ([pairing.player, other][seat], None, ""),
+                _ => (pairing.replicate as usize, budget(), plan.agents[index].name.as_str()),
+            };
+            order.insert(index, key);
+        }
+    }
+    let mut agents: Vec<usize> = order.keys().copied().collect();
+    agents.sort_by_key(|agent| order[agent]);
+    let (mut tallies, mut encounters) = (vec![Tally::default(); agents.len()], Vec::new());
+    for (entry, sums) in pairings {
+        let players = entry.agents.map(|agent| agents.iter().take_while(|&&other| other != agent).count());
+        tallies[players[0]] += sums.tally;
+        tallies[players[1]] += sums.tally.reversed();
+        if players[0] != players[1] {
+            encounters.push(Encounter { players, points: sums.points });
+        }
+    }
+    let fit = (!encounters.is_empty()).then(|| ratings::fit(agents.len(), &encounters));
+    let standing = |(place, tally): (usize, Tally)| Standing {
+        agent: plan.agents[agents[place]].name.clone(),
+        tally,
+        score: tally.points() / tally.games() as f64,
+        rating: fit.as_ref().map_or_else(Rating::default, |fit| fit.players[place]),
+    };
+    let mut standings: Vec<Standing> = tallies.into_iter().enumerate().map(standing).collect();
+    standings.sort_by(|a, b| b.rating.elo.total_cmp(&a.rating.elo));
+    League { standings, swept: fit.is_some_and(|fit| fit.swept) }
+}

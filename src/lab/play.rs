@@ -1,0 +1,225 @@
+//! Plays one game: a pure function of the plan and the game's number.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::adjudication::adjudicate;
+use super::openings::{self, Opener, Opening, book};
+use super::plan::{Entry, Fixture, Opponent, Plan};
+use super::record::{Record, Winner};
+use super::spec::{Seats, Task};
+use crate::game::board::{Word, with_word};
+use crate::game::engine::{Engine, MoveList};
+use crate::game::history::{History, Outcome, Termination};
+use crate::game::notation::move_text;
+use crate::players::agents::outside::Launcher;
+use crate::players::agents::{AgentSpec, Fault};
+use crate::players::named::Trainer;
+use crate::support::cancel::Cancel;
+use crate::support::error::{Error, Result};
+use crate::support::observer::Observer;
+use crate::support::parallel;
+use crate::support::services::Services;
+use crate::support::text::counted;
+
+/// Plays the games of a plan, with every agent trained and started.
+pub struct Referee<'a> {
+    plan: &'a Plan,
+    /// By variant. One that proved unplayable in training has none.
+    boards: BTreeMap<usize, Box<dyn Board>>,
+    pub cancel: &'a Cancel,
+    pub observer: &'a dyn Observer,
+}
+
+impl<'a> Referee<'a> {
+    /// Readies the agents of those `entries` of the plan.
+    pub fn prepare(
+        plan: &'a Plan,
+        entries: impl Iterator<Item = usize>,
+        trainer: &mut Trainer,
+        services: &'a Services,
+        launcher: &dyn Launcher,
+        observer: &'a dyn Observer,
+    ) -> Result<Self> {
+        let seats = |Entry { pairing, agents, .. }: Entry| agents.map(|agent| (agent, pairing.variant));
+        let needed: BTreeSet<(usize, usize)> = entries.flat_map(|entry| seats(plan.entries[entry])).collect();
+        let (mut ready, mut unplayable) = (BTreeMap::<usize, BTreeMap<usize, AgentSpec>>::new(), BTreeSet::new());
+        // One training at a time has every thread, and the progress bar to itself.
+        for (agent, variant) in needed {
+            match trainer.prepared(&plan.agents[agent], &plan.spec.variants[variant]) {
+                Err(error) if is_passed_over(plan, variant, &error) => drop(unplayable.insert(variant)),
+                trained => drop(ready.entry(variant).or_default().insert(agent, trained?)),
+            }
+        }
+        let playable: Vec<_> = ready.into_iter().filter(|(variant, _)| !unplayable.contains(variant)).collect();
+        let compiled = parallel::map(&playable, |(index, agents)| {
+            let variant = &plan.spec.variants[*index];
+            with_word!(variant.rules.geometry(), W => compile::<W>(plan, *index, agents, services, launcher))
+                .map_err(|error| error.context(&variant.id))
+        })?;
+        let (boards, warnings): (Vec<_>, Vec<_>) = compiled.into_iter().unzip();
+        if !services.cancel.is_requested() {
+            warnings.iter().flatten().for_each(|warning| observer.warned(warning));
+        }
+        let boards = playable.iter().map(|&(variant, _)| variant).zip(boards).collect();
+        Ok(Self { plan, boards, cancel: &services.cancel, observer })
+    }
+
+    /// Plays game number `game`. Returns nothing if it was cancelled.
+    pub fn play(&self, game: u64) -> Result<Option<Record<'a>>> {
+        let fixture = self.plan.fixture(game);
+        let variant = fixture.pairing.variant;
+        match self.boards.get(&variant).map(|board| board.play(self, game, &fixture)) {
+            Some(Err(error)) if !is_passed_over(self.plan, variant, &error) => {
+                Err(error.context(format!("game {game} of {}", self.plan.spec.variants[variant].id)))
+            }
+            Some(Ok(record)) => Ok(record),
+            _ => Ok(Some(self.unplayed(game, &fixture))),
+        }
+    }
+
+    /// The record of a game that has no moves and no result.
+    fn unplayed(&self, game: u64, fixture: &Fixture) -> Record<'a> {
+        let [first, second] = fixture.seats().map(|agent| Cow::from(&self.plan.agents[agent].name));
+        Record {
+            game,
+            variant: Cow::from(&self.plan.spec.variants[fixture.pairing.variant].id),
+            pair: fixture.pair,
+            first,
+            second,
+            winner: Winner::Draw,
+            termination: Termination::Unplayable,
+            plies: 0,
+            opening: fixture.opening + 1,
+            opening_plies: 0,
+            opening_choices: None,
+            fen: None,
+            moves: Cow::from(""),
+            check: 0,
+        }
+    }
+}
+
+/// A sweep or a design goes on without a rule set of its own making that cannot be played.
+fn is_passed_over(plan: &Plan, variant: usize, error: &Error) -> bool {
+    error.is_unplayable() && matches!(plan.spec.task, Task::Sweep(_) | Task::Design(_)) && variant > 0
+}
+
+/// One variant, compiled for the word that fits its board, with its openings.
+trait Board: Send + Sync {
+    fn play<'a>(&self, referee: &Referee<'a>, game: u64, fixture: &Fixture) -> Result<Option<Record<'a>>>;
+}
+
+struct Compiled<W> {
+    engine: Engine<W>,
+    /// Empty if the players draw their openings.
+    book: Vec<Opening<W>>,
+    /// By the agent's index in the plan, for those that have games to play here.
+    openers: HashMap<usize, Opener<W>>,
+}
+
+/// Prepares one variant and its `agents`. Returns a warning too, if its book has too few openings.
+fn compile<W: Word>(
+    plan: &Plan,
+    index: usize,
+    agents: &BTreeMap<usize, AgentSpec>,
+    services: &Services,
+    launcher: &dyn Launcher,
+) -> Result<(Box<dyn Board>, Option<String>)> {
+    let (variant, wanted) = (&plan.spec.variants[index], plan.openings(index));
+    let engine = Engine::<W>::new(&variant.rules);
+    let enter = |(&index, agent): (&usize, &AgentSpec)| {
+        Ok((index, Opener::new(agent, agent.enter(variant, &engine, services, launcher)?, &engine)?))
+    };
+    let openers = agents.iter().map(enter).collect::<Result<_>>()?;
+    let lines = plan.spec.books.get(index).into_iter().flatten().take(wanted as usize);
+    let book: Vec<Opening<W>> = lines.map(|line| book::parse(&engine, line)).collect::<Result<_>>()?;
+    let warning = (1..wanted).contains(&(book.len() as u64)).then(|| {
+        let needed = counted(wanted, if plan.spec.seats == Seats::Fixed { "game" } else { "pair" });
+        format!("{} has {} for {needed}, so they repeat", variant.id, counted(book.len() as u64, "opening"))
+    });
+    Ok((Box::new(Compiled { engine, book, openers }), warning))
+}
+
+impl<W: Word> Board for Compiled<W> {
+    fn play<'a>(&self, referee: &Referee<'a>, game: u64, fixture: &Fixture) -> Result<Option<Record<'a>>> {
+        let (engine, &Referee { plan, cancel, observer, .. }) = (&self.engine, referee);
+        let (number, opening, opening_choices) = if self.book.is_empty() {
+            let usual = openings::usual_plies(fixture.agents.map(|agent| &plan.agents[agent]));
+            let plies = plan.spec.opening_plies.unwrap_or(usual).min(plan.spec.max_plies);
+            let openers = fixture.openers.map(|agent| &self.openers[&agent]);
+            let (opening, choices) = openings::draw(
+                engine,
+                openers,
+                plies,
+                fixture.opening_seed,
+                fixture.pairing.opponent == Opponent::Itself,
+            )?;
+            (fixture.opening, Cow::Owned(opening), choices)
+        } else {
+            let number = fixture.opening % self.book.len() as u64;
+            (number, Cow::Borrowed(&self.book[number as usize]), None)
+        };
+        let agents = fixture.seats().map(|agent| &plan.agents[agent]);
+        // Agents take their seats in the order of the pairing, so that two games never wait for each other's engine.
+        let mut players = [0, 1].map(|place| {
+            self.openers[&fixture.agents[place]]
+                .entrant
+                .player(engine, fixture.seed.with((place ^ fixture.first) as u64))
+        });
+        let (mut history, mut legal) = (History::new(engine, opening.start), MoveList::default());
+        let mut text = String::with_capacity(1024);
+        let outcome = loop {
+            let ply = history.plies();
+            let player = &mut players[(ply % 2) ^ fixture.first];
+            legal.clear();
+            player.shortlist(engine, history.position(), &mut legal);
+            let mv = match opening.moves.get(ply) {
+                Some(mv) => mv,
+                None => match history.outcome(engine, &mut legal)? {
+                    Some(outcome) => break outcome,
+                    None if ply >= plan.spec.max_plies as usize => break Outcome::drawn(Termination::PlyCap),
+                    None if fixture.pairing.opponent == Opponent::Adjudicated
+                        && let Some(call) = adjudicate(engine.rules(), &history) =>
+                    {
+                        break call;
+                    }
+                    None => match player.choose(engine, &mut history, &legal) {
+                        Ok(index) => &legal[index],
+                        Err(_) if cancel.is_requested() => return Ok(None),
+                        Err(Fault::Error(error)) => return Err(error),
+                        Err(Fault::Forfeit(termination, reason)) => {
+                            let (name, fen) = (&agents[ply % 2].name, history.position().fen(engine.geometry()));
+                            observer.warned(&format!("{name} forfeits game {game} ({termination}) in {fen}: {reason}"));
+                            break Outcome::won(!history.position().turn, termination);
+                        }
+                    },
+                },
+            };
+            if cancel.is_requested() {
+                return Ok(None);
+            }
+            move_text::write(engine, history.position(), mv, &mut text);
+            text.push(' ');
+            history.push(engine, mv);
+        };
+        for (player, agent) in players.iter_mut().zip(fixture.agents) {
+            player.finish(outcome);
+            for warning in player.take_warnings() {
+                observer.warned(&format!("{}, in game {game}: {warning}", plan.agents[agent].name));
+            }
+        }
+        text.pop();
+        Ok(Some(Record {
+            winner: Winner::by_colour(outcome.winner(), opening.start.turn),
+            termination: outcome.termination(),
+            plies: history.plies() as u32,
+            opening: number + 1,
+            opening_plies: opening.moves.len() as u32,
+            opening_choices,
+            fen: (opening.start != engine.rules().start()).then(|| opening.start.fen(engine.geometry())),
+            moves: text.into(),
+            ..referee.unplayed(game, fixture)
+        }))
+    }
+}

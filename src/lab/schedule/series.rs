@@ -1,0 +1,27 @@
+//! Best-of series: another schedule picks the pairings, and each series stops once its lead cannot be caught.
+
+use super::{Budget, Scheduler, Step};
+use crate::lab::aggregate::Aggregator;
+use crate::lab::plan::{Pairing, Plan, Round};
+use crate::lab::record::Store;
+use crate::support::error::Result;
+
+pub struct Series(pub Box<dyn Scheduler>);
+
+impl Scheduler for Series {
+    fn fixed(&self, plan: &Plan) -> Vec<(Pairing, u64)> {
+        self.0.fixed(plan)
+    }
+
+    fn next(&mut self, plan: &mut Plan, statistics: &Aggregator, budget: Budget) -> Result<Option<Step>> {
+        self.0.next(plan, statistics, budget)
+    }
+
+    fn is_decided(&self, plan: &Plan, series: Round, store: &dyn Store) -> bool {
+        let half_points = |game| Some(store.get(game)?.winner.half_points(plan.fixture(game).first));
+        let results: Vec<u64> = plan.games(series).map_while(half_points).collect();
+        let played = results.len() as u64;
+        let lead = played.abs_diff(results.iter().sum());
+        lead > plan.spec.games_per_round() - played
+    }
+}

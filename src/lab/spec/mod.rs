@@ -1,0 +1,377 @@
+//! The specification of a run: all that the user asks for, whichever command or file it came from.
+
+/// Lets serde store a type as the text that people type for it, by `#[serde(try_from = "String", into = "String")]`.
+macro_rules! stored_as_text {
+    ($name:ident) => {
+        impl TryFrom<String> for $name {
+            type Error = String;
+
+            fn try_from(text: String) -> std::result::Result<Self, String> {
+                text.parse()
+            }
+        }
+
+        impl From<$name> for String {
+            fn from(value: $name) -> Self {
+                value.to_string()
+            }
+        }
+    };
+}
+pub(super) use stored_as_text;
+
+pub mod agent_file;
+mod goals;
+mod grid;
+mod mixtures;
+mod player;
+pub mod schema;
+
+pub use goals::{Goals, Meets, Relation, Want};
+pub use grid::{Best, Grid};
+pub use mixtures::Attribution;
+pub use player::Player;
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::metric::Pace;
+use super::openings::book::Book;
+use crate::game::config::{Document, Source, Table, Variant};
+use crate::support::error::{Error, Result};
+use crate::support::stats::sprt::Sprt;
+use crate::support::text::{listed, named_enum};
+
+pub const MAX_VARIANTS: usize = 1024;
+/// The schedule in which no agent meets another.
+pub const SELF_PLAY: &str = "self-play";
+
+named_enum! {
+    /// Who has which colour.
+    pub enum Seats {
+        /// Each opening is played from both seats.
+        Swapped = "swapped",
+        /// The agent listed earlier always has White.
+        Fixed = "fixed",
+    }
+}
+
+/// How many games are played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Size {
+    /// The default of `compare`. Nobody chose it, so a look at the results at this size is a planned one.
+    Usual,
+    /// The results so far choose the next games.
+    Adaptive,
+    /// This many pairs of games, or series, for each pairing.
+    Rounds(u64),
+}
+
+impl Size {
+    pub fn from_games(games: u64) -> Result<Self> {
+        if games == 0 || games % 2 == 1 {
+            let message = format!(
+                "the number of games must be even and at least 2, not {games}: each opening is played from both seats"
+            );
+            return Err(Error::input(message).help(format!("use {}", (games / 2).saturating_add(1).saturating_mul(2))));
+        }
+        Ok(Self::Rounds(games / 2))
+    }
+
+    pub fn rounds(self) -> Option<u64> {
+        if let Self::Rounds(rounds) = self { Some(rounds) } else { None }
+    }
+}
+
+/// The question that a run answers, with the settings that only that question has.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "command", rename_all = "kebab-case")]
+pub enum Task {
+    #[serde(rename = "run")]
+    Tournament { schedule: String, sprt: Option<Sprt> },
+    /// The variants are the baseline, then the subjects, then the mixtures of an attribution.
+    Compare {
+        subjects: usize,
+        /// One for each subject, or none.
+        attributions: Vec<Attribution>,
+        /// The report compares exact endings of up to this many pieces. 0 for none.
+        endgames: u32,
+    },
+    /// The variants are the baseline, then the points of the grid.
+    Sweep(Grid),
+    /// The first variant is the game as it is, and the first player is the one that the rules are for.
+    Design(Goals),
+    /// The first variant is the even game, and the first player is the strong one.
+    Handicap,
+}
+
+impl Task {
+    pub fn tournament(schedule: &str) -> Self {
+        Self::Tournament { schedule: schedule.into(), sprt: None }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Spec {
+    #[serde(flatten)]
+    pub task: Task,
+    pub name: String,
+    pub seed: u64,
+    pub size: Size,
+    /// With this, a round is a series of up to so many games in place of a pair.
+    pub best_of: Option<u64>,
+    /// The independent trainings that share a fixed number of games, for a player that trains.
+    pub replicates: u32,
+    pub seats: Seats,
+    /// Unless it is set, it depends on the pairing.
+    pub opening_plies: Option<u32>,
+    pub max_plies: u32,
+    pub pace: Pace,
+    /// The openings of each variant. Empty if the players draw them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub books: Vec<Book>,
+    pub players: Vec<Player>,
+    #[serde(with = "stored_variants")]
+    pub variants: Vec<Variant>,
+    /// What had to be read leniently in the user's files.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+    /// What a reader of the report should know about the method by which the games were played.
+    #[serde(skip)]
+    pub cautions: Vec<String>,
+}
+
+impl Spec {
+    /// TOML has no larger integer.
+    pub const MAX_SEED: u64 = i64::MAX as u64;
+    pub const MAX_BEST_OF: u64 = 9999;
+    pub const REPLICATES: u32 = 5;
+    /// With fewer than two trainings, the spread between them is unknown.
+    pub const REPLICATE_RANGE: RangeInclusive<u32> = 2..=100;
+
+    /// With the usual settings.
+    pub fn new(task: Task, name: String, variants: Vec<Variant>, players: Vec<Player>, size: Size) -> Self {
+        Self {
+            task,
+            name,
+            seed: 1,
+            size,
+            best_of: None,
+            replicates: Self::REPLICATES,
+            seats: Seats::Swapped,
+            opening_plies: None,
+            max_plies: 1000,
+            pace: Pace::default(),
+            books: Vec::new(),
+            players,
+            variants,
+            warnings: Vec::new(),
+            cautions: Vec::new(),
+        }
+    }
+
+    /// Compares each of `subjects` with `baseline`. One that shares the baseline's id gets another.
+    pub fn comparison(baseline: Variant, subjects: Vec<Variant>, players: Vec<Player>, endgames: u32) -> Result<Self> {
+        if subjects.is_empty() {
+            return Err(Error::input("a comparison needs a baseline and at least one more variant")
+                .help("list the baseline first"));
+        }
+        let task = Task::Compare { subjects: subjects.len(), attributions: Vec::new(), endgames };
+        let mut variants = vec![baseline];
+        for mut subject in subjects {
+            if subject.id == variants[0].id {
+                subject.id.push_str(if subject.rules == variants[0].rules { "-again" } else { "-changed" });
+            }
+            if variants.iter().any(|other| other.id == subject.id) {
+                return Err(Error::input(format!("two variants are named `{}`", subject.id))
+                    .help("list each once, or rename a file"));
+            }
+            variants.push(subject);
+        }
+        let name = format!("{} against {}", listed(variants[1..].iter().map(Variant::id), "and"), variants[0].id);
+        Ok(Self::new(task, name, variants, players, Size::Usual))
+    }
+
+    pub fn design(base: Variant, player: Player, goals: Goals) -> Self {
+        let name = format!("Designing from {}", base.id);
+        Self::new(Task::Design(goals), name, vec![base], vec![player], Size::Adaptive)
+    }
+
+    pub fn handicap(base: Variant, strong: Player, weak: Player) -> Self {
+        let name = format!("Odds for {} against {} in {}", strong.name, weak.name, base.id);
+        Self { seats: Seats::Fixed, ..Self::new(Task::Handicap, name, vec![base], vec![strong, weak], Size::Adaptive) }
+    }
+
+    /// Adds to a comparison the rule sets between the baseline and each subject.
+    pub fn attributed(mut self) -> Result<Self> {
+        if let Task::Compare { subjects, attributions, .. } = &mut self.task {
+            let mixed = (1..=*subjects).map(|subject| mixtures::mix(&mut self.variants, subject));
+            *attributions = mixed.collect::<Result<_>>()?;
+        }
+        if self.variants.len() > MAX_VARIANTS {
+            let message =
+                format!("attribution would play {} rule sets, and the limit is {MAX_VARIANTS}", self.variants.len());
+            return Err(Error::input(message).help("compare fewer variants at a time"));
+        }
+        Ok(self)
+    }
+
+    /// Whether it sets variants against a baseline, as `compare` and `sweep` do.
+    pub fn is_comparison(&self) -> bool {
+        matches!(self.task, Task::Compare { .. } | Task::Sweep(_))
+    }
+
+    /// Whether the scheduler finds variants of its own to play, as `design` and `handicap` do.
+    pub fn is_search(&self) -> bool {
+        matches!(self.task, Task::Design(_) | Task::Handicap)
+    }
+
+    /// Whether it is a tournament in which agents meet each other.
+    pub fn has_ratings(&self) -> bool {
+        matches!(&self.task, Task::Tournament { schedule, .. } if schedule != SELF_PLAY)
+    }
+
+    /// How many variants are compared with the first.
+    pub fn subjects(&self) -> usize {
+        if let Task::Compare { subjects, .. } = self.task { subjects } else { self.variants.len() - 1 }
+    }
+
+    pub fn attributions(&self) -> &[Attribution] {
+        if let Task::Compare { attributions, .. } = &self.task { attributions } else { &[] }
+    }
+
+    pub fn games_per_round(&self) -> u64 {
+        self.best_of.unwrap_or(2)
+    }
+
+    pub fn player_named(&self, name: &str) -> Option<usize> {
+        self.players.iter().position(|player| player.name == name)
+    }
+
+    /// The indices of the players, weakest first.
+    pub fn by_strength(&self) -> Vec<usize> {
+        let mut players: Vec<usize> = (0..self.players.len()).collect();
+        players.sort_by_key(|&player| self.players[player].strength());
+        players
+    }
+
+    /// Whether a report answers its questions for `player`: any that has a name, and the highest numbered level.
+    pub fn is_headline(&self, player: &Player) -> bool {
+        player.nodes.is_none() || self.players.iter().all(|other| other.nodes <= player.nodes)
+    }
+
+    /// Refuses players who cannot play one of the variants.
+    pub fn check_players(&self) -> Result<()> {
+        for player in &self.players {
+            for variant in &self.variants {
+                let context = || format!("{} cannot play {}", player.name, variant.id);
+                player.agent.check(&variant.rules).map_err(|error| error.context(context()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether its indices and counts fit together, which those of a damaged file may not.
+    pub fn is_consistent(&self) -> bool {
+        let (variants, players) = (self.variants.len(), self.players.len());
+        let fits_task = match &self.task {
+            Task::Tournament { sprt, .. } => sprt.is_none() || (players == 2 && self.best_of.is_none()),
+            Task::Compare { subjects, attributions, .. } => {
+                (1..variants).contains(subjects)
+                    && [0, *subjects].contains(&attributions.len())
+                    && attributions.iter().all(|attribution| attribution.is_consistent(variants))
+            }
+            Task::Sweep(grid) => grid.is_consistent(variants),
+            Task::Design(goals) => !goals.want.is_empty(),
+            Task::Handicap => players == 2,
+        };
+        fits_task
+            && variants.min(players) > 0
+            && (1..=Self::MAX_BEST_OF).contains(&self.games_per_round())
+            && Self::REPLICATE_RANGE.contains(&self.replicates)
+    }
+
+    /// The settings that every game of a run depends on. A stored run may grow or change in all the others.
+    pub fn identity(&self) -> toml::Table {
+        let mut table = toml::Table::try_from(self).unwrap_or_default();
+        let judges_by_pace = matches!(self.task, Task::Design(_));
+        table.retain(|key, _| !["size", "replicates"].contains(&key) && (key != "pace" || judges_by_pace));
+        table
+    }
+
+    /// How `asked` differs from this stored specification in more than a run may grow by, if it does.
+    pub fn mismatch(&self, asked: &Self) -> Option<String> {
+        let [stored_keys, asked_keys] = [self, asked].map(Self::identity);
+        let differs = |key: &str| stored_keys.get(key) != asked_keys.get(key);
+        if differs("command") {
+            return Some(format!("it is the work of `{}`", stored_keys.get("command")?.as_str()?));
+        }
+        // A search adds variants and players after those that it was given.
+        let has_room = |stored: usize, asked: usize| stored == asked || (stored > asked && self.is_search());
+        let is_same = |(a, b): (&Variant, &Variant)| a.id == b.id && a.rules.fingerprint == b.rules.fingerprint;
+        if !has_room(self.variants.len(), asked.variants.len())
+            || !self.variants.iter().zip(&asked.variants).all(is_same)
+        {
+            return Some("it differs in `variants`".into());
+        }
+        if self.is_comparison() {
+            let is_namesake =
+                |player: &&Player| self.players.iter().any(|old| old.name == player.name && old != *player);
+            if let Some(player) = asked.players.iter().find(is_namesake) {
+                return Some(format!("its player `{}` is another agent of that name", player.name));
+            }
+        } else if !has_room(self.players.len(), asked.players.len()) || !self.players.starts_with(&asked.players) {
+            return Some("it differs in `agents`".into());
+        }
+        let mut keys = stored_keys.keys().chain(asked_keys.keys());
+        let key = keys.find(|key| !["variants", "players"].contains(&key.as_str()) && differs(key))?;
+        Some(format!("it differs in `{key}`"))
+    }
+
+    /// `asked`, which has no mismatch with this, with the variants and players of this in their stored places.
+    pub fn continued_as(&self, mut asked: Self) -> Result<Self> {
+        let mut players = self.players.clone();
+        players.iter_mut().for_each(|player| player.is_asked = !self.is_comparison());
+        for player in asked.players {
+            // Only the command knows where a player's files are.
+            match self.player_named(&player.name) {
+                Some(index) => players[index] = player,
+                None => players.push(player),
+            }
+        }
+        if self.is_comparison() {
+            Player::check_roster(&players)?;
+        }
+        asked.variants.extend_from_slice(&self.variants[asked.variants.len()..]);
+        Ok(Self { players, ..asked })
+    }
+}
+
+/// Reads a stored table with the reader of the file that people write.
+fn read_stored<T>(table: &toml::Table, read: impl Fn(&Table) -> Result<T>) -> std::result::Result<T, String> {
+    Document::read(&Source::text("", table.to_string()), read).map_err(|error| error.message().to_owned())
+}
+
+/// A run stores each variant as a variant file that sets every switch.
+pub mod stored_variants {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use crate::game::config::Variant;
+    use crate::support::filesystem::FilePath;
+
+    pub fn serialize<S: Serializer>(variants: &[Variant], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(variants.iter().map(Variant::to_listed_table))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Variant>, D::Error> {
+        let tables = Vec::<toml::Table>::deserialize(deserializer)?;
+        tables.iter().map(read).collect::<Result<_, _>>().map_err(D::Error::custom)
+    }
+
+    pub fn read(table: &toml::Table) -> Result<Variant, String> {
+        super::read_stored(table, |table| Variant::from_table(table, &FilePath::default()))
+    }
+}

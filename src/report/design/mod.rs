@@ -1,0 +1,188 @@
+//! The report of a design.
+
+mod files;
+mod wording;
+
+use std::path::Path;
+
+use crate::game::config::Variant;
+use crate::lab::aggregate::Cell;
+use crate::lab::metric::Metric;
+use crate::lab::run::Findings;
+use crate::lab::schedule::design::{Contender, DesignFindings, Phase};
+use crate::lab::spec::{Player, Want};
+use crate::report::chart::{Axis, Chart, Dot, Scatter, ScatterPanel, palette};
+use crate::report::comparison::wording::{Shown, capitalised, titled};
+use crate::report::page::{GLOSSARY, Page};
+use crate::report::{Block, File, Report, Table};
+use crate::support::error::Result;
+use crate::support::stats::Estimate;
+use crate::support::text::{fixed, grouped, listed};
+use files::file_name;
+use wording::goal;
+
+pub struct DesignReport<'a> {
+    pub found: &'a DesignFindings,
+    pub findings: &'a Findings,
+}
+
+fn with_figures(first: &[&str], metrics: &[Metric]) -> Table {
+    let figures: Vec<String> = metrics.iter().map(|&metric| format!(">{}", titled(metric))).collect();
+    Table::new(&first.iter().copied().chain(figures.iter().map(String::as_str)).collect::<Vec<_>>())
+}
+
+impl DesignReport<'_> {
+    fn base(&self) -> &Variant {
+        &self.findings.spec.variants[0]
+    }
+
+    /// The player that the rules are for.
+    fn chosen(&self) -> &Player {
+        &self.findings.spec.players[0]
+    }
+
+    /// What each design does to the rest of the game.
+    fn side_effects(&self) -> Option<Table> {
+        const METRICS: [Metric; 4] = [Metric::DrawRate, Metric::FirstScore, Metric::Plies, Metric::Skill];
+        let mut table = with_figures(&["Rules"], &METRICS);
+        let designs = self
+            .ranked()
+            .filter(|(_, design)| !design.candidate.changes.is_empty())
+            .filter_map(|(rank, design)| Some((file_name(rank), &design.confirmed.as_ref()?.cell)));
+        let rows: Vec<(String, &Cell)> =
+            self.found.unchanged.iter().map(|cell| (self.base().id.clone(), cell)).chain(designs).collect();
+        for (name, cell) in &rows {
+            let rough =
+                |metric| cell.estimate(metric).map(|figure| Shown::of(metric).rough(figure.value)).unwrap_or_default();
+            table.row([name.clone()].into_iter().chain(METRICS.map(rough)));
+        }
+        (rows.len() > 1).then_some(table)
+    }
+
+    fn candidates_table(&self) -> Table {
+        let metrics: Vec<Metric> = self.found.goals.want.iter().map(|want| want.metric).collect();
+        let mut table = with_figures(&["Change", ">Size", "Played by", ">Games"], &metrics);
+        for (contender, phase) in &self.found.tried {
+            let flaw = contender.flaw.map(|flaw| format!(" ({})", wording::flaw(flaw))).unwrap_or_default();
+            let rough = |(want, figure): &(Want, Option<_>)| {
+                figure.map(|figure: Estimate| Shown::of(want.metric).rough(figure.value)).unwrap_or_default()
+            };
+            let about = [
+                contender.candidate.id().to_owned() + &flaw,
+                fixed(contender.candidate.size(), 2),
+                self.player(*phase),
+                grouped(contender.games),
+            ];
+            table.row(about.into_iter().chain(contender.readings.iter().map(rough)));
+        }
+        table
+    }
+
+    fn player(&self, phase: Phase) -> String {
+        if self.is_by_stand_in(phase) { "a cheaper player".into() } else { self.chosen().name.clone() }
+    }
+
+    fn is_by_stand_in(&self, phase: Phase) -> bool {
+        phase == Phase::Screen && self.found.screener.is_some()
+    }
+
+    fn trade_chart(&self) -> Chart {
+        let colour = |(contender, phase): &(Contender, Phase)| match contender.flaw {
+            Some(_) => palette::PURPLE,
+            None if self.is_by_stand_in(*phase) => palette::GREY,
+            None => palette::BLUE,
+        };
+        let panel = |(index, want): (usize, &Want)| {
+            let factor = Shown::of(want.metric).factor;
+            let raced = self.found.tried.iter().rev().filter_map(|tried @ (contender, _)| {
+                let name = if contender.candidate.changes.is_empty() { "now" } else { "" };
+                let at = (contender.candidate.size(), factor * contender.readings[index].1?.value);
+                Some(Dot { at, colour: colour(tried), name: name.into(), interval: None })
+            });
+            let confirmed = self.ranked().filter_map(|(rank, design)| {
+                let figure = design.figure(index).1?;
+                let (at, interval) = ((design.candidate.size(), factor * figure.value), [figure.low, figure.high]);
+                Some(Dot {
+                    at,
+                    colour: palette::VERMILION,
+                    name: rank.to_string(),
+                    interval: Some(interval.map(|end| factor * end)),
+                })
+            });
+            ScatterPanel {
+                y: Axis::new(capitalised(&goal(*want)), Shown::of(want.metric).sign, &[]),
+                band: want.range().map(|end| factor * end),
+                dots: raced.chain(confirmed).collect(),
+            }
+        };
+        let shows = |wanted| self.found.tried.iter().any(|tried| colour(tried) == wanted);
+        let raced = [
+            (format!("Raced by {}", self.chosen().name), palette::BLUE),
+            ("Estimated from a cheaper player".into(), palette::GREY),
+            ("Spoils the game".into(), palette::PURPLE),
+        ];
+        let legend = [("The goal".into(), Scatter::BAND), ("On fresh games".into(), palette::VERMILION)];
+        let plot = Scatter {
+            x: Axis::new("Size of the change", "", &[]),
+            panels: self.found.goals.want.iter().enumerate().map(panel).collect(),
+            legend: legend.into_iter().chain(raced.into_iter().filter(|(_, colour)| shows(*colour))).collect(),
+        };
+        let caption = "Each dot is a rule set. Its size is the number of switches changed, plus the share of turns in which it alters \
+                       or ends the play. A new board, start or goal counts as three switches.";
+        Chart::new("trade", "What each change buys", caption, plot)
+    }
+
+    fn page(&self) -> Page {
+        let mut page = Page::new(&self.findings.spec.name);
+        page.warnings(&self.findings.cautions);
+        page.paragraph(&self.goals());
+        page.answers(&[("", self.answer())]);
+        for (rank, design) in self.ranked() {
+            page.subheading(&format!("{rank}. {}", design.candidate.id()));
+            page.paragraph(&format!("{} The file is {}.", self.about(design).join(" "), file_name(rank)));
+        }
+        page.list(self.notes());
+        page.contents();
+        page.heading("Size against effect");
+        page.figure(self.trade_chart());
+        if let Some(table) = self.side_effects() {
+            page.heading("The rest of the game");
+            page.note("Rough figures, with no verdicts. `compare` gives them with intervals.");
+            page.table(&table);
+        }
+        page.heading("How this was found");
+        page.paragraph(&self.method());
+        page.note(GLOSSARY);
+        page.folded("Every rule set that raced", |page| {
+            page.note("These figures steered the race, and the best of them flatter themselves.");
+            page.table(&self.candidates_table());
+        });
+        if !self.found.unfelt.is_empty() {
+            let unfelt = listed(self.found.unfelt.iter().map(|candidate| candidate.id()), "and");
+            page.note(&format!("Not raced, since they changed nothing in the games of {}: {unfelt}.", self.base().id));
+        }
+        page
+    }
+}
+
+impl Report for DesignReport<'_> {
+    fn files(&self) -> Result<Vec<File>> {
+        Ok([vec![self.designs_csv()?, self.candidates_csv()?], self.variant_files()?, self.page().files()?].concat())
+    }
+
+    fn digest(&self, folder: &Path, _: Option<&str>) -> Vec<Block> {
+        let mut blocks = vec![Block::Paragraph(self.goals()), Block::Paragraph(self.answer())];
+        for (rank, design) in self.ranked() {
+            let file = folder.join(file_name(rank));
+            blocks.push(Block::Heading(format!("{rank}. {}: {}", design.candidate.id(), file.display())));
+            blocks.push(Block::List(self.about(design)));
+        }
+        blocks.extend(self.side_effects().map(Block::Table));
+        blocks.extend([Block::List(self.notes()), Block::Paragraph(self.method())]);
+        blocks
+    }
+
+    fn json(&self, _: Option<&str>) -> serde_json::Value {
+        self.to_json()
+    }
+}
