@@ -132,7 +132,7 @@ impl Outputs {
             }
             name = self.free_name(&name);
             let (theirs, ours) = (path.display(), self.folder.join(&name));
-            observer.warned(&format!("{theirs} is yours, and is left as it is: the new one is {}", ours.display()));
+            observer.warned(&format!("{theirs} may be yours, and is left as it is: the new one is {}", ours.display()));
         } else if self.lists(&name, UNKNOWN) && self.digest_of(&name).is_some_and(|found| found != digest) {
             self.set_aside(&name)?;
         }

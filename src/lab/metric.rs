@@ -21,6 +21,7 @@ named_enum! {
         EndgamePlies = "endgame_plies",
         PiecesAt40 = "pieces_at_40",
         PiecesAt80 = "pieces_at_80",
+        // The ways of ending stand together, from here to `PlyCapRate`.
         DrawRepetition = "draw_repetition",
         DrawEndgame = "draw_endgame",
         DrawKingMoves = "draw_king_moves",
@@ -79,7 +80,10 @@ impl Metric {
             Self::KingValue => Unit::Men,
             Self::LeadChanges => Unit::PerGame,
             Self::PiecesAt40 | Self::PiecesAt80 => Unit::Pieces,
-            _ => Unit::Share,
+            Self::DrawRate | Self::DecisiveRate | Self::FirstScore | Self::FinishRate => Unit::Share,
+            Self::ForcedShare | Self::ComebackRate | Self::WonOnMaterial | Self::PlyCapRate => Unit::Share,
+            Self::DrawRepetition | Self::DrawEndgame | Self::DrawKingMoves => Unit::Share,
+            Self::DrawNoCapture | Self::DrawStalemate => Unit::Share,
         }
     }
 
@@ -105,7 +109,7 @@ impl Metric {
         }
     }
 
-    /// Whether it counts one way of ending, and so is left out of a study where no game ended so.
+    /// Whether it counts one way of ending, and so is left out of a comparison where no game ended so.
     pub fn is_cause(self) -> bool {
         self >= Self::DrawRepetition && self <= Self::PlyCapRate
     }

@@ -25,8 +25,8 @@ use crate::support::text::counted;
 /// Plays the games of a plan, with every agent trained and started.
 pub struct Referee<'a> {
     plan: &'a Plan,
-    /// By variant. One that proved unplayable in training has none.
-    boards: BTreeMap<usize, Box<dyn Board>>,
+    /// A variant that proved unplayable in training has none.
+    by_variant: BTreeMap<usize, Box<dyn VariantReferee>>,
     pub cancel: &'a Cancel,
     pub observer: &'a dyn Observer,
 }
@@ -57,19 +57,19 @@ impl<'a> Referee<'a> {
             with_word!(variant.rules.geometry(), W => compile::<W>(plan, *index, agents, services, launcher))
                 .map_err(|error| error.context(&variant.id))
         })?;
-        let (boards, warnings): (Vec<_>, Vec<_>) = compiled.into_iter().unzip();
+        let (by_variant, warnings): (Vec<_>, Vec<_>) = compiled.into_iter().unzip();
         if !services.cancel.is_requested() {
             warnings.iter().flatten().for_each(|warning| observer.warned(warning));
         }
-        let boards = playable.iter().map(|&(variant, _)| variant).zip(boards).collect();
-        Ok(Self { plan, boards, cancel: &services.cancel, observer })
+        let by_variant = playable.iter().map(|&(variant, _)| variant).zip(by_variant).collect();
+        Ok(Self { plan, by_variant, cancel: &services.cancel, observer })
     }
 
     /// Plays game number `game`. Returns nothing if it was cancelled.
     pub fn play(&self, game: u64) -> Result<Option<Record<'a>>> {
         let fixture = self.plan.fixture(game);
         let variant = fixture.pairing.variant;
-        match self.boards.get(&variant).map(|board| board.play(self, game, &fixture)) {
+        match self.by_variant.get(&variant).map(|referee| referee.play(self, game, &fixture)) {
             Some(Err(error)) if !is_passed_over(self.plan, variant, &error) => {
                 Err(error.context(format!("game {game} of {}", self.plan.spec.variants[variant].id)))
             }
@@ -106,7 +106,7 @@ fn is_passed_over(plan: &Plan, variant: usize, error: &Error) -> bool {
 }
 
 /// One variant, compiled for the word that fits its board, with its openings.
-trait Board: Send + Sync {
+trait VariantReferee: Send + Sync {
     fn play<'a>(&self, referee: &Referee<'a>, game: u64, fixture: &Fixture) -> Result<Option<Record<'a>>>;
 }
 
@@ -125,7 +125,7 @@ fn compile<W: Word>(
     agents: &BTreeMap<usize, AgentSpec>,
     services: &Services,
     launcher: &dyn Launcher,
-) -> Result<(Box<dyn Board>, Option<String>)> {
+) -> Result<(Box<dyn VariantReferee>, Option<String>)> {
     let (variant, wanted) = (&plan.spec.variants[index], plan.openings(index));
     let engine = Engine::<W>::new(&variant.rules);
     let enter = |(&index, agent): (&usize, &AgentSpec)| {
@@ -141,7 +141,7 @@ fn compile<W: Word>(
     Ok((Box::new(Compiled { engine, book, openers }), warning))
 }
 
-impl<W: Word> Board for Compiled<W> {
+impl<W: Word> VariantReferee for Compiled<W> {
     fn play<'a>(&self, referee: &Referee<'a>, game: u64, fixture: &Fixture) -> Result<Option<Record<'a>>> {
         let (engine, &Referee { plan, cancel, observer, .. }) = (&self.engine, referee);
         let (number, opening, opening_choices) = if self.book.is_empty() {

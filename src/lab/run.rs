@@ -112,7 +112,7 @@ impl Run {
             host.set_deadline(timer.deadline(&self.plan.spec));
             self.play_planned(host, &mut trainer, observer, &mut |plan| save(plan).map(|()| timer.start_playing()))?;
             // The results of one shard say too little to choose games by.
-            if self.shard.is_some() {
+            if self.shard.is_some() || self.is_over {
                 return Ok(());
             }
             timer.start_reading();
@@ -121,8 +121,11 @@ impl Run {
 
             let budget = timer.budget(&self.plan);
             let Some(step) = self.scheduler.next(&mut self.plan, &self.statistics, budget)? else { return Ok(()) };
-            let batch = self.plan.batch_for(step.targets).filter(|batch| self.plan.check_room(batch).is_ok());
-            let Some(batch) = batch else { return Ok(()) };
+            let Some(batch) = self.plan.batch_for(step.targets) else { return Ok(()) };
+            if let Err(error) = self.plan.check_room(&batch) {
+                observer.warned(&format!("the run stops here, since {}", error.message()));
+                return Ok(());
+            }
             forecast = step.forecast.rounded();
             self.plan.push(Batch { forecast: Some(forecast), ..batch })?;
             if !step.purpose.is_empty() {
@@ -184,7 +187,7 @@ impl Run {
     pub fn findings(&mut self, services: &Services) -> Result<Findings> {
         self.statistics.read(&self.plan, &*self.store, &services.cancel)?;
         let (plan, statistics, left) = (&self.plan, &self.statistics, self.all_games_left());
-        let share = self.shard.map(|shard| format!("This is only share {shard} of the run."));
+        let share = self.shard.map(|shard| format!("This is only share {shard} of the run. `merge` joins the shares."));
         // An adaptive run has no size to fall short of.
         let rest = (left > 0 && plan.spec.size != Size::Adaptive)
             .then(|| format!("This run is incomplete: {} of its games are still to be played.", grouped(left)));

@@ -216,9 +216,19 @@ fn is_older_sweep(folder: &Path) -> bool {
     folder.join("confirmation").is_dir() && read_table(&folder.join(MANIFEST)).is_ok_and(is_sweep)
 }
 
+/// These formats did not say which rules are assumed, but the built-in of the same name does.
+fn with_assumptions(variant: Variant) -> Variant {
+    match Variant::built_in(&variant.id) {
+        Ok(built_in) => variant.with_assumptions_of(&built_in),
+        Err(_) => variant,
+    }
+}
+
 fn read_brief(path: &Path) -> Result<(Manifest, Plan)> {
     let Brief { seed, variant, task } = deserialize(read_table(path)?, path)?;
-    let base = stored_variants::read(&variant).map_err(|fault| Error::input(fault).context(path.display()))?;
+    let base = stored_variants::read(&variant)
+        .map(with_assumptions)
+        .map_err(|fault| Error::input(fault).context(path.display()))?;
     let spec = match task {
         BriefTask::Design { goals, players, pace, within } => {
             Spec { pace: Pace { seconds_a_ply: pace, within_minutes: within }, ..Spec::design(base, *players, goals) }
@@ -314,7 +324,13 @@ impl OldRun {
             max_plies: self.max_plies,
             books: self.openings,
             cautions: has_even_openings.then(|| EVEN_OPENINGS.into()).into_iter().collect(),
-            ..Spec::new(task, self.name, self.variants, self.agents, Size::Rounds(rounds))
+            ..Spec::new(
+                task,
+                self.name,
+                self.variants.into_iter().map(with_assumptions).collect(),
+                self.agents,
+                Size::Rounds(rounds),
+            )
         };
         match self.compare {
             Some(comparison) => comparison.into_plan(spec, self.amendments, rounds),

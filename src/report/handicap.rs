@@ -10,7 +10,7 @@ use crate::lab::run::Findings;
 use crate::lab::schedule::handicap::{HandicapFindings, Odds, Rung, STRONG, TOLERANCE, men};
 use crate::lab::spec::Meets;
 use crate::report::chart::{Axis, Chart, Group, Interval, Intervals, palette};
-use crate::report::comparison::wording::{capitalised, described};
+use crate::report::comparison::wording::{assumed_rules_of, capitalised, described};
 use crate::report::csv_file::Rows;
 use crate::report::diagram::Diagram;
 use crate::report::format::{columns, merged, percent, percent_with_interval};
@@ -162,8 +162,9 @@ impl HandicapReport<'_> {
         )
     }
 
-    fn cut_off(&self) -> Vec<String> {
-        (!self.findings.is_complete).then(|| CUT_OFF.to_owned()).into_iter().collect()
+    fn notes(&self) -> Vec<String> {
+        let cut_off = (!self.findings.is_complete && self.found.forfeits == 0).then(|| CUT_OFF.to_owned());
+        cut_off.into_iter().chain(assumed_rules_of(&self.findings.spec.variants[0])).collect()
     }
 }
 
@@ -171,7 +172,7 @@ impl Report for HandicapReport<'_> {
     fn files(&self) -> Result<Vec<File>> {
         let (base, mut files) = (&self.findings.spec.variants[0], vec![self.ladder_csv()?]);
         let mut page = Page::new(&self.findings.spec.name);
-        page.warnings(&[self.cut_off(), self.findings.cautions.clone()].concat());
+        page.warnings(&[self.notes(), self.findings.cautions.clone()].concat());
         page.answers(&[("", self.answer().join(" "))]);
         if let Some(best) = &self.found.best {
             let seats = format!(
@@ -199,7 +200,7 @@ impl Report for HandicapReport<'_> {
         let mut blocks = vec![Block::Paragraph(self.answer().join(" "))];
         blocks.extend(self.diagram().map(Block::Drawing));
         blocks.extend(self.ladder_table().map(Block::Table));
-        blocks.extend([Block::List(self.cut_off()), Block::Paragraph(self.caveat())]);
+        blocks.extend([Block::List(self.notes()), Block::Paragraph(self.caveat())]);
         blocks.extend(
             self.found.best.as_ref().map(|_| Block::Heading(format!("Rules: {}", folder.join(VARIANT_FILE).display()))),
         );

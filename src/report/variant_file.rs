@@ -7,12 +7,10 @@ use crate::report::comparison::wording::capitalised;
 use crate::support::error::Result;
 use crate::support::text::{inline_toml, printable};
 
-/// `variant`, which was made from `base`, with `notes` at its head. It extends `base` if that is a
-/// built-in, and otherwise the defaults, so that it can be moved anywhere.
+/// `variant`, which was made from `base`, with `notes` at its head. It extends the built-in that `base` is named
+/// after, or else the defaults, so that it can be moved anywhere.
 pub fn variant_file(name: &str, notes: &[String], variant: &Variant, base: &Variant) -> Result<String> {
-    let built_in = VARIANTS.find(&base.id).map(|(id, _)| Variant::built_in(id)).transpose()?;
-    let parent =
-        built_in.filter(|parent| parent.rules == base.rules).map_or_else(|| Variant::built_in("international"), Ok)?;
+    let parent = Variant::built_in(VARIANTS.find(&base.id).map_or("international", |(id, _)| id))?;
     Ok(file_extending(&parent, name, notes, &variant.clone().with_assumptions_of(base)))
 }
 

@@ -192,8 +192,10 @@ fn a_finding_says_when_it_rests_on_assumed_rules() {
         serde_json::from_str::<serde_json::Value>(&printed).unwrap()["answers"][0].clone()
     };
     let garden = decisive("giant-flying-kings --against giant");
-    contains_all(garden["text"].as_str().unwrap(), &["rests on assumed rules", "the source of giant does not state"]);
+    contains_all(garden["text"].as_str().unwrap(), &["rests on assumed rules", "giant only assumes"]);
     assert!(garden["assumed"].as_array().unwrap().iter().any(|key| key == "draw.repetitions"), "{garden}");
+
+    assert!(garden["assumed"].as_array().unwrap().iter().all(|key| key != "draw.blocked"), "{garden}");
 
     let stated = decisive("stated.toml --against stated.toml --set kings.flying=true");
     assert!(!stated["text"].as_str().unwrap().contains("assumed"), "{stated}");

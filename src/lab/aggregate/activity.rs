@@ -85,7 +85,7 @@ impl ActivitySums {
     }
 
     /// Nothing if there were no games.
-    pub fn activity(&self, variant: &str, trial: &Trial, level: &str) -> Option<Activity> {
+    pub fn activity(&self, variant: &str, trial: &SwitchTrial, level: &str) -> Option<Activity> {
         (!self.games.is_empty()).then(|| Activity {
             variant: variant.to_owned(),
             against: trial.against.clone(),
@@ -101,7 +101,7 @@ impl ActivitySums {
 }
 
 /// A variant with one switch as another has it.
-pub struct Trial {
+pub struct SwitchTrial {
     /// The id of that other.
     against: String,
     switch: &'static str,
@@ -110,7 +110,7 @@ pub struct Trial {
 
 /// For the baseline of a comparison, a trial for each switch in which a subject differs, and the reverse for a subject.
 /// A change of board cannot be tried on the same moves, and nor can one that contradicts the other switches.
-pub fn trials(spec: &Spec, index: usize) -> Vec<Trial> {
+pub fn trials(spec: &Spec, index: usize) -> Vec<SwitchTrial> {
     let others = match spec.task {
         Task::Compare { subjects, .. } if index == 0 => &spec.variants[1..=subjects],
         Task::Compare { subjects, .. } if index <= subjects => &spec.variants[..1],
@@ -123,7 +123,7 @@ pub fn trials(spec: &Spec, index: usize) -> Vec<Trial> {
             let mut changed = variant.rules.resolved().clone();
             (switch.copy)(&mut changed, other.rules.resolved());
             let rules = Variant::from_switches(&variant.id, changed).ok();
-            trials.extend(rules.map(|rules| Trial { against: other.id.clone(), switch: switch.key, rules }));
+            trials.extend(rules.map(|rules| SwitchTrial { against: other.id.clone(), switch: switch.key, rules }));
         }
     }
     trials

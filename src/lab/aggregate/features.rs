@@ -80,6 +80,7 @@ impl Features {
         let (mut choices, mut forced, mut turns) = (0.0, 0.0, 0.0);
         let history = replay(engine, record, |history, legal, mv| {
             also(history, legal, mv);
+            // A draw counter that has not simply run down by one has started again.
             if history.counters().plies_left() + 1 != plies_left {
                 count_began = history.plies();
             }

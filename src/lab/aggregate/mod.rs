@@ -29,7 +29,7 @@ use crate::support::cancel::Cancel;
 use crate::support::error::Result;
 use crate::support::rng::Seed;
 use crate::support::text::{Named, counted, grouped, listed};
-use activity::{ActivitySums, Shadows, Trial};
+use activity::{ActivitySums, Shadows, SwitchTrial};
 use cell::CellSums;
 use features::Features;
 use outcomes::{Material, OutcomeSums};
@@ -48,7 +48,7 @@ struct Examined {
 
 type Examiner = Box<dyn Fn(&Record, Opponent) -> Result<Examined> + Send + Sync>;
 
-fn examiner<W: Word>(variant: &Variant, trials: &[Trial], pace: Pace) -> Examiner {
+fn examiner<W: Word>(variant: &Variant, trials: &[SwitchTrial], pace: Pace) -> Examiner {
     let engine = Engine::<W>::new(&variant.rules);
     let others: Vec<Engine<W>> = trials.iter().map(|trial| Engine::new(&trial.rules.rules)).collect();
     Box::new(move |record, opponent| {
@@ -70,7 +70,7 @@ fn examiner<W: Word>(variant: &Variant, trials: &[Trial], pace: Pace) -> Examine
 struct VariantSums {
     examiner: Examiner,
     /// The switches that its games are tried with the other way.
-    trials: Vec<Trial>,
+    trials: Vec<SwitchTrial>,
     outcomes: OutcomeSums,
     /// The cluster that `outcomes` has open, and whether that holds only copies.
     cluster: (u64, bool),
@@ -271,7 +271,7 @@ impl Aggregator {
             for player in plan.spec.by_strength() {
                 let cell = self.cells.get(&(Stage::Main, index, player)).filter(|cell| cell.is_fair_sample());
                 let tried = cell.into_iter().flat_map(|cell| &cell.activity).zip(&sums.trials);
-                let of_trial = |(sums, trial): (&ActivitySums, &Trial)| {
+                let of_trial = |(sums, trial): (&ActivitySums, &SwitchTrial)| {
                     sums.activity(&variant.id, trial, &plan.spec.players[player].name)
                 };
                 activity.extend(tried.filter_map(of_trial));

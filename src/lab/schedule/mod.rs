@@ -40,7 +40,7 @@ pub trait Scheduler: Send {
         Vec::new()
     }
 
-    /// What to play next, once all the planned games are in `statistics`. Nothing ends the run.
+    /// What to play next, once all the planned games are in `statistics`. `None` ends the run.
     /// It may enter new variants and players in the plan, and leaves the batches to the run.
     fn next(&mut self, _plan: &mut Plan, _statistics: &Aggregator, _budget: Budget) -> Result<Option<Step>> {
         Ok(None)

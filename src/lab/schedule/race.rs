@@ -28,7 +28,7 @@ pub struct Race<'a> {
 
 /// An entrant that may still win, and the pairs that it has had.
 #[derive(Clone, Copy)]
-pub struct Runner {
+pub struct Contestant {
     pub variant: usize,
     pub pairs: u64,
 }
@@ -52,17 +52,24 @@ impl Race<'_> {
 
     /// `ranked` has the best first. `is_over` is told how many rounds have followed the first.
     /// Nothing once it is over, or no round fits.
-    pub fn next_round(&self, ranked: &[Runner], so_far: RaceSoFar, is_over: impl Fn(u32) -> bool) -> Option<Targets> {
+    pub fn next_round(
+        &self,
+        ranked: &[Contestant],
+        so_far: RaceSoFar,
+        is_over: impl Fn(u32) -> bool,
+    ) -> Option<Targets> {
         let RaceSoFar { entrants, first_pairs, most_pairs } = so_far;
         let round = (most_pairs / first_pairs).max(1).ilog2();
         let leaders = |round: u32| ranked.iter().take((entrants >> round).max(LEADERS));
         // One that was dropped comes back if those that stayed have fallen behind it.
-        let behind: Vec<usize> =
-            leaders(round).filter(|runner| runner.pairs < most_pairs).map(|runner| runner.variant).collect();
+        let behind: Vec<usize> = leaders(round)
+            .filter(|contestant| contestant.pairs < most_pairs)
+            .map(|contestant| contestant.variant)
+            .collect();
         let targets = match (behind.is_empty(), is_over(round)) {
             (false, _) => self.targets(&behind, most_pairs, round == 0),
             (true, false) => self.targets(
-                &leaders(round + 1).map(|runner| runner.variant).collect::<Vec<_>>(),
+                &leaders(round + 1).map(|contestant| contestant.variant).collect::<Vec<_>>(),
                 2 * most_pairs,
                 false,
             ),

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::{Details, Scheduler};
+use super::{Budget, Details, Scheduler, Step};
 use crate::lab::aggregate::Aggregator;
 use crate::lab::plan::{Pairing, Plan};
 use crate::lab::record::Store;
@@ -45,6 +45,10 @@ impl SequentialTest {
 impl Scheduler for SequentialTest {
     fn fixed(&self, plan: &Plan) -> Vec<(Pairing, u64)> {
         self.pairings.fixed(plan)
+    }
+
+    fn next(&mut self, plan: &mut Plan, statistics: &Aggregator, budget: Budget) -> Result<Option<Step>> {
+        self.pairings.next(plan, statistics, budget)
     }
 
     /// Takes the pairs that are ready, up to the first gap or the verdict.

@@ -1,6 +1,6 @@
 //! Each scheduler, driven by the run loop in memory on small boards.
 
-use super::race::{Race, RaceLimits, RaceSoFar, Runner};
+use super::race::{Contestant, Race, RaceLimits, RaceSoFar};
 use super::*;
 use crate::game::config::{Source, Variant};
 use crate::game::history::Termination;
@@ -153,7 +153,7 @@ fn a_race_halves_its_field_and_lets_a_dropped_entrant_catch_up() {
             limits: RaceLimits { first_part: 0.5, later_part: 0.5, most_first_pairs: 10 },
             games: &games,
         };
-        let ranked: Vec<Runner> = (0..).zip(pairs).map(|(variant, pairs)| Runner { variant, pairs }).collect();
+        let ranked: Vec<Contestant> = (0..).zip(pairs).map(|(variant, pairs)| Contestant { variant, pairs }).collect();
         let so_far = RaceSoFar { entrants: 8, first_pairs: 10, most_pairs: pairs.into_iter().max().unwrap() };
         let targets = race.next_round(&ranked, so_far, |_| is_over)?;
         Some(targets.into_iter().map(|(pairing, pairs)| (pairing.replicate, pairs)).collect::<Vec<_>>())

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::analysis::{self, Analysis, Difference, Reversal};
 use super::attribution::{self, Split};
 use crate::game::config::Variant;
-use crate::game::rules::{self, Role, SWITCHES, Switch};
+use crate::game::rules::{self, SWITCHES, Switch};
 use crate::lab::aggregate::Cell;
 use crate::lab::metric::Metric;
 use crate::lab::spec::Player;
@@ -149,10 +149,10 @@ fn assumption(variant: &Variant, cell: &Cell, other: &Variant) -> Option<Assumpt
     let games_ended = if games_ended >= NOTABLE_SHARE { games_ended } else { 0.0 };
     let changes = rules::differences(&variant.rules, &other.rules);
     let differs = |key| changes.iter().any(|change| change.switch.key == key && change.inert.is_none());
-    let matters = |switch: &&Switch| match switch.role() {
-        Role::Draws if games_ended > 0.0 => ended_by(switch.key).is_some(),
-        Role::Draws => differs(switch.key),
-        _ => true,
+    let matters = |switch: &&Switch| match DRAW_RULES.iter().any(|(rule, _)| *rule == switch.key) {
+        true if games_ended > 0.0 => ended_by(switch.key).is_some(),
+        true => differs(switch.key),
+        false => true,
     };
     let keys: Vec<&str> = assumed.into_iter().filter(matters).map(|switch| switch.key).collect();
     (!keys.is_empty()).then(|| Assumption { variant: variant.id.clone(), keys, games_ended })

@@ -6,7 +6,7 @@ pub mod palette;
 mod rows;
 
 pub use axes::{Axis, Dot, Ladder, Line, Lines, Mark, Marked, Scatter, ScatterPanel};
-pub use rows::{Bars, Cell, Group, Heat, Interval, Intervals, Panel};
+pub use rows::{Bars, Cell, Group, HeatMap, Interval, Intervals, Panel};
 
 use crate::support::error::Result;
 use canvas::{Canvas, Text};
@@ -81,7 +81,7 @@ mod tests {
         let intervals = Intervals { groups, axis: Some(Axis::new("", "", &[])), reference: None, legend: Vec::new() };
         let rows = (0..1000).map(|_| ("row".into(), vec![None])).collect();
         let panels = vec![Panel { title: String::new(), columns: vec!["column".into()], rows }];
-        let heat = Heat { row_axis: String::new(), column_axis: String::new(), panels, key: Vec::new() };
+        let heat = HeatMap { row_axis: String::new(), column_axis: String::new(), panels, key: Vec::new() };
         for chart in [Chart::new("", "", "", intervals), Chart::new("", "", "", heat)] {
             assert!((MAX_HEIGHT..MAX_HEIGHT + 500).contains(&chart.lay_out(WIDE).y));
         }

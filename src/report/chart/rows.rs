@@ -146,7 +146,7 @@ pub struct Panel {
 }
 
 /// A heat map: grids of shaded cells, each with its figure.
-pub struct Heat {
+pub struct HeatMap {
     pub row_axis: String,
     pub column_axis: String,
     pub panels: Vec<Panel>,
@@ -154,7 +154,7 @@ pub struct Heat {
     pub key: Vec<(String, f64)>,
 }
 
-impl Plot for Heat {
+impl Plot for HeatMap {
     fn draw(&self, canvas: &mut Canvas) {
         canvas.swatches(
             &self.key.iter().map(|(name, strength)| (name.clone(), palette::shade(*strength))).collect::<Vec<_>>(),
@@ -167,7 +167,7 @@ impl Plot for Heat {
     }
 }
 
-impl Heat {
+impl HeatMap {
     /// Columns that do not fit with their figures go on in a block below.
     fn draw_panel(&self, panel: &Panel, canvas: &mut Canvas) {
         let names = panel.rows.iter().map(|(name, _)| name).chain([&self.row_axis]);

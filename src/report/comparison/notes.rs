@@ -42,7 +42,7 @@ impl ComparisonReport<'_> {
         Some(match command {
             Some(command) => format!("To settle what is open, on two cores: {command} {flag}"),
             None => format!(
-                "To settle what is open, run the same command with {flag}, and without any --games. That is for two cores."
+                "To settle what is open, run the comparison again on this folder, with {flag} and without --games or --shard. That is for two cores."
             ),
         })
     }

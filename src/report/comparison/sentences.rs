@@ -2,7 +2,7 @@
 
 use super::ComparisonReport;
 use super::wording::{Shown, capitalised, terms, whom};
-use crate::game::rules::Switch;
+use crate::game::rules::{self, Switch};
 use crate::lab::aggregate::NO_GAMES;
 use crate::lab::metric::Metric;
 use crate::lab::spec::Player;
@@ -41,7 +41,8 @@ impl ComparisonReport<'_> {
         let (id, baseline) = (subject.id(), self.baseline());
         let words = |is_inert: bool| -> Vec<String> {
             let changes = subject.changes.iter().filter(|change| change.inert.is_some() == is_inert);
-            changes.map(|change| change.switch.words(&subject.variant.rules)).collect()
+            let words = |change: &rules::Difference| change.switch.words(&subject.variant.rules);
+            changes.map(|change| subject.variant.marked(&[change.switch.key], &words(change))).collect()
         };
         match (words(false), words(true)) {
             (real, _) if !real.is_empty() => format!("In {id}, unlike {baseline}, {}.", real.join("; ")),
@@ -92,7 +93,7 @@ impl ComparisonReport<'_> {
         }
         if metric == Metric::DecisiveRate {
             sentences.extend(assumed_rules(subject.assumptions(&level.name)));
-        } else if difference.is_sure() {
+        } else if answer != Answer::Open {
             sentences.extend(assumed_too(subject, level));
         }
         sentences.join(" ")
@@ -238,10 +239,10 @@ impl ComparisonReport<'_> {
 /// Names the assumed rules behind a finding.
 pub fn assumed_rules(assumptions: &[Assumption]) -> Option<String> {
     let clause = |Assumption { variant, keys, games_ended }: &Assumption| {
-        let unstated = format!("the source of {variant} does not state {}", listed(keys, "or"));
+        let assumed = format!("{variant} only assumes {}", listed(keys, "and"));
         match Shown::of(Metric::DrawRate).rough(*games_ended) {
-            share if *games_ended > 0.0 => format!("{unstated}, and assumed draw rules end {share} of its games"),
-            _ => unstated,
+            share if *games_ended > 0.0 => format!("{assumed}, and its assumed draw rules end {share} of its games"),
+            _ => assumed,
         }
     };
     let clauses: Vec<String> = assumptions.iter().map(clause).collect();

@@ -9,7 +9,7 @@ use super::wording::{Shown, ranked, terms, titled};
 use crate::lab::metric::Metric;
 use crate::lab::spec::Best;
 use crate::lab::statistics::{Confirmation, Point, Ranking};
-use crate::report::chart::{Axis, Cell, Chart, Group, Heat, Intervals, Panel, palette};
+use crate::report::chart::{Axis, Cell, Chart, Group, HeatMap, Intervals, Panel, palette};
 use crate::report::csv_file::{Rows, name_cell};
 use crate::report::format::columns;
 use crate::report::page::Page;
@@ -209,6 +209,6 @@ fn heat_map(Ranking { grid, points, .. }: &Ranking) -> Chart {
         "sweep",
         format!("{} across the grid", terms(grid.metric).0),
         caption,
-        Heat { row_axis, column_axis, panels, key },
+        HeatMap { row_axis, column_axis, panels, key },
     )
 }

@@ -1,11 +1,13 @@
 //! Metrics in the words and units that a draughts player would use.
 
+use crate::game::config::Variant;
+use crate::game::config::switch::abridged;
 use crate::lab::metric::{Metric, Unit};
 use crate::lab::spec::Player;
 use crate::players::agents::{AgentSpec, Kind, Strategy};
 use crate::report::format::signed;
 use crate::support::stats::Estimate;
-use crate::support::text::{Named, fixed, grouped, shortened};
+use crate::support::text::{Named, fixed, grouped, listed, shortened};
 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
@@ -33,6 +35,15 @@ pub fn described(name: &str, agent: &AgentSpec) -> String {
 /// A level in a table or a chart.
 pub fn label(level: &Player) -> String {
     level.nodes.map_or_else(|| shortened(&level.name, 24), |nodes| format!("{} nodes", grouped(nodes)))
+}
+
+/// For a report whose every figure comes from `variant` or from small changes to it.
+pub fn assumed_rules_of(variant: &Variant) -> Option<String> {
+    let names = abridged(&variant.assumed).into_iter();
+    let names = names.map(|name| if name.contains('.') { name.to_owned() } else { format!("its [{name}] rules") });
+    let sentence =
+        || format!("These figures rest on assumed rules: {} only assumes {}.", variant.id, listed(names, "and"));
+    (!variant.assumed.is_empty()).then(sentence)
 }
 
 /// A place in a ranking.

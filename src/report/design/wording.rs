@@ -5,7 +5,7 @@ use crate::lab::aggregate::Cell;
 use crate::lab::metric::Metric;
 use crate::lab::schedule::design::{Candidate, Flaw, Phase, Recommendation};
 use crate::lab::spec::{Meets, Relation, Want};
-use crate::report::comparison::wording::{Shown, capitalised, described, terms};
+use crate::report::comparison::wording::{Shown, assumed_rules_of, capitalised, described, terms};
 use crate::support::text::{counted, fixed, grouped, listed};
 
 /// A design is said to bring more draws if their share rises by this much.
@@ -137,6 +137,7 @@ impl DesignReport<'_> {
         });
         let lift = (!found.refused.is_empty()).then(|| "--allow-hollow lets such rules win.".to_owned());
         let further = match found.designs.first().filter(|best| best.confirmed.is_some()).map(Recommendation::meets) {
+            None if found.has_forfeits() => None,
             _ if !self.findings.is_complete => Some(crate::report::CUT_OFF),
             Some(Meets::Unclear) => Some("Running it again with --time, such as --time 10m, adds fresh games."),
             Some(Meets::No) => {
@@ -151,8 +152,14 @@ impl DesignReport<'_> {
                 limit.target
             )
         });
-        let skipped = found.skipped.iter().map(|(id, failure)| format!("Skipped: {id}, since {}.", failure.reason()));
-        skipped.chain(refused).chain(lift).chain(most_games).chain(further.map(String::from)).collect()
+        let skipped = found.skipped.iter().map(|(id, failure)| format!("Skipped `{id}`, since {}.", failure.reason()));
+        skipped
+            .chain(refused)
+            .chain(assumed_rules_of(self.base()))
+            .chain(lift)
+            .chain(most_games)
+            .chain(further.map(String::from))
+            .collect()
     }
 
     pub(super) fn method(&self) -> String {
@@ -173,6 +180,9 @@ impl DesignReport<'_> {
             None => format!("{tried} raced over {} games", games(Phase::Screen)),
         };
         let dropped = if found.tried.len() > 1 { " A smaller change may exist that the race dropped." } else { "" };
+        if found.games.get(&Phase::Confirm).is_none_or(|&games| games == 0) {
+            return format!("{race}.");
+        }
         format!(
             "{race}. The verdicts rest on {} fresh games alone, and the chance that any of their ranges misses is held to 1 in 20. \
              They describe {}, and say nothing certain about people.{dropped}",

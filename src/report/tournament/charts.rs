@@ -5,7 +5,7 @@ use crate::game::history::Termination;
 use crate::lab::aggregate::Outcomes;
 use crate::lab::aggregate::VariantResult;
 use crate::report::chart::palette::{self, Colour};
-use crate::report::chart::{Axis, Bars, Cell, Chart, Group, Heat, Interval, Intervals, Line, Lines, Panel};
+use crate::report::chart::{Axis, Bars, Cell, Chart, Group, HeatMap, Interval, Intervals, Line, Lines, Panel};
 use crate::report::format::signed;
 use crate::support::text::Named;
 
@@ -64,7 +64,7 @@ impl TournamentReport<'_> {
         };
         let key = [("0%", -1.0), ("25%", -0.5), ("50%", 0.0), ("75%", 0.5), ("100%", 1.0)]
             .map(|(name, strength)| (name.into(), strength));
-        let plot = Heat {
+        let plot = HeatMap {
             row_axis: "Agent".into(),
             column_axis: "Opponent".into(),
             panels: self.sections.iter().map(panel).collect(),

@@ -26,7 +26,7 @@ const MOST_PAIRS: u64 = 20_000;
 const FEWEST_TRAININGS: u32 = 4;
 const MOST_TRAININGS: u32 = 12;
 
-pub struct Confirmation<'a> {
+pub struct Finals<'a> {
     pub evidence: &'a Evidence<'a>,
     /// The finalists in their order, by the indices of their variants.
     pub queue: Vec<usize>,
@@ -36,7 +36,7 @@ fn self_play(variant: usize) -> Pairing {
     Pairing { stage: Stage::Confirm, ..Pairing::new(variant, CHOSEN, Opponent::Itself) }
 }
 
-impl<'a> Confirmation<'a> {
+impl<'a> Finals<'a> {
     /// With the queue that the plan has stored.
     pub fn of_plan(evidence: &'a Evidence<'a>) -> Self {
         let pairings = evidence.plan.entries.iter().map(|entry| entry.pairing);

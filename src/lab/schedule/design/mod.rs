@@ -14,7 +14,7 @@ pub use evidence::{DesignFindings, Phase, Recommendation};
 
 use std::collections::HashSet;
 
-use super::race::{Race, RaceLimits, RaceSoFar, Runner};
+use super::race::{Contestant, Race, RaceLimits, RaceSoFar};
 use super::{Budget, Details, Scheduler, Step};
 use crate::lab::aggregate::Aggregator;
 use crate::lab::cost::{self, Costs, USUAL_RATES, USUAL_SEARCH_SECONDS};
@@ -27,7 +27,7 @@ use crate::support::error::{Error, Result};
 use crate::support::services::Services;
 use crate::support::text::counted;
 use candidate::Change;
-use confirmation::{Confirmation, PLACE_SHARES};
+use confirmation::{Finals, PLACE_SHARES};
 use contender::{Prospect, alternating, sorted};
 use evidence::{CHOSEN, Evidence};
 
@@ -165,19 +165,19 @@ impl Scheduler for Design {
         let evidence = Evidence::new(&so_far, &self.goals, &self.candidates, statistics);
         // If the game as it is cannot be measured, no change can be judged against it.
         let Some(unchanged) = evidence.unchanged_contender() else { return Ok(None) };
-        let search = Search { evidence: &evidence, budget };
+        let races = Races { evidence: &evidence, budget };
         if evidence.has_finalists() {
-            return Ok(Confirmation::of_plan(&evidence).next(budget));
+            return Ok(Finals::of_plan(&evidence).next(budget));
         }
         let finalists = match unchanged.prospect() {
             Prospect::Clear => vec![unchanged],
-            _ => match search.further_round().or_else(|| search.combining(plan)).or_else(|| search.deciding()) {
+            _ => match races.further_round().or_else(|| races.combining(plan)).or_else(|| races.deciding()) {
                 None => evidence.finalists(PLACE_SHARES.len()),
                 step => return Ok(step),
             },
         };
         let queue = finalists.iter().map(|finalist| finalist.candidate.index).collect();
-        Ok(Confirmation { evidence: &evidence, queue }.next(budget))
+        Ok(Finals { evidence: &evidence, queue }.next(budget))
     }
 
     fn usual_seconds(&self, spec: &Spec) -> Option<f64> {
@@ -188,17 +188,17 @@ impl Scheduler for Design {
     fn details(&mut self, plan: &Plan, statistics: &Aggregator, _: &Services) -> Result<Details> {
         self.update_candidates(plan, statistics)?;
         let evidence = Evidence::new(plan, &self.goals, &self.candidates, statistics);
-        Ok(Details::Design(evidence.findings(Confirmation::of_plan(&evidence).recommendations()).into()))
+        Ok(Details::Design(evidence.findings(Finals::of_plan(&evidence).recommendations()).into()))
     }
 }
 
 /// Chooses the games before the fresh ones.
-struct Search<'a> {
+struct Races<'a> {
     evidence: &'a Evidence<'a>,
     budget: Budget,
 }
 
-impl Search<'_> {
+impl Races<'_> {
     /// One round of the race among the games of `player`, as `round` picks it.
     fn race(
         &self,
@@ -251,8 +251,8 @@ impl Search<'_> {
         let order = alternating(&contenders, [Contender::by_merit, Contender::by_hope]).into_iter();
         let variants =
             order.filter(|contender| contender.prospect() <= worst_to_go_on).map(|contender| contender.candidate.index);
-        let ranked: Vec<Runner> =
-            variants.map(|variant| Runner { variant, pairs: plan.rounds(self_play(variant)) }).collect();
+        let ranked: Vec<Contestant> =
+            variants.map(|variant| Contestant { variant, pairs: plan.rounds(self_play(variant)) }).collect();
         let is_over = |round: u32| match is_hopeless {
             true => round >= HOPELESS_ROUNDS,
             false => round >= MOST_LATER_ROUNDS || (round > 0 && !has_open_question(&contenders)),

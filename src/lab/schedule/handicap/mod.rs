@@ -8,7 +8,7 @@ mod search;
 
 pub use odds::{Odds, STRONG, men};
 
-use super::race::{Race, RaceLimits, RaceSoFar, Runner};
+use super::race::{Contestant, Race, RaceLimits, RaceSoFar};
 use super::{Budget, Details, Scheduler, Step};
 use crate::game::rules::Goal;
 use crate::lab::aggregate::{Aggregator, Cells, PairingResult};
@@ -123,14 +123,14 @@ fn race_step(plan: &mut Plan, search: &Search, budget: Budget) -> Option<Step> {
         let is_needed = contenders.len() > 1 && plan.batch_for(targets.clone()).is_some();
         return is_needed.then(|| Step::new(race.costs, targets, purpose));
     };
-    let runner = |&variant: &usize| Runner { variant, pairs: plan.rounds(pairing(Stage::Main, variant)) };
+    let contestant = |&variant: &usize| Contestant { variant, pairs: plan.rounds(pairing(Stage::Main, variant)) };
     let so_far = RaceSoFar {
         entrants: contenders.len(),
         first_pairs: first.rounds.iter().map(|&(_, pairs)| pairs).max()?.max(1),
         most_pairs: plan.entries.iter().map(|entry| entry.rounds).max()?,
     };
     let targets =
-        race.next_round(&contenders.iter().map(runner).collect::<Vec<_>>(), so_far, |round| round >= LATER_ROUNDS)?;
+        race.next_round(&contenders.iter().map(contestant).collect::<Vec<_>>(), so_far, |round| round >= LATER_ROUNDS)?;
     Some(Step::new(race.costs, targets, ""))
 }
 

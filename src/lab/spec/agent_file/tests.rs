@@ -17,7 +17,7 @@ fn help(entry: &str) -> Option<String> {
 }
 
 /// Does what `help` says, to the entry whose last line is at fault.
-fn mended(entry: &str, help: &str) -> Vec<String> {
+fn corrected(entry: &str, help: &str) -> Vec<String> {
     let mut lines = lines(entry);
     let named: Vec<&str> = help.split('`').skip(1).step_by(2).collect();
     match help.split_once(' ').unwrap() {
@@ -35,7 +35,7 @@ fn mended(entry: &str, help: &str) -> Vec<String> {
 }
 
 fn assert_mend_is_accepted(entry: &str, help: &str) {
-    if let Err(error) = read_lines(&mended(entry, help)) {
+    if let Err(error) = read_lines(&corrected(entry, help)) {
         panic!("{entry}\n{help}\n{error}");
     }
 }
