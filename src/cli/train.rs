@@ -74,6 +74,7 @@ impl Args {
         let mut file = if path == self.out { claim } else { Replacement::create(&path)? };
         file.append(&weights.to_bytes())?;
         file.commit_durably()?;
+        let has_gained = curve.iter().any(|checkpoint| checkpoint.kept);
         let ((table, curve), paths) = (learning::curve(&variant.id, &curve)?, curve_files(&path));
         let mut written = curve_outputs(&path);
         for (path, file) in paths.iter().zip(curve) {
@@ -82,8 +83,12 @@ impl Args {
         written.finish()?;
         let [.., chart] = paths;
         out.line(format_args!("{table}\n"));
-        let start = self.from.as_ref().map_or("untrained weights".into(), |path| path.to_string_lossy());
-        out.wrapped("", &format!("The first checkpoint played {start}. These matches are short, and catch only a collapse: measure the weights in a tournament."));
+        let verdict = match self.from.as_ref().map(|path| path.display()) {
+            Some(start) if has_gained => format!("These weights beat those of {start}, which they started from."),
+            Some(start) => format!("No checkpoint was surely stronger than {start}, so its weights are kept as they were, for these rules."),
+            None => "The first checkpoint played untrained weights. These matches are short, and catch only a collapse: measure the weights in a tournament.".into(),
+        };
+        out.wrapped("", &verdict);
         out.wrapped(if is_finished { "Weights: " } else { "Unfinished weights: " }, &path.to_string_lossy());
         out.wrapped("Learning curve: ", &chart.to_string_lossy());
         Ok(if is_finished { Status::Done } else { Status::Interrupted })

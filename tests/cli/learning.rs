@@ -120,3 +120,21 @@ fn training_from_a_neighbour_has_a_head_start() {
     assert!(number(&sandbox.rows("out/pairings.csv")[0], "score_low") > 0.5);
     sandbox.refuses("train english --from near.eval --out w.eval", &["another board"]);
 }
+
+#[test]
+fn an_adaptation_is_kept_only_if_it_is_surely_stronger() {
+    let sandbox = Sandbox::with("small.eval", include_bytes!("../frozen/format-2/small.eval"));
+    sandbox.write("small.toml", include_bytes!("../frozen/format-2/small.toml"));
+    let kept = |file: &str| sandbox.rows(&format!("{file}.curve.csv")).iter().any(|row| row["kept"] == "true");
+
+    // Ten games under the same rules teach nothing, whatever their seed.
+    for seed in [1, 2] {
+        let text =
+            sandbox.ok(&format!("train small.toml --from small.eval --games 10 --seed {seed} --out {seed}.eval"));
+        assert!(!kept(&format!("{seed}.eval")) && text.contains("No checkpoint"), "{text}");
+    }
+    assert!(sandbox.files("")[std::path::Path::new("1.eval")] == sandbox.files("")[std::path::Path::new("2.eval")]);
+
+    sandbox.ok("train small.toml --set win.goal=giveaway --from small.eval --games 1000 --out reversed.eval");
+    assert!(kept("reversed.eval"));
+}

@@ -41,7 +41,7 @@ pub struct Checkpoint {
     /// Elo against the last checkpoint that was kept, or the weights of the start.
     pub against_last: Estimate,
     pub against_default: Estimate,
-    /// Whether they replaced the last ones, which they do unless they are surely weaker.
+    /// Whether they replaced the last ones.
     pub kept: bool,
 }
 
@@ -103,19 +103,13 @@ impl Training<'_> {
 
             let mut checkpoint = None;
             if schedule.is_checkpoint(generation) {
-                let elo_against = |rival: Evaluator<W>| {
-                    self_play
-                        .test_match([&evaluator(&latest), &rival], schedule.test_pairs())
-                        .map(|points| elo::estimate(&points))
+                let elo_against = |rival: Evaluator<W>, pairs: u64| {
+                    self_play.test_match([&evaluator(&latest), &rival], pairs).map(|points| elo::estimate(&points))
                 };
-                let (against_last, against_default) =
-                    (elo_against(evaluator(&kept))?, elo_against(Evaluator::new(&engine, &Terms::default()))?);
-                checkpoint = Some(Checkpoint {
-                    games: games.start,
-                    against_last,
-                    against_default,
-                    kept: against_last.high >= 0.0,
-                });
+                let against_last = elo_against(evaluator(&kept), schedule.gate_pairs())?;
+                let against_default = elo_against(Evaluator::new(&engine, &Terms::default()), schedule.test_pairs())?;
+                let kept = schedule.keeps(against_last, &curve);
+                checkpoint = Some(Checkpoint { games: games.start, against_last, against_default, kept });
             }
             if services.cancel.is_requested() {
                 break;
@@ -156,26 +150,39 @@ const REUSE: usize = 2;
 /// Each generation is fitted to this many of the latest positions at most, which bounds the memory.
 const MAX_EXAMPLES: usize = 4_000_000;
 const CHECKPOINTS: u64 = 10;
-/// A training from other weights skips this share of the way, which they have gone already.
+
+// An adaptation starts from trained weights, which hold far more than its few games can teach. So it takes small
+// steps, and fits each game once, to targets that lean on the searches and not on the noisy results.
+
+/// It skips this share of the schedule.
 const HEAD_START: f32 = 0.6;
+const LEAST_ADAPTING_GENERATIONS: u64 = 10;
+const ADAPTING_LAMBDA: f32 = 0.6;
+/// Its learning rates grow with its games, from this part of the usual to the whole at that many games.
+const LEAST_ADAPTING_RATE: f32 = 0.1;
+const GAMES_FOR_FULL_RATE: f32 = 16_000.0;
+/// It has few checkpoints, so that each can have a match that is long enough to refuse.
+const ADAPTING_GAMES_PER_CHECKPOINT: u64 = 4000;
 
 /// How a training changes as it goes on. Many shallow games teach most at first, and deeper ones later.
 #[derive(Clone, Copy)]
 pub struct Schedule {
     games: u64,
     pub generations: u64,
-    head_start: f32,
+    is_adaptation: bool,
 }
 
 impl Schedule {
-    pub fn new(games: u64, has_head_start: bool) -> Self {
-        let generations = (games / GAMES_PER_GENERATION).max(LEAST_GENERATIONS).min(games.div_ceil(LEAST_GAMES));
-        Self { games, generations, head_start: if has_head_start { HEAD_START } else { 0.0 } }
+    pub fn new(games: u64, is_adaptation: bool) -> Self {
+        let least = if is_adaptation { LEAST_ADAPTING_GENERATIONS } else { LEAST_GENERATIONS };
+        let generations = (games / GAMES_PER_GENERATION).max(least).min(games.div_ceil(LEAST_GAMES));
+        Self { games, generations, is_adaptation }
     }
 
     /// A value that goes evenly from `first` to `last`.
     fn at(self, generation: u64, first: f32, last: f32) -> f32 {
-        let done = self.head_start + (1.0 - self.head_start) * generation as f32 / self.generations as f32;
+        let skipped = if self.is_adaptation { HEAD_START } else { 0.0 };
+        let done = skipped + (1.0 - skipped) * generation as f32 / self.generations as f32;
         first + (last - first) * done
     }
 
@@ -191,31 +198,52 @@ impl Schedule {
 
     /// At first the searches know nothing, so it is the results that count.
     pub fn lambda(self, generation: u64) -> f32 {
-        self.at(generation, 0.97, 0.85)
+        if self.is_adaptation { ADAPTING_LAMBDA } else { self.at(generation, 0.97, 0.85) }
     }
 
     /// What is learned while `generation` is played. After the last, the weights settle in one more pass.
     pub fn epoch(self, generation: u64, fresh: usize, all: usize) -> Epoch {
-        let rate_scale = self.at(generation, 1.0, 0.3);
+        let (reuse, part) = match self.is_adaptation {
+            true => (1, (self.games as f32 / GAMES_FOR_FULL_RATE).clamp(LEAST_ADAPTING_RATE, 1.0)),
+            false => (REUSE, 1.0),
+        };
+        let rate_scale = part * self.at(generation, 1.0, 0.3);
         match generation < self.generations {
-            true => Epoch { samples: REUSE * fresh, first_scale: rate_scale, last_scale: rate_scale },
-            false => Epoch { samples: all, first_scale: rate_scale, last_scale: 0.02 },
+            true => Epoch { samples: reuse * fresh, first_scale: rate_scale, last_scale: rate_scale },
+            false => Epoch { samples: all, first_scale: rate_scale, last_scale: part * 0.02 },
         }
     }
 
     /// How many of the latest examples to keep, given each generation's. The older half came from weaker play.
     pub fn examples_kept(self, sizes: &[usize]) -> usize {
-        let forgotten = if self.head_start > 0.0 { 0 } else { sizes.len().saturating_sub(1) / 2 };
+        let forgotten = if self.is_adaptation { 0 } else { sizes.len().saturating_sub(1) / 2 };
         sizes[forgotten..].iter().sum::<usize>().min(MAX_EXAMPLES)
     }
 
     /// Whether the weights are put to the test once they have learned from `generations`.
     pub fn is_checkpoint(self, generations: u64) -> bool {
-        let passed = |generations: u64| generations * CHECKPOINTS / self.generations;
+        let for_adapting = (self.games / ADAPTING_GAMES_PER_CHECKPOINT).clamp(1, CHECKPOINTS);
+        let checkpoints = if self.is_adaptation { for_adapting } else { CHECKPOINTS };
+        let passed = |generations: u64| generations * checkpoints / self.generations;
         generations > 0 && passed(generations) > passed(generations - 1)
     }
 
     pub fn test_pairs(self) -> u64 {
         (self.games / 1000).clamp(4, 150)
+    }
+
+    /// The pairs of the match that decides whether a checkpoint is kept.
+    pub fn gate_pairs(self) -> u64 {
+        if self.is_adaptation { (self.games / 4).clamp(100, 500) } else { self.test_pairs() }
+    }
+
+    /// Whether weights that have this Elo against the last kept ones replace them. From nothing, only a collapse is
+    /// refused. Weights that the user gave are replaced only by ones that are surely stronger.
+    pub fn keeps(self, elo: Estimate, earlier: &[Checkpoint]) -> bool {
+        match (self.is_adaptation, earlier.iter().any(|checkpoint| checkpoint.kept)) {
+            (false, _) => elo.high >= 0.0,
+            (true, false) => elo.low > 0.0,
+            (true, true) => elo.value > 0.0,
+        }
     }
 }
