@@ -90,7 +90,7 @@ pub struct Work {
 impl Work {
     /// To the microsecond, which is how a plan stores it.
     pub fn rounded(self) -> Self {
-        let [play, training] = [self.play, self.training].map(|seconds| (seconds * 1e6).round() / 1e6);
+        let [play, training] = [self.play, self.training].map(|seconds| (seconds.abs() * 1e6).round() / 1e6);
         Self { play, training }
     }
 

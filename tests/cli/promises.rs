@@ -126,7 +126,7 @@ fn a_tournament_file_cannot_select_a_retired_method() {
 
 #[test]
 fn earlier_shards_merge_into_a_folder_with_all_their_games() {
-    for format in ["format-1-runs", "format-2-runs"] {
+    for format in ["format-1-runs", "format-2-runs", "format-3-runs"] {
         let sandbox = thawed(format);
         sandbox.refuses("merge shard-1 --out merged", &["missing shard 2/2"]);
         sandbox.ok("merge shard-1 shard-2 --out merged");
@@ -165,7 +165,8 @@ fn format_2_variants_and_saved_games_keep_their_rules() {
 
 /// Runs `commands`, after which every stored file of `folder` is as it was, but for further columns.
 fn assert_kept(sandbox: &Sandbox, folder: &str, commands: impl FnOnce()) {
-    let stored = sandbox.files(folder);
+    let mut stored = sandbox.files(folder);
+    stored.remove(Path::new(".written"));
     commands();
     for (name, bytes) in stored {
         let (then, now) = (String::from_utf8(bytes).unwrap(), sandbox.read(&format!("{folder}/{}", name.display())));
@@ -179,6 +180,21 @@ fn every_kind_of_format_2_folder_gives_the_same_figures() {
     let sandbox = thawed("format-2-runs");
     for folder in commands(&sandbox).keys().map(String::as_str).chain(["timed", "design", "handicap"]) {
         assert_kept(&sandbox, folder, || drop(sandbox.ok(&format!("report {folder}"))));
+    }
+}
+
+#[test]
+fn every_kind_of_format_3_folder_gives_the_same_figures() {
+    let sandbox = thawed("format-3-runs");
+    for folder in commands(&sandbox).keys() {
+        // Otherwise a report that wrote nothing would pass.
+        let tables =
+            sandbox.files(folder).into_keys().filter(|name| name.extension().is_some_and(|kind| kind == "csv"));
+        let tables: Vec<_> = tables.map(|name| sandbox.path(folder).join(name)).collect();
+        assert_kept(&sandbox, folder, || {
+            tables.iter().for_each(|table| std::fs::remove_file(table).unwrap());
+            sandbox.ok(&format!("report {folder}"));
+        });
     }
 }
 
