@@ -92,6 +92,11 @@ impl Step {
     }
 }
 
+/// What the first agent of its pairing scored in `game`, once that has been played.
+fn half_points(plan: &Plan, store: &dyn Store, game: u64) -> Option<u64> {
+    Some(store.get(game)?.winner.half_points(plan.fixture(game).first))
+}
+
 pub fn tournament_schedules() -> Vec<&'static str> {
     TOURNAMENT_SCHEDULES.iter().map(|&(name, _)| name).collect()
 }

@@ -1,6 +1,6 @@
 //! Best-of series: another schedule picks the pairings, and each series stops once its lead cannot be caught.
 
-use super::{Budget, Scheduler, Step};
+use super::{Budget, Scheduler, Step, half_points};
 use crate::lab::aggregate::Aggregator;
 use crate::lab::plan::{Pairing, Plan, Round};
 use crate::lab::record::Store;
@@ -18,8 +18,7 @@ impl Scheduler for Series {
     }
 
     fn is_decided(&self, plan: &Plan, series: Round, store: &dyn Store) -> bool {
-        let half_points = |game| Some(store.get(game)?.winner.half_points(plan.fixture(game).first));
-        let results: Vec<u64> = plan.games(series).map_while(half_points).collect();
+        let results: Vec<u64> = plan.games(series).map_while(|game| half_points(plan, store, game)).collect();
         let played = results.len() as u64;
         let lead = played.abs_diff(results.iter().sum());
         lead > plan.spec.games_per_round() - played

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::{Budget, Details, Scheduler, Step};
+use super::{Budget, Details, Scheduler, Step, half_points};
 use crate::lab::aggregate::Aggregator;
 use crate::lab::plan::{Pairing, Plan};
 use crate::lab::record::Store;
@@ -56,8 +56,7 @@ impl Scheduler for SequentialTest {
         let test = &mut self.test;
         while test.accepted().is_none() {
             let games = [1, 2].map(|leg| 2 * test.pairs + leg);
-            let half_points = |game| Some(store.get(game)?.winner.half_points(plan.fixture(game).first));
-            let scored = half_points(games[0])? + half_points(games[1])?;
+            let scored = half_points(plan, store, games[0])? + half_points(plan, store, games[1])?;
             test.pairs += 1;
             if self.seen.insert(games.map(|game| Some(store.get(game)?.line_of_play))) {
                 test.pentanomial[scored as usize] += 1;
