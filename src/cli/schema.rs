@@ -1,8 +1,8 @@
 //! `draughtslab schema`
 
 use super::{Output, Status};
-use crate::lab::schedule::tournament_schedules;
 use crate::lab::spec::schema;
+use crate::lab::tournament_file::TournamentKeys;
 use crate::support::error::Result;
 
 /// Print the JSON Schema with which editors complete and check a kind of file
@@ -30,7 +30,7 @@ impl FileKind {
     pub fn schema(self) -> String {
         let (title, mut schema) = match self {
             Self::Variant => ("A draughtslab variant", schema::variant()),
-            Self::Tournament => ("A draughtslab tournament", schema::tournament(&tournament_schedules())),
+            Self::Tournament => ("A draughtslab tournament", schema::of::<TournamentKeys>()),
         };
         schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
         schema["title"] = title.into();

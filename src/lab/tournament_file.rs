@@ -1,9 +1,14 @@
 //! Reads a tournament file into a specification.
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
 use super::metric::Pace;
 use super::openings::book;
 use super::plan::{MAX_GAMES, Plan};
 use super::schedule::{tournament_schedules, with_fixed_games};
+use super::spec::agent_file::AgentKeys;
 use super::spec::{MAX_VARIANTS, Player, SELF_PLAY, Seats, Size, Spec, Task, agent_file, schema};
 use crate::game::config::builtin::{Catalogue, embedded};
 use crate::game::config::{Document, Item, Source, Table, Variant, check_format};
@@ -14,10 +19,87 @@ use crate::players::endgame::MAX_PIECES;
 use crate::support::error::{Error, Result};
 use crate::support::filesystem::FilePath;
 use crate::support::stats::sprt::{Model, Sprt};
-use crate::support::text::suggestion;
+use crate::support::text::{Named, suggestion};
 
 const MAX_AGENTS: usize = 100;
 const USUAL_PAIRS: u64 = 100;
+const MAX_ELO: f64 = 200.0;
+const USUAL_RISK: f64 = 0.05;
+
+/// A draughtslab tournament.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(extend("required" = ["variants"]))]
+#[expect(dead_code, reason = "some keys have readers of their own, and some are only for people to read")]
+pub struct TournamentKeys {
+    #[schemars(range(min = 1))]
+    format: Option<u32>,
+    name: Option<String>,
+    description: Option<String>,
+    seed: Option<u64>,
+    #[schemars(schema_with = "schema::variants")]
+    variants: Option<IgnoredAny>,
+    #[schemars(extend("enum" = tournament_schedules()))]
+    schedule: Option<String>,
+    #[schemars(with = "Option<String>", extend("enum" = Seats::names()))]
+    seats: Option<Seats>,
+    /// For each pairing in each variant.
+    #[schemars(range(min = 2, max = MAX_GAMES), extend("multipleOf" = 2))]
+    games: Option<u64>,
+    #[schemars(range(min = 1, max = Spec::MAX_BEST_OF), example = 5)]
+    best_of: Option<u64>,
+    #[schemars(range(min = 1, max = MAX_GAMES))]
+    series: Option<u64>,
+    #[schemars(range(max = 100))]
+    opening_plies: Option<u32>,
+    #[schemars(schema_with = "schema::path_or_list::<Vec<String>>")]
+    openings: Option<IgnoredAny>,
+    #[schemars(range(min = 1, max = MAX_PLIES))]
+    max_plies: Option<u32>,
+    #[schemars(with = "Option<Vec<AgentKeys>>")]
+    agents: Option<IgnoredAny>,
+    sprt: Option<SprtKeys>,
+    compare: Option<CompareKeys>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct SprtKeys {
+    #[schemars(range(min = -MAX_ELO, max = MAX_ELO))]
+    elo0: f64,
+    #[schemars(range(min = -MAX_ELO, max = MAX_ELO))]
+    elo1: f64,
+    #[schemars(range(min = 0.0001, max = 0.4), example = USUAL_RISK)]
+    alpha: Option<f64>,
+    #[schemars(range(min = 0.0001, max = 0.4), example = USUAL_RISK)]
+    beta: Option<f64>,
+    #[schemars(with = "Option<String>", extend("enum" = Model::names()))]
+    model: Option<Model>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(extend("required" = []))]
+#[expect(dead_code, reason = "`players` and `weights` have readers of their own")]
+struct CompareKeys {
+    #[schemars(inner(range(min = *Player::NODES.start(), max = *Player::NODES.end())))]
+    levels: Option<Vec<u64>>,
+    #[schemars(schema_with = "Player::list_schema")]
+    players: Option<IgnoredAny>,
+    attribute: Option<bool>,
+    #[schemars(range(min = 2, max = MAX_PIECES))]
+    endgames: Option<u32>,
+    #[schemars(range(min = *Spec::REPLICATE_RANGE.start(), max = *Spec::REPLICATE_RANGE.end()))]
+    replicates: Option<u32>,
+    #[schemars(range(min = *Pace::RANGE.start(), max = *Pace::RANGE.end()))]
+    pace: Option<f64>,
+    #[schemars(range(min = *Pace::RANGE.start(), max = *Pace::RANGE.end()))]
+    within: Option<f64>,
+    #[schemars(schema_with = "schema::path_or_list::<String>")]
+    weights: Option<IgnoredAny>,
+    #[schemars(range(min = 1, max = MAX_GAMES))]
+    training_games: Option<u64>,
+}
 
 pub const TOURNAMENTS: Catalogue = Catalogue(
     embedded!("tournaments": "house-rules", "flying-kings", "pool", "huffing", "draw-cures", "advice", "best-of-3", "best-of-5"),
@@ -44,13 +126,13 @@ pub fn locate(path: &FilePath) -> Result<(String, Source)> {
 
 /// Whether a TOML file is a tournament rather than a variant.
 pub fn is_tournament(table: &Table) -> bool {
-    let (ours, theirs) = (schema::tournament(&[]), schema::variant());
+    let (ours, theirs) = (schema::of::<TournamentKeys>(), schema::variant());
     schema::keys(&ours).into_iter().any(|key| table.get(key).is_some() && !schema::keys(&theirs).contains(&key))
 }
 
 /// Reads a file whose paths start from `folder`, with `guests` after its own agents.
 pub fn read(id: &str, source: &Source, folder: &FilePath, overrides: &[String], guests: &[AgentSpec]) -> Result<Spec> {
-    let schema = schema::tournament(&[]);
+    let schema = schema::of::<TournamentKeys>();
     let keys = schema::keys(&schema);
     Document::read(source, |table| {
         if let Some(item) = table.get("extends") {
@@ -59,40 +141,34 @@ pub fn read(id: &str, source: &Source, folder: &FilePath, overrides: &[String], 
         }
         check_format(table)?;
         let retired: Vec<_> = RETIRED_KEYS.iter().filter(|(key, _)| table.get(key).is_some()).collect();
-        table.allow(&keys.iter().copied().chain(retired.iter().map(|(key, _)| *key)).collect::<Vec<_>>(), &[])?;
-        table.read("description", Item::text)?;
+        table.read("sprt", check_hypotheses)?;
+        let given: TournamentKeys = schema::read(&table.without(retired.iter().map(|(key, _)| *key)), &[])?;
         let variants = || {
             let list = table.require("variants", "variants = [\"international\"] above the first table")?;
             read_variants(list, folder, overrides)
         };
-        let usual = match table.get("compare") {
-            Some(item) if !guests.is_empty() => {
+        let usual = match table.get("compare").zip(given.compare.as_ref()) {
+            Some((item, _)) if !guests.is_empty() => {
                 return Err(item.error("[compare] has its own agents, and takes no others"));
             }
-            Some(item) => read_comparison(table, item, folder, variants()?)?,
+            Some((item, compare)) => read_comparison(table, item, compare, folder, variants()?)?,
             None => {
-                let schedules = tournament_schedules();
-                let schedule = table.read("schedule", |item| item.name_among(&schedules))?.unwrap_or(schedules[0]);
+                let schedule = given.schedule.as_deref().unwrap_or(tournament_schedules()[0]);
                 let agents = read_agents(table, folder, guests, schedule, &keys)?;
-                let task = Task::Tournament { schedule: schedule.into(), sprt: table.read("sprt", read_sprt)? };
-                Spec::new(
-                    task,
-                    String::new(),
-                    variants()?,
-                    agents.into_iter().map(Player::of_agent).collect(),
-                    Size::Usual,
-                )
+                let players = agents.into_iter().map(Player::of_agent).collect();
+                let task =
+                    Task::Tournament { schedule: schedule.into(), sprt: given.sprt.as_ref().map(SprtKeys::test) };
+                Spec::new(task, String::new(), variants()?, players, Size::Usual)
             }
         };
-        let (size, best_of) = read_size(table)?;
         let mut spec = Spec {
-            name: table.read("name", Item::text)?.unwrap_or(id).to_owned(),
-            seed: table.read("seed", |item| item.integer(0..=Spec::MAX_SEED))?.unwrap_or(usual.seed),
-            size,
-            best_of,
-            seats: table.read("seats", Item::choice)?.unwrap_or(usual.seats),
-            opening_plies: table.read("opening_plies", |item| item.integer(0..=100))?,
-            max_plies: table.read("max_plies", |item| item.integer(1..=MAX_PLIES))?.unwrap_or(usual.max_plies),
+            size: read_size(table, &given)?,
+            name: given.name.unwrap_or(id.into()),
+            seed: given.seed.unwrap_or(usual.seed),
+            best_of: given.best_of,
+            seats: given.seats.unwrap_or(usual.seats),
+            opening_plies: given.opening_plies,
+            max_plies: given.max_plies.unwrap_or(usual.max_plies),
             warnings: retired
                 .iter()
                 .map(|(key, why)| format!("`{key}` has no effect, since {why}: remove it"))
@@ -145,8 +221,7 @@ fn check(spec: &Spec, table: &Table) -> Result<()> {
     Ok(())
 }
 
-/// The size, and the length of a series if there are series.
-fn read_size(table: &Table) -> Result<(Size, Option<u64>)> {
+fn read_size(table: &Table, given: &TournamentKeys) -> Result<Size> {
     match (table.get("games"), table.get("best_of"), table.get("series")) {
         (Some(_), Some(best_of), _) => {
             Err(best_of.error("`best_of` takes the place of `games`, but both are set").help("remove one of them"))
@@ -155,20 +230,23 @@ fn read_size(table: &Table) -> Result<(Size, Option<u64>)> {
             let help = if games.is_some() { "write best_of = 5 in place of `games`" } else { "add best_of = 5" };
             Err(series.error("`series` counts series, but `best_of` is not set").help(help))
         }
-        (None, Some(best_of), series) => {
-            let best_of = best_of.usually(5).integer(1..=Spec::MAX_BEST_OF)?;
-            Ok((Size::Rounds(series.map_or(Ok(1), |item| item.integer(1..=MAX_GAMES))?), Some(best_of)))
-        }
+        (None, Some(_), _) => Ok(Size::Rounds(given.series.unwrap_or(1))),
         (Some(games), ..) => {
-            let count = games.integer(2..=MAX_GAMES)?;
-            Ok((Size::from_games(count).map_err(|error| games.offering(error, [count + 1, count - 1]))?, None))
+            let count = given.games.unwrap_or_default();
+            Size::from_games(count).map_err(|error| games.offering(error, [count + 1, count - 1]))
         }
-        (None, ..) => Ok((Size::Rounds(USUAL_PAIRS), None)),
+        (None, ..) => Ok(Size::Rounds(USUAL_PAIRS)),
     }
 }
 
 /// The comparison of `variants` that the `[compare]` table, which is `item` of `file`, describes.
-fn read_comparison(file: &Table, item: &Item, folder: &FilePath, mut variants: Vec<Variant>) -> Result<Spec> {
+fn read_comparison(
+    file: &Table,
+    item: &Item,
+    given: &CompareKeys,
+    folder: &FilePath,
+    mut variants: Vec<Variant>,
+) -> Result<Spec> {
     if let Some(item) =
         ["agents", "schedule", "seats", "best_of", "sprt", "openings"].iter().find_map(|key| file.get(key))
     {
@@ -177,52 +255,42 @@ fn read_comparison(file: &Table, item: &Item, folder: &FilePath, mut variants: V
             .help("remove one of the two"));
     }
     let (table, here) = (item.table()?, |error: Error| error.at(item.location()));
-    table.allow(&schema::keys(&schema::compare()), &[])?;
-    let players =
-        table.read("players", |item| item.usually("[\"club\"]").each(|player| Player::read(player, folder)))?;
-    let (players, levels) =
-        (players.unwrap_or_default(), table.read("levels", |item| item.each(|level| level.integer(Player::NODES)))?);
-    let levels = levels.unwrap_or_else(|| if players.is_empty() { Player::USUAL_LEVELS.into() } else { Vec::new() });
+    let read_players = |item: &Item| item.usually("[\"club\"]").each(|player| Player::read(player, folder));
+    let players = table.read("players", read_players)?.unwrap_or_default();
+    let usual_levels: &[u64] = if players.is_empty() { &Player::USUAL_LEVELS } else { &[] };
+    let players = Player::roster(given.levels.as_deref().unwrap_or(usual_levels), players).map_err(here)?;
     let weights = table.read("weights", |item| agent_file::read_weights(item, folder))?.unwrap_or_default();
-    let training_games = table.read("training_games", |item| item.integer(1..=MAX_GAMES))?;
-    let players = Player::roster(&levels, players).map_err(here)?;
-    let players = players.into_iter().map(|player| player.with_evaluation(&weights, training_games)).collect();
-    let endgames = table.read("endgames", |item| item.integer(2..=MAX_PIECES))?.unwrap_or(0);
-    let mut spec = Spec::comparison(variants.remove(0), variants, players, endgames).map_err(here)?;
-    spec.replicates = table.read("replicates", |item| item.integer(Spec::REPLICATE_RANGE))?.unwrap_or(spec.replicates);
-    let number = |key| table.read(key, |item| item.number(Pace::RANGE));
-    spec.pace = Pace {
-        seconds_a_ply: number("pace")?.unwrap_or(spec.pace.seconds_a_ply),
-        within_minutes: number("within")?.unwrap_or(spec.pace.within_minutes),
-    };
-    if table.read("attribute", Item::flag)? == Some(true) { spec.attributed().map_err(here) } else { Ok(spec) }
+    let players = players.into_iter().map(|player| player.with_evaluation(&weights, given.training_games)).collect();
+    let mut spec =
+        Spec::comparison(variants.remove(0), variants, players, given.endgames.unwrap_or(0)).map_err(here)?;
+    spec.replicates = given.replicates.unwrap_or(spec.replicates);
+    spec.pace.seconds_a_ply = given.pace.unwrap_or(spec.pace.seconds_a_ply);
+    spec.pace.within_minutes = given.within.unwrap_or(spec.pace.within_minutes);
+    if given.attribute == Some(true) { spec.attributed().map_err(here) } else { Ok(spec) }
 }
 
-fn read_sprt(item: &Item) -> Result<Sprt> {
-    const MAX_ELO: f64 = 200.0;
+/// Checks `elo0` and `elo1` together, since what to suggest for each depends on the other.
+fn check_hypotheses(item: &Item) -> Result<()> {
     /// Between the two hypotheses, in Elo.
     const USUAL_GAP: f64 = 10.0;
-    const USUAL_RISK: f64 = 0.05;
     let table = item.table()?;
-    table.allow(&schema::keys(&schema::sprt()), &[])?;
+    table.allow(&schema::keys(&schema::of::<SprtKeys>()), &[])?;
     let elo =
         |key, usual: f64| table.require(key, &format!("{key} = {usual}"))?.usually(usual).number(-MAX_ELO..=MAX_ELO);
     let given_elo1 = elo("elo1", USUAL_GAP).unwrap_or(USUAL_GAP);
     let elo0 = elo("elo0", if given_elo1 > 0.0 { 0.0 } else { (given_elo1 - USUAL_GAP).max(-MAX_ELO) })?;
-    let elo1 = elo("elo1", (elo0 + USUAL_GAP).min(MAX_ELO))?;
-    let risk = |key| {
-        table.read(key, |item| item.usually(USUAL_RISK).number(0.0001..=0.4)).map(|risk| risk.unwrap_or(USUAL_RISK))
-    };
-    let model = table.read("model", Item::choice)?.unwrap_or(Model::Normalized);
-    let sprt = Sprt { elo: [elo0, elo1], alpha: risk("alpha")?, beta: risk("beta")?, model };
-    if sprt.elo[0] >= sprt.elo[1] {
-        return Err(table
-            .get("elo1")
-            .unwrap_or(item)
-            .error("`elo1` must be greater than `elo0`")
-            .help("for a gain, try elo0 = 0 and elo1 = 10"));
+    if elo0 >= elo("elo1", (elo0 + USUAL_GAP).min(MAX_ELO))? {
+        let error = table.get("elo1").unwrap_or(item).error("`elo1` must be greater than `elo0`");
+        return Err(error.help("for a gain, try elo0 = 0 and elo1 = 10"));
     }
-    Ok(sprt)
+    Ok(())
+}
+
+impl SprtKeys {
+    fn test(&self) -> Sprt {
+        let [alpha, beta] = [self.alpha, self.beta].map(|risk| risk.unwrap_or(USUAL_RISK));
+        Sprt { elo: [self.elo0, self.elo1], alpha, beta, model: self.model.unwrap_or(Model::Normalized) }
+    }
 }
 
 /// Reads between 1 and `limit` entries whose names, as `name` gives them, all differ.

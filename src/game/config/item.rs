@@ -192,7 +192,7 @@ impl<'a> Item<'a> {
         self.as_text().and_then(T::from_name).ok_or_else(|| self.not_among(&T::names()))
     }
 
-    pub fn name_among(&self, names: &[&'static str]) -> Result<&'static str> {
+    pub fn name_among<'n>(&self, names: &[&'n str]) -> Result<&'n str> {
         let typed = self.as_text().map(canonical);
         names.iter().copied().find(|name| Some(canonical(name)) == typed).ok_or_else(|| self.not_among(names))
     }
@@ -276,6 +276,11 @@ impl<'a> Table<'a> {
 
     pub fn entries(&self) -> impl Iterator<Item = (&'a str, &Item<'a>)> {
         self.entries.iter().map(|(name, item)| (*name, item))
+    }
+
+    pub fn without<'k>(&self, keys: impl Iterator<Item = &'k str> + Clone) -> Self {
+        let entries = self.entries.iter().filter(|(name, _)| !keys.clone().any(|key| key == *name));
+        Self { owner: self.owner.clone(), entries: entries.cloned().collect() }
     }
 
     /// Refuses any key that is not in `known`. `outer` are the keys that belong above every table.

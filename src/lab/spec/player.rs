@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use schemars::{Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::{agent_file, read_stored};
 use crate::game::config::{Document, Item, Source};
@@ -95,6 +97,14 @@ impl Player {
             true => error.at(item.location()),
             false => item.offering(error, [format!("\"{}\"", closest(reference, &Rank::names()).unwrap_or("club"))]),
         })
+    }
+
+    /// What [`Self::read`] takes, as a list.
+    pub fn list_schema(generator: &mut SchemaGenerator) -> Schema {
+        let agent = generator.subschema_for::<agent_file::AgentKeys>();
+        let forms =
+            json!([{ "enum": Rank::names() }, { "type": "string" }, { "type": "integer", "minimum": 2 }, agent]);
+        json_schema!({ "type": "array", "items": { "anyOf": forms } })
     }
 
     /// The players of a comparison: a level for each of `nodes`, lowest first, and then `others`.

@@ -1,15 +1,64 @@
-//! The JSON Schemas of the files that people write. The readers take their lists of keys from these, or from the
-//! declarations that these are made from, so a schema cannot forbid a key that its reader accepts.
+//! The JSON Schemas of the files that people write. A tournament's is derived from the types that it is read into,
+//! and its reader checks each value against it. A variant's comes from the declarations of the switches.
 
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::{Seats, agent_file};
 use crate::game::config::assumed::assumable_names;
 use crate::game::config::builtin::VARIANTS;
+use crate::game::config::{Item, Table};
 use crate::game::rules::{Domain, Material, SWITCHES, Switch, Switches};
-use crate::players::agents::{Kind, Rank, Term};
-use crate::support::stats::sprt::Model;
+use crate::support::error::Result;
 use crate::support::text::Named;
+
+pub fn of<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+    settings.into_generator().into_root_schema_for::<T>().to_value()
+}
+
+/// Reads `table` as a `T`, less the keys that take several shapes, which have readers of their own.
+/// `outer` are the keys that belong at the top of the file.
+pub fn read<T: JsonSchema + DeserializeOwned>(table: &Table, outer: &[&str]) -> Result<T> {
+    let values = checked_table(table, &of::<T>(), outer)?;
+    values.try_into().map_err(|cause: toml::de::Error| table.error(cause.message()))
+}
+
+fn checked_table(table: &Table, schema: &Value, outer: &[&str]) -> Result<toml::Table> {
+    table.allow(&keys(schema), outer)?;
+    let mut values = toml::Table::new();
+    for (key, item) in table.entries() {
+        values.extend(checked(item, &schema["properties"][key])?.map(|value| (key.to_owned(), value)));
+    }
+    Ok(values)
+}
+
+/// The value of `item`, or an error that suggests one which fits `schema`.
+fn checked(item: &Item, schema: &Value) -> Result<Option<toml::Value>> {
+    let example = toml::Value::try_from(&schema["examples"][0]);
+    let item = example.map_or_else(|_| item.clone(), |example| item.usually(example));
+    let (low, high) = (&schema["minimum"], &schema["maximum"]);
+    Ok(Some(match type_of(schema) {
+        Some("boolean") => item.flag()?.into(),
+        Some("integer") => item.integer(low.as_i64().unwrap_or(0)..=high.as_i64().unwrap_or(i64::MAX))?.into(),
+        Some("number") => item.number(low.as_f64().unwrap_or(0.0)..=high.as_f64().unwrap_or(f64::MAX))?.into(),
+        Some("string") => match schema["enum"].as_array() {
+            Some(names) => item.name_among(&names.iter().filter_map(Value::as_str).collect::<Vec<_>>())?.into(),
+            None => item.text()?.into(),
+        },
+        Some("array") if matches!(type_of(&schema["items"]), Some("integer" | "string")) => {
+            item.each(|entry| checked(entry, &schema["items"]))?.into_iter().flatten().collect::<Vec<_>>().into()
+        }
+        Some("object") if schema["properties"].is_object() => checked_table(&item.table()?, schema, &[])?.into(),
+        _ => return Ok(None),
+    }))
+}
+
+/// An optional key has "null" as its second type.
+fn type_of(schema: &Value) -> Option<&str> {
+    schema["type"].as_str().or(schema["type"][0].as_str())
+}
 
 /// The keys that the schema of a table allows.
 pub fn keys(table: &Value) -> Vec<&str> {
@@ -22,10 +71,6 @@ fn table(properties: Value, required: &[&str]) -> Value {
 
 fn list(items: Value) -> Value {
     json!({ "type": "array", "items": items })
-}
-
-fn choice<T: Named>() -> Value {
-    json!({ "enum": T::names() })
 }
 
 fn whole(least: u32) -> Value {
@@ -55,7 +100,7 @@ fn switch(switch: &Switch) -> Value {
         Domain::Position => typed("string"),
         Domain::Endgames => {
             let keys = json!({
-                "material": choice::<Material>(), "pieces": whole(1), "min_pieces": whole(1), "min_kings": whole(1),
+                "material": { "enum": Material::names() }, "pieces": whole(1), "min_pieces": whole(1), "min_kings": whole(1),
                 "long_diagonal": typed("boolean"), "starts_on_diagonal": typed("boolean"),
                 "restart": typed("boolean"), "restarts_king_moves": typed("boolean"), "moves": whole(0),
             });
@@ -83,60 +128,14 @@ pub fn variant() -> Value {
     table(keys, &[])
 }
 
-fn weights() -> Value {
-    json!({ "anyOf": [typed("string"), list(typed("string"))] })
-}
-
-fn agent() -> Value {
-    let key = |key: &str| match key {
-        "oversight" => json!({ "type": "number", "minimum": 0, "maximum": 1 }),
-        "eval" => table(Term::ALL.iter().map(|key| (key.to_string(), typed("integer"))).collect(), &[]),
-        "weights" => weights(),
-        "command" => list(typed("string")),
-        "options" => typed("object"),
-        "host" | "dir" => typed("string"),
-        "listen" => typed("boolean"),
-        _ => whole(0),
-    };
-    let kinds = || Kind::ALL.iter().filter(|&&kind| kind != Kind::Custom);
-    let mut keys: Map<String, Value> =
-        kinds().flat_map(|&kind| agent_file::keys(kind)).map(|&name| (name.to_owned(), key(name))).collect();
-    keys.extend([
-        ("name".into(), typed("string")),
-        ("kind".into(), json!({ "enum": kinds().map(|kind| kind.name()).collect::<Vec<_>>() })),
-    ]);
-    table(keys.into(), &["kind"])
-}
-
-pub fn sprt() -> Value {
-    let number = typed("number");
-    let keys = json!({ "elo0": number, "elo1": number, "alpha": number, "beta": number, "model": choice::<Model>() });
-    table(keys, &["elo0", "elo1"])
-}
-
-pub fn compare() -> Value {
-    let player = json!({ "anyOf": [choice::<Rank>(), typed("string"), whole(2), agent()] });
-    let keys = json!({
-        "levels": list(whole(2)), "players": list(player), "attribute": typed("boolean"), "endgames": whole(2),
-        "replicates": whole(2), "pace": typed("number"), "within": typed("number"),
-        "weights": weights(), "training_games": whole(1),
-    });
-    table(keys, &[])
-}
-
-pub fn tournament(schedules: &[&str]) -> Value {
+/// A tournament's variants, each by its name or written in place.
+pub fn variants(_: &mut SchemaGenerator) -> Schema {
     let mut in_place = variant();
     in_place["properties"]["id"] = typed("string");
-    let keys = json!({
-        "format": whole(1), "name": typed("string"), "description": typed("string"), "seed": whole(0),
-        "variants": list(json!({ "anyOf": [variant_name(), in_place] })),
-        "schedule": { "enum": schedules }, "seats": choice::<Seats>(),
-        "games": { "type": "integer", "minimum": 2, "multipleOf": 2, "description": "For each pairing in each variant." },
-        "best_of": whole(1), "series": whole(1), "opening_plies": whole(0), "openings": { "anyOf": [typed("string"), list(list(typed("string")))] },
-        "max_plies": whole(1),
-        "agents": list(agent()),
-        "sprt": sprt(),
-        "compare": compare(),
-    });
-    table(keys, &["variants"])
+    json_schema!({ "type": "array", "items": { "anyOf": [variant_name(), in_place] } })
+}
+
+/// One path, or a list of `T`.
+pub fn path_or_list<T: JsonSchema>(generator: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "anyOf": [typed("string"), generator.subschema_for::<Vec<T>>()] })
 }

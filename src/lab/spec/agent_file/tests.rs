@@ -34,18 +34,18 @@ fn corrected(entry: &str, help: &str) -> Vec<String> {
     lines
 }
 
-fn assert_mend_is_accepted(entry: &str, help: &str) {
+fn assert_fix_is_accepted(entry: &str, help: &str) {
     if let Err(error) = read_lines(&corrected(entry, help)) {
         panic!("{entry}\n{help}\n{error}");
     }
 }
 
 #[test]
-fn the_mend_for_a_bad_value_of_any_key_is_accepted() {
+fn the_fix_for_a_bad_value_of_any_key_is_accepted() {
     let values = ["-1", "0", "5000", "99999999999999", "1.5", "'7'", "'a b'", "''", "true", "[]", "[1]", "{}"];
-    let mut mends = 0;
+    let mut fixes = 0;
     for &kind in Kind::ALL {
-        // Only the user knows the path that mends `weights`.
+        // Only the user knows the path that corrects `weights`.
         for key in keys(kind).iter().chain(&["name"]).filter(|&&key| key != "weights") {
             let mut start = format!("kind = '{kind}'");
             if takes(kind, "command") && *key != "command" {
@@ -57,17 +57,17 @@ fn the_mend_for_a_bad_value_of_any_key_is_accepted() {
             for value in values.iter().filter(|&&value| (*key, value) != ("name", "''")) {
                 let entry = format!("{start}; {key} = {value}");
                 if let Some(help) = help(&entry) {
-                    assert_mend_is_accepted(&entry, &help);
-                    mends += 1;
+                    assert_fix_is_accepted(&entry, &help);
+                    fixes += 1;
                 }
             }
         }
     }
-    assert!(mends > 250, "{mends}");
+    assert!(fixes > 250, "{fixes}");
 }
 
 #[test]
-fn each_mend_suits_the_other_keys() {
+fn each_fix_suits_the_other_keys() {
     let cases = [
         ("nodes = 5", "add kind = \"alphabeta\""),
         ("playouts = 5", "add kind = \"mcts\""),
@@ -89,7 +89,7 @@ fn each_mend_suits_the_other_keys() {
     for (entry, expected) in cases {
         let help = help(entry).unwrap();
         assert!(help.starts_with(expected), "{entry}: {help}");
-        assert_mend_is_accepted(entry, &help);
+        assert_fix_is_accepted(entry, &help);
     }
 }
 
