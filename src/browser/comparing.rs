@@ -1,5 +1,6 @@
 //! A comparison on the page. One worker holds the run, and the others play the games that it lacks, by their numbers.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
@@ -10,8 +11,8 @@ use crate::lab::aggregate::Aggregator;
 use crate::lab::metric::Metric;
 use crate::lab::plan::{Pairing, Plan};
 use crate::lab::play::Referee;
-use crate::lab::record::{MemoryStore, Record, Store};
-use crate::lab::run::Run;
+use crate::lab::record::{MemoryStore, Record};
+use crate::lab::run::{Host, Queue, Run};
 use crate::lab::schedule::{Details, with_fixed_games};
 use crate::lab::spec::{Player, Size, Spec};
 use crate::lab::statistics::Answer;
@@ -73,13 +74,42 @@ fn place(plan: &Plan, game: u64) -> Result<Place> {
 #[derive(Default)]
 pub struct Gathered(BTreeMap<Place, Record<'static>>);
 
+/// The host of a run on the page. It hands in the records that the workers have sent, and lists the games that are
+/// still to be asked of them.
+struct Relay<'a> {
+    gathered: &'a Gathered,
+    services: &'a Services,
+    missing: RefCell<Vec<u64>>,
+}
+
+impl Host for Relay<'_> {
+    fn services(&self) -> &Services {
+        self.services
+    }
+
+    fn play(&self, queue: &mut Queue, _: &Referee) -> Result<()> {
+        while let Some(game) = queue.next_game() {
+            match self.gathered.0.get(&place(queue.plan, game)?) {
+                Some(record) => drop(queue.take(Record { game, pair: game.div_ceil(2), ..record.clone() })?),
+                None => self.missing.borrow_mut().push(game),
+            }
+        }
+        if self.missing.borrow().is_empty() { Ok(()) } else { Err(Error::interrupted()) }
+    }
+}
+
 impl Gathered {
-    /// The numbers of the games of `trial` that are still to be played.
-    pub fn missing(&self, trial: &Trial) -> Result<Vec<u64>> {
-        let plan = trial.plan()?;
-        Ok((1..=plan.last_game())
-            .filter(|&game| place(&plan, game).is_ok_and(|at| !self.0.contains_key(&at)))
-            .collect())
+    /// Takes the run of `trial` as far as these records allow. Returns it with the games that it then waits for.
+    fn run(&self, trial: &Trial, statistics: Aggregator, services: &Services) -> Result<(Run, Vec<u64>)> {
+        let mut run = Run::new(trial.plan()?, None, Box::new(MemoryStore::default()))?;
+        let relay = Relay { gathered: self, services, missing: RefCell::default() };
+        run.statistics = statistics;
+        run.play(&relay, None, &(), &mut |_| Ok(()))?;
+        Ok((run, relay.missing.into_inner()))
+    }
+
+    pub fn missing(&self, trial: &Trial, services: &Services) -> Result<Vec<u64>> {
+        Ok(self.run(trial, Aggregator::brief(), services)?.1)
     }
 
     /// Returns how many it has now.
@@ -92,20 +122,8 @@ impl Gathered {
         Ok(self.0.len())
     }
 
-    /// The run that the command line would have, with those of its games that are here.
-    fn run(&self, trial: &Trial) -> Result<Run> {
-        let (plan, mut store) = (trial.plan()?, MemoryStore::default());
-        for game in 1..=plan.last_game() {
-            if let Some(record) = self.0.get(&place(&plan, game)?) {
-                store.add(Record { game, pair: game.div_ceil(2), ..record.clone() })?;
-            }
-        }
-        Run::new(plan, None, Box::new(store))
-    }
-
     pub fn answers(&self, trial: &Trial, services: &Services) -> Result<Value> {
-        let mut run = self.run(trial)?;
-        run.statistics = Aggregator::brief();
+        let (mut run, _) = self.run(trial, Aggregator::brief(), services)?;
         let findings = run.findings(services)?;
         let Details::Comparison(comparison) = &findings.details else {
             return Err(Error::failure("this is no comparison"));
@@ -122,7 +140,8 @@ impl Gathered {
 
     /// The tables and the page that the command line writes for the same games.
     pub fn files(&self, trial: &Trial, services: &Services) -> Result<Value> {
-        let files = report::of(&self.run(trial)?.findings(services)?).files()?;
+        let (mut run, _) = self.run(trial, Aggregator::default(), services)?;
+        let files = report::of(&run.findings(services)?).files()?;
         let text = |File { name, content }| json!({ "name": name, "text": String::from_utf8_lossy(&content) });
         Ok(files.into_iter().filter(|file| !file.name.starts_with("charts/")).map(text).collect())
     }

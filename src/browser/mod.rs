@@ -114,7 +114,7 @@ impl Shell {
             Request::ReadPdn { rules, bytes } => GameRecord::read(&rules, &bytes),
             Request::Remember { learned } => Ok(self.memory.remember(learned).into()),
             Request::Learned => Ok(json!(self.memory.take_news())),
-            Request::MissingGames { trial } => self.gathered.missing(&trial).map(Value::from),
+            Request::MissingGames { trial } => self.gathered.missing(&trial, services).map(Value::from),
             Request::PlayGames { trial, games } => trial.play(&games, services).map(Value::from),
             Request::Gather { trial, records } => self.gathered.add(&trial, &records).map(Value::from),
             Request::Answers { trial } => self.gathered.answers(&trial, services),

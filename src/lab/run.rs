@@ -217,7 +217,7 @@ fn is_over(plan: &Plan, scheduler: &mut dyn Scheduler, store: &mut dyn Store) ->
 
 /// Hands out the games that a run lacks, and takes their records in any order.
 pub struct Queue<'a> {
-    plan: &'a Plan,
+    pub plan: &'a Plan,
     rounds: Box<dyn Iterator<Item = Round> + Send + 'a>,
     /// Games of the rounds so far that are wanted, and not handed out yet.
     ready: VecDeque<u64>,
@@ -232,8 +232,7 @@ impl Queue<'_> {
     pub fn next_game(&mut self) -> Option<u64> {
         while self.ready.is_empty() && !*self.is_over {
             let round = self.rounds.next()?;
-            // In a series, each result decides whether the next game is needed.
-            let at_once = if self.plan.spec.best_of.is_some() { 1 } else { usize::MAX };
+            let at_once = if self.scheduler.plays_in_turn() { 1 } else { usize::MAX };
             self.ready.extend(wanted(self.plan, self.scheduler, self.store, round).take(at_once));
         }
         self.ready.pop_front().filter(|_| !*self.is_over)
@@ -254,7 +253,7 @@ impl Queue<'_> {
         self.store.add(record)?;
         *self.is_over = is_over(self.plan, self.scheduler, self.store);
         let rest: Vec<u64> = wanted(self.plan, self.scheduler, self.store, round).collect();
-        if self.plan.spec.best_of.is_some() {
+        if self.scheduler.plays_in_turn() {
             self.put_back(&rest[..rest.len().min(1)]);
         }
         Ok(before.saturating_sub(rest.len()) as u64)

@@ -51,6 +51,11 @@ pub trait Scheduler: Send {
         None
     }
 
+    /// Whether each game of a round waits for the result of the one before it.
+    fn plays_in_turn(&self) -> bool {
+        false
+    }
+
     /// Whether the remaining games of `round` are needless.
     fn is_decided(&self, _plan: &Plan, _round: Round, _store: &dyn Store) -> bool {
         false

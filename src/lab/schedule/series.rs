@@ -17,6 +17,10 @@ impl Scheduler for Series {
         self.0.next(plan, statistics, budget)
     }
 
+    fn plays_in_turn(&self) -> bool {
+        true
+    }
+
     fn is_decided(&self, plan: &Plan, series: Round, store: &dyn Store) -> bool {
         let results: Vec<u64> = plan.games(series).map_while(|game| half_points(plan, store, game)).collect();
         let played = results.len() as u64;
