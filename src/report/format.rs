@@ -19,11 +19,6 @@ pub fn percent_with_interval(share: Estimate) -> String {
     format!("{} ({} to {})", percent(share.value), fixed(100.0 * share.low, 1), fixed(100.0 * share.high, 1))
 }
 
-/// The value and both ends of its interval, for a CSV file.
-pub fn columns(estimate: Estimate, decimals: usize) -> [String; 3] {
-    [estimate.value, estimate.low, estimate.high].map(|value| fixed(value, decimals))
-}
-
 /// "+35 (+12 to +58)".
 pub fn elo_with_interval(elo: Estimate) -> String {
     format!("{} ({} to {})", signed(elo.value, 0), signed(elo.low, 0), signed(elo.high, 0))
@@ -36,7 +31,8 @@ pub fn merged<const N: usize>(objects: [Value; N]) -> Value {
     Value::Object(fields.flatten().collect())
 }
 
-/// The value under `name`, with `low` and `high`.
-pub fn interval(name: &str, estimate: Estimate) -> Value {
-    json!({ name: estimate.value, "low": estimate.low, "high": estimate.high })
+/// The value under `name`, with `low` and `high`. All are null if there is no estimate.
+pub fn interval(name: &str, estimate: impl Into<Option<Estimate>>) -> Value {
+    let [value, low, high] = estimate.into().map(|known| known.value_and_ends().map(Some)).unwrap_or_default();
+    json!({ name: value, "low": low, "high": high })
 }

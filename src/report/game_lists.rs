@@ -1,6 +1,6 @@
 //! `games.csv` and `games.pdn`, made a batch of games at a time.
 
-use super::csv_file::{Rows, name_cell};
+use super::csv_file::{Rows, name_cell, name_cells};
 use crate::game::archive::Style;
 use crate::game::board::Side;
 use crate::game::history::Termination;
@@ -32,20 +32,9 @@ pub struct Part {
 
 /// Adds the row of `games.csv` for a game in which `first` moved first.
 pub fn add_game_row(rows: &mut Rows, record: &Record, first: Side) -> Result<()> {
-    let [game, pair, plies, opening, opening_plies] = &mut [itoa::Buffer::new(); 5];
-    rows.add([
-        game.format(record.game),
-        &name_cell(&record.variant),
-        pair.format(record.pair),
-        &name_cell(&record.first),
-        &name_cell(&record.second),
-        record.winner.name(),
-        record.termination.name(),
-        plies.format(record.plies),
-        first.name(),
-        opening.format(record.opening),
-        opening_plies.format(record.opening_plies),
-    ])
+    let game = (record.game, name_cell(&record.variant), record.pair);
+    let (players, ending) = (name_cells([&record.first, &record.second]), (record.termination, record.plies));
+    rows.add((game, players, record.winner, ending, first, record.opening, record.opening_plies))
 }
 
 impl<'a> GameLists<'a> {
@@ -69,13 +58,9 @@ impl<'a> GameLists<'a> {
                 .iter()
                 .for_each(|&side| pdn.tag(side.title(), if side == first { &record.first } else { &record.second }));
             pdn.tag("Termination", record.termination.name());
-            style.write(
-                &mut pdn,
-                record.fen.as_deref(),
-                &record.moves,
-                (record.termination != Termination::Unplayable)
-                    .then_some([Some(first), Some(!first), None][record.winner as usize]),
-            );
+            let winner = [Some(first), Some(!first), None][record.winner as usize];
+            let result = (record.termination != Termination::Unplayable).then_some(winner);
+            style.write(&mut pdn, record.fen.as_deref(), &record.moves, result);
         }
         Ok(Part { csv: rows.into_bytes()?, pdn: pdn.into_text().into_bytes() })
     }

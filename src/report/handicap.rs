@@ -11,9 +11,9 @@ use crate::lab::schedule::handicap::{HandicapFindings, Odds, Rung, STRONG, TOLER
 use crate::lab::spec::Meets;
 use crate::report::chart::{Axis, Chart, Group, Interval, Intervals, palette};
 use crate::report::comparison::wording::{assumed_rules_of, capitalised, described};
-use crate::report::csv_file::Rows;
+use crate::report::csv_file::{self, Rows, columns};
 use crate::report::diagram::Diagram;
-use crate::report::format::{columns, merged, percent, percent_with_interval};
+use crate::report::format::{interval, merged, percent, percent_with_interval};
 use crate::report::page::Page;
 use crate::report::variant_file::variant_file;
 use crate::report::{Block, CUT_OFF, File, Report, Table};
@@ -30,6 +30,10 @@ pub struct HandicapReport<'a> {
 
 fn squares(odds: &Odds) -> Vec<u16> {
     odds.removed.iter().map(|&square| odds.variant.rules.geometry().number(square)).collect()
+}
+
+fn spaced_squares(odds: &Odds) -> String {
+    squares(odds).iter().map(u16::to_string).collect::<Vec<_>>().join(" ")
 }
 
 fn is_even(Estimate { low, high, .. }: Estimate) -> Meets {
@@ -112,9 +116,14 @@ impl HandicapReport<'_> {
         let score = format!(">Score of {}", self.names()[0]);
         let mut table = Table::new(&[">Men off", "Squares", "First move", &score, ">Games"]);
         for Rung { odds, results } in &self.found.ladder {
-            let squares: Vec<String> = squares(odds).iter().map(u16::to_string).collect();
             let (first, games) = (self.first_mover(odds).to_owned(), grouped(results.tally.games()));
-            table.row([odds.men().to_string(), squares.join(" "), first, percent_with_interval(results.score), games]);
+            table.row([
+                odds.men().to_string(),
+                spaced_squares(odds),
+                first,
+                percent_with_interval(results.score),
+                games,
+            ]);
         }
         (self.found.ladder.len() > 1).then_some(table)
     }
@@ -141,14 +150,8 @@ impl HandicapReport<'_> {
     fn ladder_csv(&self) -> Result<File> {
         let mut rows = Rows::headed("men_removed,squares,first,fen,score,low,high,games,wins,draws,losses,best")?;
         for rung @ Rung { odds, results } in &self.found.ladder {
-            let (squares, tally) = (squares(odds).iter().map(u16::to_string).collect::<Vec<_>>(), results.tally);
-            rows.add(
-                [odds.men().to_string(), squares.join(" "), odds.first.to_string(), odds.fen()]
-                    .into_iter()
-                    .chain(columns(results.score, 6))
-                    .chain([tally.games(), tally.wins, tally.draws, tally.losses].map(|count| count.to_string()))
-                    .chain([self.is_best(rung).to_string()]),
-            )?;
+            let terms = (odds.men(), spaced_squares(odds), odds.first, odds.fen());
+            rows.add((terms, columns(results.score, 6), csv_file::results(results.tally), self.is_best(rung)))?;
         }
         rows.named("ladder.csv")
     }
@@ -209,10 +212,10 @@ impl Report for HandicapReport<'_> {
 
     fn json(&self, _: Option<&str>) -> Value {
         let odds = |odds: Option<&Odds>, score: Option<Estimate>| {
-            json!({
+            let terms = json!({
                 "fen": odds.map(Odds::fen), "strong_side": STRONG, "first": odds.map(|odds| odds.first), "removed": odds.map(squares),
-                "score": score.map(|score| score.value), "low": score.map(|score| score.low), "high": score.map(|score| score.high),
-            })
+            });
+            merged([terms, interval("score", score)])
         };
         let (found, score) = (self.found, self.found.confirmed.as_ref().map(|results| results.score));
         let rest = json!({

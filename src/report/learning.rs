@@ -1,10 +1,9 @@
 //! The learning curve of a training run.
 
-use super::Table;
 use super::chart::{Axis, Chart, Line, Lines, WIDE};
-use super::csv_file::Rows;
-use super::file::File;
-use super::format::{columns, elo_with_interval};
+use super::csv_file::{Rows, columns};
+use super::format::elo_with_interval;
+use super::{File, Table};
 use crate::players::training::Checkpoint;
 use crate::support::error::Result;
 use crate::support::stats::Estimate;
@@ -27,12 +26,7 @@ pub fn curve(variant: &str, curve: &[Checkpoint]) -> Result<(Table, [File; 3])> 
         let elo = [against_last, against_default];
         let [last, default] = elo.map(elo_with_interval);
         table.row([grouped(number), grouped(games), last, default, if kept { "yes" } else { "no" }.into()]);
-        rows.add(
-            [number.to_string(), games.to_string()]
-                .into_iter()
-                .chain(elo.into_iter().flat_map(|elo| columns(elo, 1)))
-                .chain([kept.to_string()]),
-        )?;
+        rows.add((number, games, elo.map(|elo| columns(elo, 1)), kept))?;
     }
     let line = |name: &str, elo: fn(&Checkpoint) -> Estimate| Line {
         name: name.into(),

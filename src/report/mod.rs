@@ -7,7 +7,6 @@ mod csv_file;
 mod design;
 pub mod diagram;
 pub mod endings;
-mod file;
 mod format;
 pub mod frames;
 mod game_lists;
@@ -23,7 +22,6 @@ mod tournament;
 pub mod variant_file;
 mod viewer;
 
-pub use file::File;
 pub use game_lists::{GameLists, games_header};
 pub use table::Table;
 
@@ -50,6 +48,20 @@ pub trait Report {
     fn digest(&self, folder: &Path, command: Option<&str>) -> Vec<Block>;
     /// Its own fields, under the names that its CSV files use.
     fn json(&self, command: Option<&str>) -> Value;
+}
+
+/// One file of a report.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    /// Its path within the report's folder. Never a name that a user chose.
+    pub name: String,
+    pub content: Vec<u8>,
+}
+
+impl File {
+    pub fn new(name: impl Into<String>, content: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), content: content.into() }
+    }
 }
 
 /// A part of what the terminal shows.

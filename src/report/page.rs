@@ -2,10 +2,9 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::Table;
 use super::chart::{Chart, NARROW, WIDE};
 use super::diagram::Diagram;
-use super::file::File;
+use super::{File, Table};
 use crate::support::error::Result;
 use crate::support::parallel;
 use crate::support::text::printable;

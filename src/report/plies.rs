@@ -9,7 +9,6 @@ use crate::lab::plan::Plan;
 use crate::lab::record::Record;
 use crate::support::error::Result;
 use crate::support::parallel;
-use crate::support::text::Named;
 
 pub const PLIES_HEADER: &str = "game,ply,side,agent,fen,move,legal_moves,variant,in_opening,captured,score,termination";
 const GAMES_PER_TASK: usize = 16;
@@ -22,20 +21,20 @@ fn writer<W: Word>(variant: &Variant) -> Writer {
         let mut texts = record.moves.split(' ');
         let visited = replay(&engine, record, |history, legal, mv| {
             let (ply, position) = (history.plies(), history.position());
-            rows.add([
-                &*record.game.to_string(),
-                &(ply + 1).to_string(),
-                position.turn.name(),
-                &name_cell(if ply % 2 == 0 { &record.first } else { &record.second }),
-                &position.fen(engine.geometry()),
-                texts.next().unwrap_or_default(),
-                &legal.len().to_string(),
-                &name_cell(&record.variant),
-                if ply < record.opening_plies as usize { "true" } else { "false" },
-                &mv.taken.count().to_string(),
-                ["0", "0.5", "1"][record.winner.half_points(ply % 2) as usize],
-                record.termination.name(),
-            ])
+            let agent = name_cell(if ply % 2 == 0 { &record.first } else { &record.second });
+            let turn = (record.game, ply + 1, position.turn, agent);
+            let choice = (position.fen(engine.geometry()), texts.next(), legal.len());
+            let in_opening = ply < record.opening_plies as usize;
+            let score = ["0", "0.5", "1"][record.winner.half_points(ply % 2) as usize];
+            rows.add((
+                turn,
+                choice,
+                name_cell(&record.variant),
+                in_opening,
+                mv.taken.count(),
+                score,
+                record.termination,
+            ))
         });
         visited.map(drop)
     })
@@ -56,13 +55,12 @@ impl<'a> PlyRows<'a> {
 
     /// The next parts of the file.
     pub fn render(&self, records: &[&Record]) -> Result<Vec<Vec<u8>>> {
-        let part = |records: &[&Record]| {
+        parallel::map(&Vec::from_iter(records.chunks(GAMES_PER_TASK)), |records| {
             let mut rows = Rows::new();
-            records
-                .iter()
-                .try_for_each(|record| self.writers[self.plan.pairing_of(record.game).variant](record, &mut rows))?;
+            for record in *records {
+                self.writers[self.plan.pairing_of(record.game).variant](record, &mut rows)?;
+            }
             rows.into_bytes()
-        };
-        parallel::map(&Vec::from_iter(records.chunks(GAMES_PER_TASK)), |records| part(records))
+        })
     }
 }

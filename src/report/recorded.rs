@@ -1,8 +1,7 @@
 //! The report on a file of recorded games, in the laboratory's terms.
 
 use super::comparison::wording::{Shown, terms, titled};
-use super::csv_file::{Rows, name_cell};
-use super::format::columns;
+use super::csv_file::{Rows, columns, name_cell, name_cells};
 use super::game_lists::add_game_row;
 use super::page::Page;
 use super::tournament::{self, charts};
@@ -12,7 +11,7 @@ use crate::lab::aggregate::recorded::{FEWEST_GAMES, Measured, RecordedFindings};
 use crate::lab::metric::Metric;
 use crate::lab::record::Record;
 use crate::support::error::Result;
-use crate::support::text::{Named, counted, grouped};
+use crate::support::text::{counted, grouped};
 
 /// The row of `games.csv` for a game in which `first` moved first.
 pub fn game_row(record: &Record, first: Side) -> Result<Vec<u8>> {
@@ -21,10 +20,8 @@ pub fn game_row(record: &Record, first: Side) -> Result<Vec<u8>> {
         add_game_row(&mut row, record, first)?;
     } else {
         // Nothing shows how a game without moves ended, or how long it was.
-        let number = record.game.to_string();
-        let [variant, starter, other] = [&record.variant, &record.first, &record.second].map(|name| name_cell(name));
-        let (winner, first) = (record.winner.name(), first.name());
-        row.add([&*number, &variant, &number, &starter, &other, winner, "", "", first, &number, "0"])?;
+        let (number, players) = (record.game, name_cells([&record.first, &record.second]));
+        row.add((number, name_cell(&record.variant), number, players, record.winner, "", "", first, number, 0))?;
     }
     row.into_bytes()
 }
@@ -66,14 +63,12 @@ fn add_variant(page: &mut Page, found: &RecordedFindings) {
 }
 
 fn add_charts(page: &mut Page, findings: &[RecordedFindings]) {
-    fn labelled(found: &RecordedFindings) -> charts::Labelled<'_> {
-        (found.variant.id.clone(), &found.outcomes)
-    }
     let [results, of_moves @ ..] = charts::ALL;
+    let all: Vec<_> = findings.iter().map(|found| (found.variant.id.clone(), &found.outcomes)).collect();
     let with_moves = findings.iter().filter(|found| found.without_moves < found.outcomes.games);
-    let with_moves: Vec<_> = with_moves.map(labelled).collect();
+    let with_moves: Vec<_> = with_moves.map(|found| (found.variant.id.clone(), &found.outcomes)).collect();
     page.heading("The games");
-    page.figure(results(&findings.iter().map(labelled).collect::<Vec<_>>()));
+    page.figure(results(&all));
     of_moves.iter().for_each(|chart| page.figure(chart(&with_moves)));
 }
 
@@ -89,8 +84,7 @@ fn metrics_csv(findings: &[RecordedFindings]) -> Result<File> {
     for RecordedFindings { variant, metrics, .. } in findings {
         for (metric, &Measured { estimate, games }) in metrics {
             let Some(estimate) = estimate else { continue };
-            let place = [name_cell(&variant.id).into_owned(), "0".into(), metric.to_string()];
-            rows.add(place.into_iter().chain(columns(estimate, 8)).chain([games.to_string()]))?;
+            rows.add((name_cell(&variant.id), 0, metric, columns(estimate, 8), games))?;
         }
     }
     rows.named("metrics.csv")

@@ -34,12 +34,8 @@ impl Reviewed {
         };
         let marks = self.review.mistakes.iter().map(|mistake| point(mistake.ply)).collect();
         let note = "Above 50% White stands better, and below it Black. Each dot is a mistake.";
-        Chart::new(
-            format!("course-{}", self.number),
-            format!("The course of game {}", self.number),
-            note,
-            Marked { lines, marks },
-        )
+        let title = format!("The course of game {}", self.number);
+        Chart::new(format!("course-{}", self.number), title, note, Marked { lines, marks })
     }
 }
 
@@ -64,25 +60,10 @@ pub fn files(source: &str, games: &[Reviewed], readings: &Readings, left_out: &[
         }
         let mut table = Table::new(&[">Ply", "Move", ">Cost", "Because of", "Better"]);
         for Mistake { ply, move_number, side, played, refutation, better, line, loss } in &game.review.mistakes {
-            let (ply, loss, line, refutation) =
-                (ply.to_string(), format!("{loss:.2}"), line.join(" "), refutation.join(" "));
-            table.row([
-                ply.clone(),
-                format!("{move_number}. {} {played}", side.title()),
-                loss.clone(),
-                refutation.clone(),
-                format!("{better} {line}"),
-            ]);
-            rows.add([
-                game.number.to_string(),
-                ply,
-                side.title().to_lowercase(),
-                played.clone(),
-                better.clone(),
-                loss,
-                line,
-                refutation,
-            ])?;
+            let (loss, line, refutation) = (format!("{loss:.2}"), line.join(" "), refutation.join(" "));
+            rows.add((game.number, ply, side, played, better, &loss, &line, &refutation))?;
+            let mv = format!("{move_number}. {} {played}", side.title());
+            table.row([ply.to_string(), mv, loss, refutation, format!("{better} {line}")]);
         }
         if game.review.mistakes.is_empty() { page.paragraph("No mistakes were found.") } else { page.table(&table) }
     }

@@ -4,30 +4,19 @@ use super::ComparisonReport;
 use super::endings::endings_csv;
 use super::sentences::{CORES, assumed_keys};
 use super::sweep::sweep_csv;
-use crate::lab::metric::Metric;
-use crate::lab::statistics::Split;
+use crate::lab::statistics::{Difference, Split};
 use crate::report::File;
-use crate::report::csv_file::{Rows, name_cell};
-use crate::report::format::columns;
+use crate::report::csv_file::{Rows, columns, name_cells};
 use crate::support::error::Result;
 use crate::support::text::fixed;
 
 /// Enough for the effects to add up to their difference as they are written.
 const DECIMALS: usize = 8;
 
-/// The first cells of a row.
-fn place(names: &[&str], level: &str, metric: Metric) -> impl Iterator<Item = String> {
-    names.iter().map(|name| name_cell(name).into_owned()).chain([name_cell(level).into_owned(), metric.to_string()])
-}
-
 impl ComparisonReport<'_> {
     pub fn tables(&self) -> Result<Vec<File>> {
-        let mut files = vec![self.metrics_csv()?, self.differences_csv()?];
-        files.push(if self.comparison.is_sweep() {
-            sweep_csv(&self.comparison.rankings)
-        } else {
-            self.switches_csv()
-        }?);
+        let own = if self.comparison.is_sweep() { sweep_csv(&self.comparison.rankings) } else { self.switches_csv() };
+        let mut files = vec![self.metrics_csv()?, self.differences_csv()?, own?];
         if self.splits().next().is_some() {
             files.extend([self.attribution_csv()?, self.interactions_csv()?]);
         }
@@ -43,8 +32,8 @@ impl ComparisonReport<'_> {
         let mut rows = Rows::headed("variant,level,metric,estimate,low,high,games,trainings")?;
         for (variant, level, cell) in self.comparison.compared_cells() {
             for (&metric, figure) in &cell.figures {
-                let counts = [cell.games_behind(metric).to_string(), cell.trainings.to_string()];
-                rows.add(place(&[variant], level, metric).chain(columns(figure.estimate, DECIMALS)).chain(counts))?;
+                let counts = (cell.games_behind(metric), cell.trainings);
+                rows.add((name_cells([variant, level]), metric, columns(figure.estimate, DECIMALS), counts))?;
             }
         }
         rows.named("metrics.csv")
@@ -55,27 +44,24 @@ impl ComparisonReport<'_> {
             "variant,baseline,level,metric,difference,low,high,verdict,margin,games_needed,joint_low,joint_high,reverses,total_games_needed,trainings_needed,minutes_needed,may_reverse,assumed",
         )?;
         for subject in &self.comparison.subjects {
-            for difference in &subject.differences {
-                let (judgement, metric) = (difference.judgement, difference.metric);
-                let (games, trainings, minutes) = difference
-                    .need
+            for difference @ Difference { level, metric, estimate, margin, judgement, need, .. } in &subject.differences
+            {
+                let place = (name_cells([subject.id(), self.baseline(), level]), metric);
+                let verdict = (judgement.verdict, fixed(*margin, 3), difference.games_needed());
+                let joint = [judgement.joint.low, judgement.joint.high].map(|end| fixed(end, DECIMALS));
+                let (games, trainings, minutes) = need
                     .map_or((0, 0, 0.0), |need| (need.more_games, need.more_trainings, need.seconds / CORES / 60.0));
-                let reverses = subject.reverses(metric);
-                rows.add(
-                    place(&[subject.id(), self.baseline()], &difference.level, metric)
-                        .chain(columns(difference.estimate, DECIMALS))
-                        .chain([
-                            judgement.verdict.to_string(),
-                            fixed(difference.margin, 3),
-                            difference.games_needed().to_string(),
-                        ])
-                        .chain([judgement.joint.low, judgement.joint.high].map(|end| fixed(end, DECIMALS)))
-                        .chain([reverses.to_string(), games.to_string(), trainings.to_string(), fixed(minutes, 1)])
-                        .chain([
-                            subject.may_reverse(metric).to_string(),
-                            assumed_keys(subject, &difference.level).join(" "),
-                        ]),
-                )?;
+                let needs = (games, trainings, fixed(minutes, 1));
+                let doubts = (subject.may_reverse(*metric), assumed_keys(subject, level).join(" "));
+                rows.add((
+                    place,
+                    columns(*estimate, DECIMALS),
+                    verdict,
+                    joint,
+                    subject.reverses(*metric),
+                    needs,
+                    doubts,
+                ))?;
             }
         }
         rows.named("differences.csv")
@@ -86,12 +72,10 @@ impl ComparisonReport<'_> {
             "variant,against,switch,level,games_changed,games_low,games_high,plies_changed,plies_low,plies_high,endings_changed,endings_low,endings_high,games_used,used_low,used_high",
         )?;
         for activity in &self.comparison.activity {
-            let names =
-                [&activity.variant, &activity.against, activity.switch].map(|name| name_cell(name).into_owned());
+            let names = name_cells([&activity.variant, &activity.against, activity.switch, &activity.level]);
             let shares =
                 [activity.games_changed, activity.plies_changed, activity.endings_changed, activity.games_used];
-            let figures = shares.into_iter().flat_map(|share| columns(share, 6));
-            rows.add(names.into_iter().chain([name_cell(&activity.level).into_owned()]).chain(figures))?;
+            rows.add((names, shares.map(|share| columns(share, 6))))?;
         }
         rows.named("switches.csv")
     }
@@ -100,11 +84,8 @@ impl ComparisonReport<'_> {
         let mut rows = Rows::headed("variant,switch,level,metric,effect,low,high,clear")?;
         for (subject, split) in self.splits() {
             for effect in &split.effects {
-                rows.add(
-                    place(&[subject, &effect.cause], &effect.level, effect.metric)
-                        .chain(columns(effect.estimate, DECIMALS))
-                        .chain([effect.is_clear.to_string()]),
-                )?;
+                let names = name_cells([subject, &effect.cause, &effect.level]);
+                rows.add((names, effect.metric, columns(effect.estimate, DECIMALS), effect.is_clear))?;
             }
         }
         rows.named("attribution.csv")
@@ -114,11 +95,8 @@ impl ComparisonReport<'_> {
         let mut rows = Rows::headed("variant,switch,other_switch,level,metric,effect,low,high,notable")?;
         for (subject, split) in self.splits() {
             for pair in &split.interactions {
-                rows.add(
-                    place(&[subject, &pair.causes[0], &pair.causes[1]], &pair.level, pair.metric)
-                        .chain(columns(pair.estimate, DECIMALS))
-                        .chain([pair.is_notable.to_string()]),
-                )?;
+                let names = name_cells([subject, &pair.causes[0], &pair.causes[1], &pair.level]);
+                rows.add((names, pair.metric, columns(pair.estimate, DECIMALS), pair.is_notable))?;
             }
         }
         rows.named("interactions.csv")

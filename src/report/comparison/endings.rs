@@ -45,11 +45,10 @@ pub fn endings_csv(endings: &ExactEndings) -> Result<File> {
     )?;
     for solved in &endings.variants {
         for ending in solved.endings.iter().flatten() {
-            let forces = ending.slice.into_iter().flat_map(|force| [force.men, force.kings]).map(u64::from);
-            let longest = ending.longest.as_ref().map_or(0, |&(plies, _)| plies.into());
-            let counts = forces.chain(ending.results).chain([longest]).map(|count| count.to_string());
-            let verdicts = [ending.usual().0.to_owned(), ending.is_cut_short.to_string()];
-            rows.add([name_cell(&solved.variant).into_owned()].into_iter().chain(counts).chain(verdicts))?;
+            let forces = ending.slice.map(|force| [force.men, force.kings]);
+            let longest = ending.longest.as_ref().map_or(0, |&(plies, _)| plies);
+            let verdicts = (ending.usual().0, ending.is_cut_short);
+            rows.add((name_cell(&solved.variant), forces, ending.results, longest, verdicts))?;
         }
     }
     rows.named("endings.csv")

@@ -10,8 +10,7 @@ use crate::lab::metric::Metric;
 use crate::lab::spec::Best;
 use crate::lab::statistics::{Confirmation, Point, Ranking};
 use crate::report::chart::{Axis, Cell, Chart, Group, HeatMap, Intervals, Panel, palette};
-use crate::report::csv_file::{Rows, name_cell};
-use crate::report::format::columns;
+use crate::report::csv_file::{Rows, columns, name_cell};
 use crate::report::page::Page;
 use crate::report::{File, Table};
 use crate::support::error::Result;
@@ -136,28 +135,17 @@ pub fn sweep_csv(rankings: &[Ranking]) -> Result<File> {
         "rank,variant,{},level,metric,estimate,low,high,games,fresh,fresh_low,fresh_high,ply_cap_rate,tied",
         axes.map(|(key, _)| key.as_str()).collect::<Vec<_>>().join(",")
     ))?;
-    rankings.iter().try_for_each(|ranking| add_ranking(&mut rows, ranking))?;
-    rows.named("sweep.csv")
-}
-
-fn add_ranking(rows: &mut Rows, Ranking { grid, level, points, leaders, .. }: &Ranking) -> Result<()> {
-    let confirmation = leaders.as_ref().and_then(|leaders| leaders.confirmation);
-    let mut fresh = confirmation.into_iter().flat_map(|fresh| [fresh.winner, fresh.rival]);
-    for (rank, point) in (1u64..).zip(points) {
-        let settings = grid.axes.iter().zip(&point.place).map(|((_, values), &value)| &values[value]);
-        let names = [&point.variant].into_iter().chain(settings).map(|name| name_cell(name).into_owned());
-        rows.add(
-            [rank.to_string()]
-                .into_iter()
-                .chain(names)
-                .chain([name_cell(level).into_owned(), grid.metric.to_string()])
-                .chain(columns(point.estimate, 6))
-                .chain([point.games.to_string()])
-                .chain(fresh.next().map(|fresh| columns(fresh, 6)).unwrap_or_default())
-                .chain([fixed(point.capped, 6), point.is_tied.to_string()]),
-        )?;
+    for Ranking { grid, level, points, leaders, .. } in rankings {
+        let confirmation = leaders.as_ref().and_then(|leaders| leaders.confirmation);
+        let mut fresh = confirmation.into_iter().flat_map(|fresh| [fresh.winner, fresh.rival]);
+        for (rank, point) in (1u64..).zip(points) {
+            let settings = grid.axes.iter().zip(&point.place).map(|((_, values), &value)| name_cell(&values[value]));
+            let place = (rank, name_cell(&point.variant), Vec::from_iter(settings), name_cell(level), grid.metric);
+            let figures = (columns(point.estimate, 6), point.games, columns(fresh.next(), 6));
+            rows.add((place, figures, fixed(point.capped, 6), point.is_tied))?;
+        }
     }
-    Ok(())
+    rows.named("sweep.csv")
 }
 
 fn ranking_chart(Ranking { grid, points, .. }: &Ranking) -> Chart {

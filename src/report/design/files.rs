@@ -7,11 +7,11 @@ use super::wording::changes;
 use crate::lab::schedule::design::Recommendation;
 use crate::lab::spec::{Meets, Want};
 use crate::report::File;
-use crate::report::csv_file::{Rows, name_cell};
-use crate::report::format::columns;
+use crate::report::csv_file::{Rows, columns, name_cell};
+use crate::report::format::{interval, merged};
 use crate::report::variant_file::variant_file;
 use crate::support::error::Result;
-use crate::support::text::{Named, fixed};
+use crate::support::text::fixed;
 
 const DECIMALS: usize = 6;
 
@@ -41,14 +41,10 @@ impl DesignReport<'_> {
             let (candidate, cell) = (&design.candidate, design.confirmed.as_ref().map(|confirmed| &confirmed.cell));
             for (index, want) in self.found.goals.want.iter().enumerate() {
                 let (meets, figure) = design.figure(index);
-                let place = [rank.to_string(), file_name(rank), candidate.changes.len().to_string()];
-                let counts = cell.map_or([0; 2], |cell| [cell.games_behind(want.metric), cell.trainings.into()]);
-                rows.add(
-                    (place.into_iter().chain([meets.to_string(), want.metric.to_string()]))
-                        .chain(figure.map(|figure| columns(figure, DECIMALS)).unwrap_or_default())
-                        .chain([want.to_string(), candidate.id().to_owned(), fixed(candidate.size(), 4)])
-                        .chain(counts.map(|count| count.to_string())),
-                )?;
+                let place = (rank, file_name(rank), candidate.changes.len(), meets, want.metric);
+                let about = (want.to_string(), candidate.id(), fixed(candidate.size(), 4));
+                let counts = cell.map_or((0, 0), |cell| (cell.games_behind(want.metric), cell.trainings));
+                rows.add((place, columns(figure, DECIMALS), about, counts))?;
             }
         }
         rows.named("designs.csv")
@@ -60,23 +56,11 @@ impl DesignReport<'_> {
         for (contender, phase) in &self.found.tried {
             let candidate = &contender.candidate;
             let effect = candidate.effect.map(|effect| [effect.turns, effect.endings].map(|share| fixed(share, 4)));
+            let about = (name_cell(candidate.id()), candidate.changes.len(), fixed(candidate.size(), 4));
+            let race = (effect.unwrap_or_default(), phase, contender.games, contender.flaw);
             for (want, figure) in &contender.readings {
-                let flaw = contender.flaw.map_or("", Named::name);
-                rows.add(
-                    [
-                        name_cell(candidate.id()).into_owned(),
-                        candidate.changes.len().to_string(),
-                        fixed(candidate.size(), 4),
-                    ]
-                    .into_iter()
-                    .chain(effect.clone().unwrap_or_default())
-                    .chain([phase.to_string(), contender.games.to_string(), flaw.to_owned(), want.metric.to_string()])
-                    .chain(
-                        figure
-                            .map(|figure| [figure.value, figure.error].map(|part| fixed(part, DECIMALS)))
-                            .unwrap_or_default(),
-                    ),
-                )?;
+                let figure = figure.map(|figure| [figure.value, figure.error].map(|part| fixed(part, DECIMALS)));
+                rows.add((&about, &race, want.metric, figure.unwrap_or_default()))?;
             }
         }
         rows.named("candidates.csv")
@@ -87,9 +71,8 @@ impl DesignReport<'_> {
         let design = |(rank, design): (usize, &Recommendation)| {
             let goal = |(index, want): (usize, &Want)| {
                 let (meets, figure) = design.figure(index);
-                let [estimate, low, high] =
-                    [0, 1, 2].map(|part| figure.map(|figure| [figure.value, figure.low, figure.high][part]));
-                json!({ "goal": want.to_string(), "metric": want.metric, "meets": meets, "estimate": estimate, "low": low, "high": high })
+                let goal = json!({ "goal": want.to_string(), "metric": want.metric, "meets": meets });
+                merged([goal, interval("estimate", figure)])
             };
             let candidate = &design.candidate;
             json!({

@@ -2,11 +2,10 @@
 
 mod answers;
 pub mod charts;
-mod csv_tables;
-mod json;
+mod files;
 mod tables;
 
-pub use csv_tables::variants_with;
+pub use files::variants_with;
 
 use std::path::Path;
 
@@ -184,7 +183,7 @@ impl Report for TournamentReport<'_> {
     }
 
     fn json(&self, _: Option<&str>) -> serde_json::Value {
-        json::json(self)
+        self.to_json()
     }
 }
 

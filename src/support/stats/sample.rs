@@ -32,6 +32,10 @@ impl Estimate {
         Self::new(value, variance.sqrt(), if spread > 0.0 { variance * variance / spread } else { 1.0 })
     }
 
+    pub fn value_and_ends(self) -> [f64; 3] {
+        [self.value, self.low, self.high]
+    }
+
     /// The same estimate with its interval cut to the values that are possible.
     pub fn within(self, lowest: f64, highest: f64) -> Self {
         Self { low: self.low.max(lowest).min(self.value), high: self.high.min(highest).max(self.value), ..self }
