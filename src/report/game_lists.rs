@@ -33,8 +33,9 @@ pub struct Part {
 /// Adds the row of `games.csv` for a game in which `first` moved first.
 pub fn add_game_row(rows: &mut Rows, record: &Record, first: Side) -> Result<()> {
     let game = (record.game, name_cell(&record.variant), record.pair);
-    let (players, ending) = (name_cells([&record.first, &record.second]), (record.termination, record.plies));
-    rows.add((game, players, record.winner, ending, first, record.opening, record.opening_plies))
+    let players = name_cells([&record.first, &record.second]);
+    let ending = (record.winner, record.termination, record.plies);
+    rows.add((game, players, ending, first, record.opening, record.opening_plies))
 }
 
 impl<'a> GameLists<'a> {

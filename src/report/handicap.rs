@@ -9,7 +9,7 @@ use crate::game::notation::diagram;
 use crate::lab::run::Findings;
 use crate::lab::schedule::handicap::{HandicapFindings, Odds, Rung, STRONG, TOLERANCE, men};
 use crate::lab::spec::Meets;
-use crate::report::chart::{Axis, Chart, Group, Interval, Intervals, palette};
+use crate::report::chart::{Axis, Chart, Interval, Intervals, palette};
 use crate::report::comparison::wording::{assumed_rules_of, capitalised, described};
 use crate::report::csv_file::{self, Rows, columns};
 use crate::report::diagram::Diagram;
@@ -130,20 +130,13 @@ impl HandicapReport<'_> {
 
     fn ladder_chart(&self) -> Chart {
         let row = |rung: &Rung| {
-            let Estimate { value, low, high, .. } = rung.results.score;
-            Interval {
-                label: format!("{} off", capitalised(&men(rung.odds.men()))),
-                value: 100.0 * value,
-                ends: [100.0 * low, 100.0 * high],
-                core: None,
-                figure: percent(value),
-                colour: if self.is_best(rung) { palette::VERMILION } else { palette::BLUE },
-            }
+            let label = format!("{} off", capitalised(&men(rung.odds.men())));
+            let colour = if self.is_best(rung) { palette::VERMILION } else { palette::BLUE };
+            let score = rung.results.score;
+            Interval::new(label, score.value_and_ends().map(|share| 100.0 * share), percent(score.value), colour)
         };
-        let groups =
-            vec![Group { title: String::new(), rows: self.found.ladder.iter().map(row).collect(), axis: None }];
-        let axis = Some(Axis::new(format!("Score of {}", self.names()[0]), "%", &[0.0, 100.0]));
-        let plot = Intervals { groups, axis, reference: Some(50.0), legend: Vec::new() };
+        let axis = Axis::new(format!("Score of {}", self.names()[0]), "%", &[0.0, 100.0]);
+        let plot = Intervals::ungrouped(self.found.ladder.iter().map(row).collect(), axis, Some(50.0));
         Chart::new("ladder", "Lighter and heavier odds", "The line through a dot is its 95% interval.", plot)
     }
 
@@ -183,10 +176,8 @@ impl Report for HandicapReport<'_> {
                 self.names()[0]
             );
             let notes = [self.answer(), vec![seats]].concat();
-            files.push(File::new(
-                VARIANT_FILE,
-                variant_file(&format!("{} at odds", base.name), &notes, &best.variant, base)?,
-            ));
+            let text = variant_file(&format!("{} at odds", base.name), &notes, &best.variant, base)?;
+            files.push(File::new(VARIANT_FILE, text));
             page.diagram(&Diagram::start(&best.variant.rules).numbered());
             page.note(&format!("The file is {VARIANT_FILE}."));
         }

@@ -1,6 +1,6 @@
 //! The page of `analyse`, with each game's course.
 
-use super::chart::{Axis, Chart, Line, Lines, Marked};
+use super::chart::{Axis, Chart, Line, Marked};
 use super::csv_file::Rows;
 use super::page::Page;
 use super::{File, Table};
@@ -27,15 +27,13 @@ impl Reviewed {
     fn chart(&self) -> Chart {
         let point = |ply: usize| (ply as f64, 100.0 * self.review.course[ply - 1]);
         let points = (1..=self.review.course.len()).map(point).collect();
-        let lines = Lines {
-            x: Axis::new("Ply (a move by one side)", "", &[0.0, self.review.course.len().max(10) as f64]),
-            y: Axis::new("White's expected score", "%", &[0.0, 100.0]),
-            lines: vec![Line { name: String::new(), points, intervals: Vec::new() }],
-        };
+        let line = Line { name: String::new(), points, intervals: Vec::new() };
+        let x = Axis::new("Ply (a move by one side)", "", &[0.0, self.review.course.len().max(10) as f64]);
+        let y = Axis::new("White's expected score", "%", &[0.0, 100.0]);
         let marks = self.review.mistakes.iter().map(|mistake| point(mistake.ply)).collect();
         let note = "Above 50% White stands better, and below it Black. Each dot is a mistake.";
         let title = format!("The course of game {}", self.number);
-        Chart::new(format!("course-{}", self.number), title, note, Marked { lines, marks })
+        Chart::new(format!("course-{}", self.number), title, note, Marked { x, y, line, marks })
     }
 }
 

@@ -17,11 +17,17 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    BadInput,
+    Unplayable,
+    Failure,
+    Interruption,
+}
+
 #[derive(Clone, Debug)]
 struct Details {
-    bad_input: bool,
-    is_interruption: bool,
-    is_unplayable: bool,
+    kind: Kind,
     message: String,
     location: Option<Location>,
     help: Option<String>,
@@ -51,36 +57,32 @@ pub(crate) struct Location {
 impl Error {
     /// Whether the input was at fault, as opposed to the work failing on good input.
     pub fn is_bad_input(&self) -> bool {
-        self.0.bad_input
+        matches!(self.0.kind, Kind::BadInput | Kind::Unplayable)
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self::new(true, message.into())
+        Self::new(Kind::BadInput, message.into())
     }
 
     pub(crate) fn failure(message: impl Into<String>) -> Self {
-        Self::new(false, message.into())
+        Self::new(Kind::Failure, message.into())
     }
 
     pub(crate) fn interrupted() -> Self {
-        let mut error = Self::failure("interrupted");
-        error.0.is_interruption = true;
-        error
+        Self::new(Kind::Interruption, "interrupted".into())
     }
 
     pub(crate) fn is_interruption(&self) -> bool {
-        self.0.is_interruption
+        self.0.kind == Kind::Interruption
     }
 
     /// The rules led to a position that the engine cannot play.
     pub(crate) fn unplayable(message: &str) -> Self {
-        let mut error = Self::input(message);
-        error.0.is_unplayable = true;
-        error
+        Self::new(Kind::Unplayable, message.into())
     }
 
     pub(crate) fn is_unplayable(&self) -> bool {
-        self.0.is_unplayable
+        self.0.kind == Kind::Unplayable
     }
 
     /// A file operation that failed. `action` completes "cannot …".
@@ -94,16 +96,8 @@ impl Error {
         Self::input(format!("cannot read {name}: {cause}")).help(help)
     }
 
-    fn new(bad_input: bool, message: String) -> Self {
-        Self(Box::new(Details {
-            bad_input,
-            is_interruption: false,
-            is_unplayable: false,
-            message,
-            location: None,
-            help: None,
-            fix: None,
-        }))
+    fn new(kind: Kind, message: String) -> Self {
+        Self(Box::new(Details { kind, message, location: None, help: None, fix: None }))
     }
 
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {

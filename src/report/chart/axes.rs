@@ -135,57 +135,56 @@ fn marker(canvas: &mut Canvas, line: usize, (x, y): Point) {
     }
 }
 
-/// Names `lines`, which are the first of so many in `all`.
-fn legend(canvas: &mut Canvas, lines: &[Line], all: usize) {
-    if lines.len() < all {
-        canvas.paragraph(&format!("The first {} of {all} lines.", lines.len()), Text::NOTE);
+/// Names the first lines of `all`, up to `most`, and returns them.
+fn legend<'a>(canvas: &mut Canvas, all: &'a [Line], most: usize) -> &'a [Line] {
+    let lines = &all[..all.len().min(most)];
+    if all.len() > most {
+        canvas.paragraph(&format!("The first {most} of {} lines.", all.len()), Text::NOTE);
     }
     canvas.legend(&lines.iter().map(|line| line.name.as_str()).collect::<Vec<_>>(), 24, |canvas, line, (x, y)| {
         canvas.line((x, y), (x + 24, y), SERIES[line % SERIES.len()], 2);
         marker(canvas, line, (x + 12, y));
     });
+    lines
 }
 
-impl Lines {
-    /// Draws the grid that holds `lines`, and returns its horizontal and vertical scales.
-    fn draw_axes(&self, canvas: &mut Canvas, lines: &[Line]) -> (Scale, Scale) {
-        canvas.heading(&self.y.title, Text::NOTE);
-        canvas.advance(8);
-        let (top, bottom) = (canvas.y, canvas.y + LINES_HEIGHT);
-        let points = || lines.iter().flat_map(|line| &line.points);
-        let ends = lines.iter().flat_map(|line| line.intervals.iter().flatten().copied());
-        let vertical = self.y.scale(points().map(|point| point.1).chain(ends), (bottom, top));
-        let left = vertical.draw_at_left(canvas);
-        let horizontal = self.x.scale(points().map(|point| point.0), (left, canvas.right()));
-        horizontal.draw_grid(canvas, top, bottom);
-        (horizontal, vertical)
-    }
+/// Draws the grid that holds `lines`, and returns its horizontal and vertical scales.
+fn draw_axes(canvas: &mut Canvas, x: &Axis, y: &Axis, lines: &[Line]) -> (Scale, Scale) {
+    canvas.heading(&y.title, Text::NOTE);
+    canvas.advance(8);
+    let (top, bottom) = (canvas.y, canvas.y + LINES_HEIGHT);
+    let points = || lines.iter().flat_map(|line| &line.points);
+    let ends = lines.iter().flat_map(|line| line.intervals.iter().flatten().copied());
+    let vertical = y.scale(points().map(|point| point.1).chain(ends), (bottom, top));
+    let left = vertical.draw_at_left(canvas);
+    let horizontal = x.scale(points().map(|point| point.0), (left, canvas.right()));
+    horizontal.draw_grid(canvas, top, bottom);
+    (horizontal, vertical)
 }
 
-/// Lines with no legend, through every point, and with a dot only at each of `marks`.
+/// A line with no legend, through every point, and with a dot only at each of `marks`.
 pub struct Marked {
-    pub lines: Lines,
+    pub x: Axis,
+    pub y: Axis,
+    pub line: Line,
     pub marks: Vec<(f64, f64)>,
 }
 
 impl Plot for Marked {
     fn draw(&self, canvas: &mut Canvas) {
-        let (horizontal, vertical) = self.lines.draw_axes(canvas, &self.lines.lines);
+        let (horizontal, vertical) = draw_axes(canvas, &self.x, &self.y, std::slice::from_ref(&self.line));
         let pixel = |&(x, y): &(f64, f64)| (horizontal.pixel(x), vertical.pixel(y));
-        canvas.shapes.extend(
-            self.lines.lines.iter().map(|line| Shape::Path(line.points.iter().map(pixel).collect(), SERIES[0], 2)),
-        );
+        canvas.shapes.push(Shape::Path(self.line.points.iter().map(pixel).collect(), SERIES[0], 2));
         canvas.shapes.extend(self.marks.iter().map(|mark| Shape::Dot(pixel(mark), 5, SERIES[1])));
         canvas.advance(LINES_HEIGHT);
-        horizontal.draw_below(canvas, &self.lines.x.title);
+        horizontal.draw_below(canvas, &self.x.title);
     }
 }
 
 impl Plot for Lines {
     fn draw(&self, canvas: &mut Canvas) {
-        let lines = &self.lines[..self.lines.len().min(MAX_LINES)];
-        legend(canvas, lines, self.lines.len());
-        let (horizontal, vertical) = self.draw_axes(canvas, lines);
+        let lines = legend(canvas, &self.lines, MAX_LINES);
+        let (horizontal, vertical) = draw_axes(canvas, &self.x, &self.y, lines);
         for (index, line) in lines.iter().enumerate() {
             let colour = SERIES[index % SERIES.len()];
             let mut path: Vec<Point> =
@@ -229,8 +228,7 @@ pub struct Mark {
 
 impl Plot for Ladder {
     fn draw(&self, canvas: &mut Canvas) {
-        let lines = &self.lines[..self.lines.len().min(MAX_LADDER_LINES)];
-        legend(canvas, lines, self.lines.len());
+        let lines = legend(canvas, &self.lines, MAX_LADDER_LINES);
         canvas.heading(&self.y.title, Text::NOTE);
         canvas.advance(8);
         let (top, right) = (canvas.y, canvas.right());
@@ -289,13 +287,9 @@ pub struct Scatter {
     pub legend: Vec<(String, Colour)>,
 }
 
-impl Scatter {
-    pub const BAND: Colour = Colour(0xdc, 0xf2, 0xe6);
-}
-
 impl Plot for Scatter {
     fn draw(&self, canvas: &mut Canvas) {
-        canvas.swatches(&self.legend);
+        canvas.swatches(self.legend.iter().map(|(name, colour)| (name.as_str(), *colour)));
         for ScatterPanel { y, band, dots } in &self.panels {
             canvas.heading(&y.title, Text::GROUP);
             canvas.advance(8);
@@ -303,7 +297,7 @@ impl Plot for Scatter {
             let vertical = y.scale(dots.iter().map(|dot| dot.at.1).chain(*band), (bottom, top));
             let (ticks, left) = (vertical.ticks(36), canvas.left() + 44);
             let horizontal = self.x.scale(dots.iter().map(|dot| dot.at.0), (left + 8, canvas.right() - 16));
-            canvas.rectangle((left, vertical.pixel(band[1])), (canvas.right(), vertical.pixel(band[0])), Self::BAND);
+            canvas.rectangle((left, vertical.pixel(band[1])), (canvas.right(), vertical.pixel(band[0])), palette::MINT);
             horizontal.draw_grid(canvas, top, bottom);
             draw_ticks(canvas, ticks, left, 6);
             let mut labelled: Vec<(i32, i32)> = Vec::new();

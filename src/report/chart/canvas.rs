@@ -49,7 +49,7 @@ impl Text {
     }
 
     pub fn width(self, text: &str) -> i32 {
-        text_width(text, self.size)
+        FONT.as_ref().map_or(0, |font| glyphs(font, text, self.size as f32).1.ceil() as i32)
     }
 
     pub fn widest<'a>(self, texts: impl IntoIterator<Item = &'a String>) -> i32 {
@@ -170,11 +170,9 @@ impl Canvas {
         self.advance(6);
     }
 
-    pub fn swatches(&mut self, entries: &[(String, Colour)]) {
-        let names: Vec<&str> = entries.iter().map(|(name, _)| name.as_str()).collect();
-        self.legend(&names, 12, |canvas, index, (x, y)| {
-            canvas.rectangle((x, y - 6), (x + 12, y + 6), entries[index].1)
-        });
+    pub fn swatches<'a>(&mut self, entries: impl Iterator<Item = (&'a str, Colour)>) {
+        let (names, colours): (Vec<_>, Vec<_>) = entries.unzip();
+        self.legend(&names, 12, |canvas, index, (x, y)| canvas.rectangle((x, y - 6), (x + 12, y + 6), colours[index]));
     }
 }
 
@@ -196,10 +194,6 @@ fn glyphs(font: &FontRef, text: &str, size: f32) -> (Vec<Glyph>, f32) {
         glyph
     };
     (text.chars().map(place).collect(), pen)
-}
-
-fn text_width(text: &str, size: i32) -> i32 {
-    FONT.as_ref().map_or(0, |font| glyphs(font, text, size as f32).1.ceil() as i32)
 }
 
 /// The pixels of `text`, from the start of its baseline, with how much of each is covered.
@@ -248,7 +242,7 @@ pub fn png(canvas: &Canvas) -> Result<Vec<u8>> {
     let area = BitMapBackend::with_buffer(&mut pixels, (width, height)).into_drawing_area();
     let label = |at: Point, text: &str, style: Text| {
         let size = style.size * PNG_SCALE;
-        let left = at.0 - [0, 1, 2][style.align as usize] * text_width(text, size) / 2;
+        let left = at.0 - [0, 1, 2][style.align as usize] * Text { size, ..style }.width(text) / 2;
         let baseline = at.1 + size * 35 / 100;
         let mut pixels = text_pixels(text, size).into_iter();
         pixels

@@ -69,16 +69,8 @@ mod tests {
 
     #[test]
     fn a_chart_of_many_rows_is_cut_short() {
-        let row = |_| Interval {
-            label: "row".into(),
-            value: 1.0,
-            ends: [0.0, 2.0],
-            core: None,
-            figure: "1".into(),
-            colour: palette::INK,
-        };
-        let groups = vec![Group { title: String::new(), rows: (0..1000).map(row).collect(), axis: None }];
-        let intervals = Intervals { groups, axis: Some(Axis::new("", "", &[])), reference: None, legend: Vec::new() };
+        let row = |_| Interval::new("row".into(), [1.0, 0.0, 2.0], "1".into(), palette::INK);
+        let intervals = Intervals::ungrouped((0..1000).map(row).collect(), Axis::new("", "", &[]), None);
         let rows = (0..1000).map(|_| ("row".into(), vec![None])).collect();
         let panels = vec![Panel { title: String::new(), columns: vec!["column".into()], rows }];
         let heat = HeatMap { row_axis: String::new(), column_axis: String::new(), panels, key: Vec::new() };

@@ -16,6 +16,7 @@ pub const INK: Colour = Colour(0x1f, 0x23, 0x28);
 pub const MUTED: Colour = Colour(0x57, 0x60, 0x6a);
 pub const GREY: Colour = Colour(0xc9, 0xce, 0xd4);
 pub const GRID: Colour = Colour(0xe6, 0xea, 0xee);
+pub const MINT: Colour = Colour(0xdc, 0xf2, 0xe6);
 pub const WHITE: Colour = Colour(0xff, 0xff, 0xff);
 
 /// Colours for series, in order of use.

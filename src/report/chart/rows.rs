@@ -19,6 +19,12 @@ pub struct Interval {
     pub colour: Colour,
 }
 
+impl Interval {
+    pub fn new(label: String, [value, low, high]: [f64; 3], figure: String, colour: Colour) -> Self {
+        Self { label, value, ends: [low, high], core: None, figure, colour }
+    }
+}
+
 pub struct Group {
     pub title: String,
     pub rows: Vec<Interval>,
@@ -33,14 +39,16 @@ pub struct Intervals {
     pub axis: Option<Axis>,
     /// A value to mark with a line.
     pub reference: Option<f64>,
-    pub legend: Vec<(String, Colour)>,
+}
+
+impl Intervals {
+    pub fn ungrouped(rows: Vec<Interval>, axis: Axis, reference: Option<f64>) -> Self {
+        Self { groups: vec![Group { title: String::new(), rows, axis: None }], axis: Some(axis), reference }
+    }
 }
 
 impl Plot for Intervals {
     fn draw(&self, canvas: &mut Canvas) {
-        if !self.legend.is_empty() {
-            canvas.swatches(&self.legend);
-        }
         let rows = || self.groups.iter().flat_map(|group| &group.rows);
         let indent = if self.groups.iter().any(|group| !group.title.is_empty()) { 10 } else { 0 };
         let labels = Text::LABEL.widest(rows().map(|row| &row.label));
@@ -95,7 +103,7 @@ impl Plot for Intervals {
 
 /// Stacked bars of shares.
 pub struct Bars {
-    pub categories: Vec<(String, Colour)>,
+    pub categories: Vec<(&'static str, Colour)>,
     /// Each bar's name, and its count in each category.
     pub bars: Vec<(String, Vec<u64>)>,
 }
@@ -103,8 +111,7 @@ pub struct Bars {
 impl Plot for Bars {
     fn draw(&self, canvas: &mut Canvas) {
         let used = |category: usize| self.bars.iter().any(|(_, counts)| counts[category] > 0);
-        let shown = (0..self.categories.len()).filter(|&index| used(index)).map(|index| self.categories[index].clone());
-        canvas.swatches(&Vec::from_iter(shown));
+        canvas.swatches((0..self.categories.len()).filter(|&index| used(index)).map(|index| self.categories[index]));
         let axis = Axis::new("Share of games", "%", &[0.0, 100.0]);
         let scale = axis.scale([], (canvas.left(), canvas.right()));
         for (name, counts) in &self.bars {
@@ -156,9 +163,7 @@ pub struct HeatMap {
 
 impl Plot for HeatMap {
     fn draw(&self, canvas: &mut Canvas) {
-        canvas.swatches(
-            &self.key.iter().map(|(name, strength)| (name.clone(), palette::shade(*strength))).collect::<Vec<_>>(),
-        );
+        canvas.swatches(self.key.iter().map(|(name, strength)| (name.as_str(), palette::shade(*strength))));
         for panel in &self.panels {
             if !canvas.is_full() {
                 self.draw_panel(panel, canvas);

@@ -11,22 +11,22 @@ use crate::report::tournament::charts::Labelled;
 use crate::support::stats::Estimate;
 use crate::support::text::counted;
 
-pub fn interval(label: String, estimate: Estimate, shown: &Shown, figure: String, colour: Colour) -> Interval {
-    let [value, low, high] = [estimate.value, estimate.low, estimate.high].map(|value| shown.factor * value);
-    Interval { label, value, ends: [low, high], core: None, figure, colour }
+/// A row of a chart, in the unit in which `metric` is shown.
+pub fn interval(label: String, metric: Metric, estimate: Estimate, colour: Colour) -> Interval {
+    let shown = Shown::of(metric);
+    let values = estimate.value_and_ends().map(|value| shown.factor * value);
+    Interval::new(label, values, shown.value(estimate.value), colour)
 }
 
 impl ComparisonReport<'_> {
     /// A row for each rule set at each of `levels`.
     fn rows<'a>(&self, metric: Metric, levels: impl Iterator<Item = &'a Player>) -> Vec<Interval> {
-        let (shown, mut rows) = (Shown::of(metric), Vec::new());
+        let mut rows = Vec::new();
         for level in levels {
             for (variant, &colour) in self.comparison.compared().zip(SERIES.iter().cycle()) {
                 let name = format!("{}, {}", variant.id, label(level));
                 let estimate = self.comparison.cells.estimate(&variant.id, &level.name, metric);
-                rows.extend(
-                    estimate.map(|estimate| interval(name, estimate, &shown, shown.value(estimate.value), colour)),
-                );
+                rows.extend(estimate.map(|estimate| interval(name, metric, estimate, colour)));
             }
         }
         rows
@@ -42,7 +42,7 @@ impl ComparisonReport<'_> {
         let metrics = Metric::MAIN.into_iter().filter(|&metric| self.is_worth_showing(metric));
         let groups = metrics.map(group).filter(|group| !group.rows.is_empty()).collect();
         let caption = "Each rule set at each strength. The line through a dot is its own 95% interval.";
-        let plot = Intervals { groups, axis: None, reference: None, legend: Vec::new() };
+        let plot = Intervals { groups, axis: None, reference: None };
         Chart::new("metrics", "The main measures", caption, plot)
     }
 
@@ -60,7 +60,7 @@ impl ComparisonReport<'_> {
         ];
         let groups = kinds.into_iter().map(group).filter(|group| !group.rows.is_empty()).collect();
         let axis = Some(Axis::new("Plies (a move by one side)", "", &[0.0]));
-        let plot = Intervals { groups, axis, reference: None, legend: Vec::new() };
+        let plot = Intervals { groups, axis, reference: None };
         Chart::new("lengths", "Game lengths", "The dot is the mean, and its line the 95% interval.", plot)
     }
 
@@ -109,8 +109,9 @@ impl ComparisonReport<'_> {
     pub(super) fn attribution_chart(&self, number: usize, subject: &Subject) -> Option<Chart> {
         let group = |(level, metric): (&Player, Metric)| {
             let (difference, shown) = (subject.difference(&level.name, metric)?, Shown::of(metric));
-            let row = |label, estimate: Estimate, colour| {
-                interval(label, estimate, &shown, shown.change(estimate.value), colour)
+            let row = |label, estimate: Estimate, colour| Interval {
+                figure: shown.change(estimate.value),
+                ..interval(label, metric, estimate, colour)
             };
             let effects = subject.split.as_ref()?.effects_behind(difference);
             let mut rows: Vec<Interval> =
@@ -126,8 +127,7 @@ impl ComparisonReport<'_> {
         let file = if number == 1 { "attribution".into() } else { format!("attribution-{number}") };
         let title = format!("What each rule of {} does", subject.id());
         let caption = "The parts add up to the whole difference. A line that crosses zero may be no effect at all.";
-        (!groups.is_empty()).then(|| {
-            Chart::new(file, title, caption, Intervals { groups, axis: None, reference: Some(0.0), legend: Vec::new() })
-        })
+        let plot = Intervals { groups, axis: None, reference: Some(0.0) };
+        (!plot.groups.is_empty()).then(|| Chart::new(file, title, caption, plot))
     }
 }

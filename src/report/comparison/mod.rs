@@ -1,18 +1,16 @@
 //! The report of a comparison or a sweep.
 
 mod charts;
-mod csv_tables;
-mod endings;
-mod json;
+mod files;
 mod notes;
 mod sentences;
 mod sweep;
-mod tables;
+pub(super) mod tables;
 pub mod wording;
 
 use std::path::Path;
 
-use super::endings::CAVEAT;
+use super::endings::{self, CAVEAT};
 use super::page::{GLOSSARY, Page};
 use super::tournament::{TournamentReport, charts as game_charts};
 use super::viewer::{self, Exhibit};
@@ -50,15 +48,12 @@ impl Report for ComparisonReport<'_> {
             for (heading, table) in self.candidates_tables() {
                 blocks.extend([Block::Heading(heading), Block::Table(table)]);
             }
+            let in_full = |(question, answer)| format!("{question} {answer}");
             for subject in &self.comparison.subjects {
                 blocks.extend([Block::Heading(self.title(subject)), Block::Paragraph(self.changes(subject))]);
                 for level in &self.comparison.headlines {
-                    let answers = self
-                        .answers(subject, level)
-                        .into_iter()
-                        .map(|(question, answer)| format!("{question} {answer}"));
                     blocks.extend(self.level_heading(level).map(Block::Heading));
-                    blocks.push(Block::List(answers.collect()));
+                    blocks.push(Block::List(self.answers(subject, level).into_iter().map(in_full).collect()));
                 }
                 blocks.extend(
                     (!subject.differences.is_empty()).then(|| Block::Table(self.differences_table(subject, true))),
@@ -67,8 +62,8 @@ impl Report for ComparisonReport<'_> {
             }
             blocks.push(Block::List([self.take_care(), self.omissions()].concat()));
         }
-        if let Some(endings) = &self.comparison.endings {
-            for (sentence, table) in self.changed_endings(endings) {
+        if let Some(solved) = &self.comparison.endings {
+            for (sentence, table) in endings::against(self.baseline(), solved) {
                 blocks.extend([Block::Paragraph(sentence)].into_iter().chain(table.map(Block::Table)));
             }
             blocks.push(Block::Paragraph(CAVEAT.into()));
@@ -86,6 +81,10 @@ impl Report for ComparisonReport<'_> {
 impl<'a> ComparisonReport<'a> {
     fn baseline(&self) -> &str {
         &self.comparison.baseline.id
+    }
+
+    fn subject(&self, id: &str) -> Option<&Subject> {
+        self.comparison.subjects.iter().find(|subject| subject.id() == id)
     }
 
     pub fn title(&self, subject: &Subject) -> String {
@@ -109,7 +108,14 @@ impl<'a> ComparisonReport<'a> {
         } else {
             self.fill_comparison(page)
         }
-        self.comparison.endings.iter().for_each(|endings| self.fill_endings(endings, page));
+        if let Some(solved) = &self.comparison.endings {
+            page.heading("Exact endings");
+            for (sentence, table) in endings::against(self.baseline(), solved) {
+                page.paragraph(&sentence);
+                table.iter().for_each(|table| page.table(table));
+            }
+            page.note(CAVEAT);
+        }
         self.fill_games(page)?;
         page.heading("How to read this");
         page.paragraph(GLOSSARY);
@@ -139,14 +145,10 @@ impl<'a> ComparisonReport<'a> {
             );
         }
         let games = self.headline_games();
-        [
-            game_charts::outcomes(&games),
-            game_charts::terminations(&games),
-            self.lengths_chart(),
-            game_charts::pieces(&games),
-        ]
-        .into_iter()
-        .for_each(|chart| page.figure(chart));
+        page.figure(game_charts::outcomes(&games));
+        page.figure(game_charts::terminations(&games));
+        page.figure(self.lengths_chart());
+        page.figure(game_charts::pieces(&games));
         let Some(strongest) = self.comparison.headlines.last() else { return Ok(()) };
         let outcomes = |id| self.comparison.cells.get(id, &strongest.name)?.outcomes.as_ref();
         let telling = viewer::highlights(
@@ -166,21 +168,12 @@ impl<'a> ComparisonReport<'a> {
         let otherwise = match moment.showing {
             Showing::IllegalMove => "that move would be illegal",
             Showing::OtherMoves => "the next player would have other moves to choose from",
-            Showing::Ending => {
-                if moment.ply < record.plies {
-                    "the game would be over by now"
-                } else {
-                    "the game would not end this way"
-                }
-            }
+            Showing::Ending if moment.ply < record.plies => "the game would be over by now",
+            Showing::Ending => "the game would not end this way",
         };
         let words = format!("Here {rule}. With the rule of {other}, {otherwise}.");
-        Some(Exhibit {
-            variant,
-            title: format!("{} comes into play", activity.switch),
-            record,
-            moment: Some((moment.ply, words)),
-        })
+        let title = format!("{} comes into play", activity.switch);
+        Some(Exhibit { variant, title, record, moment: Some((moment.ply, words)) })
     }
 
     fn fill_comparison(&self, page: &mut Page) {

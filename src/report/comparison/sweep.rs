@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use super::ComparisonReport;
 use super::charts::interval;
 use super::sentences::assumed_rules;
+use super::tables::{rough_cell, with_figures};
 use super::wording::{Shown, ranked, terms, titled};
 use crate::lab::metric::Metric;
 use crate::lab::spec::Best;
 use crate::lab::statistics::{Confirmation, Point, Ranking};
-use crate::report::chart::{Axis, Cell, Chart, Group, HeatMap, Intervals, Panel, palette};
+use crate::report::chart::{Axis, Cell, Chart, HeatMap, Intervals, Panel, palette};
 use crate::report::csv_file::{Rows, columns, name_cell};
 use crate::report::page::Page;
 use crate::report::{File, Table};
@@ -88,7 +89,7 @@ impl ComparisonReport<'_> {
             false => format!("Of {among}, {name} has the {best} figure for {title} {whom}: {figure}."),
         };
         let pace = matches!(grid.metric, Metric::Minutes | Metric::FinishRate).then(|| self.pace_note());
-        let subject = self.comparison.subjects.iter().find(|subject| subject.id() == name);
+        let subject = self.subject(name);
         let assumed = subject.and_then(|subject| assumed_rules(subject.assumptions(level)));
         let rules = subject.map(|subject| self.changes(subject));
         [lead].into_iter().chain(assumed).chain(pace).chain(rules).chain([check]).collect()
@@ -106,24 +107,12 @@ impl ComparisonReport<'_> {
         let beside = [Metric::DrawRate, Metric::PlyCapRate, Metric::FirstScore, Metric::Plies].into_iter();
         let beside: Vec<Metric> =
             beside.filter(|&metric| metric != grid.metric && (has_capped || metric != Metric::PlyCapRate)).collect();
-        let figures: Vec<String> =
-            [grid.metric].iter().chain(&beside).map(|&metric| format!(">{}", titled(metric))).collect();
-        let mut table =
-            Table::new(&[">Rank", "Rules"].into_iter().chain(figures.iter().map(String::as_str)).collect::<Vec<_>>());
+        let mut table = with_figures(&[">Rank", "Rules"], [grid.metric].iter().chain(&beside));
         for point in points {
-            let rough = |&metric: &Metric| {
-                self.comparison
-                    .cells
-                    .estimate(&point.variant, level, metric)
-                    .map(|figure| Shown::of(metric).rough(figure.value))
-                    .unwrap_or_default()
-            };
+            let rough = |&metric| rough_cell(metric, self.comparison.cells.estimate(&point.variant, level, metric));
             let figure = Shown::of(grid.metric).value_with_interval(point.estimate);
-            table.row(
-                [ranked(point.rank as u64, point.is_tied), point.variant.clone(), figure]
-                    .into_iter()
-                    .chain(beside.iter().map(rough)),
-            );
+            let first = [ranked(point.rank as u64, point.is_tied), point.variant.clone(), figure];
+            table.row(first.into_iter().chain(beside.iter().map(rough)));
         }
         table
     }
@@ -149,13 +138,9 @@ pub fn sweep_csv(rankings: &[Ranking]) -> Result<File> {
 }
 
 fn ranking_chart(Ranking { grid, points, .. }: &Ranking) -> Chart {
-    let shown = Shown::of(grid.metric);
-    let row = |point: &Point| {
-        interval(point.variant.clone(), point.estimate, &shown, shown.value(point.estimate.value), palette::BLUE)
-    };
-    let groups = vec![Group { title: String::new(), rows: points.iter().map(row).collect(), axis: None }];
-    let axis = Some(Axis::new(titled(grid.metric), shown.sign, &[]));
-    let plot = Intervals { groups, axis, reference: None, legend: Vec::new() };
+    let row = |point: &Point| interval(point.variant.clone(), grid.metric, point.estimate, palette::BLUE);
+    let axis = Axis::new(titled(grid.metric), Shown::of(grid.metric).sign, &[]);
+    let plot = Intervals::ungrouped(points.iter().map(row).collect(), axis, None);
     Chart::new("ranking", "The grid, best first", "The line through a dot is its 95% interval.", plot)
 }
 
@@ -175,14 +160,11 @@ fn heat_map(Ranking { grid, points, .. }: &Ranking) -> Chart {
             let value = points.iter().find(|point| point.place == place)?.estimate;
             Some(Cell { figure: shown.value(value.value), strength: (value.value - low) / (high - low).max(1e-9) })
         };
+        let cells = |row: usize| (0..columns.len()).map(|column| cell(row, column)).collect();
         Panel {
             title: grid.overrides(&[&[0, 0][..plane], rest].concat())[plane..].join(" "),
             columns: columns.clone(),
-            rows: rows
-                .iter()
-                .enumerate()
-                .map(|(row, name)| (name.clone(), (0..columns.len()).map(|column| cell(row, column)).collect()))
-                .collect(),
+            rows: rows.iter().enumerate().map(|(row, name)| (name.clone(), cells(row))).collect(),
         }
     };
     let panels =
@@ -192,11 +174,7 @@ fn heat_map(Ranking { grid, points, .. }: &Ranking) -> Chart {
         .filter(|_| low <= high)
         .map(|strength| (shown.value(low + strength * (high - low)), strength))
         .collect();
-    let caption = format!("{} An empty cell is a point that was left out.", terms(grid.metric).1);
-    Chart::new(
-        "sweep",
-        format!("{} across the grid", terms(grid.metric).0),
-        caption,
-        HeatMap { row_axis, column_axis, panels, key },
-    )
+    let (title, definition) = terms(grid.metric);
+    let caption = format!("{definition} An empty cell is a point that was left out.");
+    Chart::new("sweep", format!("{title} across the grid"), caption, HeatMap { row_axis, column_axis, panels, key })
 }

@@ -9,8 +9,20 @@ use crate::lab::spec::Player;
 use crate::lab::statistics::{Answer, Difference, Subject};
 use crate::report::Table;
 use crate::report::format::percent_with_interval;
+use crate::support::stats::Estimate;
 use crate::support::stats::verdict::Verdict;
 use crate::support::text::{Named, shortened};
+
+/// A table with the columns `first`, and then one for each of `metrics`.
+pub fn with_figures<'a>(first: &[&str], metrics: impl IntoIterator<Item = &'a Metric>) -> Table {
+    let figures: Vec<String> = metrics.into_iter().map(|&metric| format!(">{}", titled(metric))).collect();
+    Table::new(&first.iter().copied().chain(figures.iter().map(String::as_str)).collect::<Vec<_>>())
+}
+
+/// A rough figure, or an empty cell.
+pub fn rough_cell(metric: Metric, figure: Option<Estimate>) -> String {
+    figure.map(|figure| Shown::of(metric).rough(figure.value)).unwrap_or_default()
+}
 
 impl ComparisonReport<'_> {
     /// Whether `metric` adds anything. Unless some game never ended, those that are won are those not drawn.
@@ -20,22 +32,16 @@ impl ComparisonReport<'_> {
 
     /// The `main` metrics of `subject`, or the rest, each difference with the interval that its verdict used.
     pub fn differences_table(&self, subject: &Subject, main: bool) -> Table {
-        let [baseline, ours] = [self.baseline(), subject.id()].map(|id| {
-            format!(
-                ">{}",
-                if self.comparison.is_sweep() && id == subject.id() { "These rules".into() } else { shortened(id, 24) }
-            )
-        });
+        let is_point = |id: &str| self.comparison.is_sweep() && id == subject.id();
+        let name = |id: &str| if is_point(id) { "These rules".into() } else { shortened(id, 24) };
+        let [baseline, ours] = [self.baseline(), subject.id()].map(|id| format!(">{}", name(id)));
         let mut table = Table::new(&["Measure", "Players", &baseline, &ours, ">Difference", "Verdict"]);
         let others = Metric::ALL.iter().copied().filter(|metric| !metric.is_main());
         let metrics: Vec<Metric> = if main { Metric::MAIN.into() } else { others.collect() };
         for metric in metrics.into_iter().filter(|&metric| self.is_worth_showing(metric)) {
             let shown = Shown::of(metric);
-            let found = self
-                .comparison
-                .levels
-                .iter()
-                .filter_map(|level| Some((level, subject.difference(&level.name, metric)?)));
+            let levels = self.comparison.levels.iter();
+            let found = levels.filter_map(|level| Some((level, subject.difference(&level.name, metric)?)));
             for (row, (level, difference)) in found.enumerate() {
                 let is_assumed = difference.is_sure() && !subject.assumptions(&level.name).is_empty();
                 let Difference { baseline, subject, margin, judgement, .. } = difference;
@@ -82,18 +88,13 @@ impl ComparisonReport<'_> {
     }
 
     fn candidate_cells(&self, variant: &Variant, level: &str, metric: Metric) -> [String; 2] {
-        let figure = self
-            .comparison
-            .cells
-            .estimate(&variant.id, level, metric)
-            .map(|figure| Shown::of(metric).rough(figure.value));
-        let subject = self.comparison.subjects.iter().find(|subject| subject.id() == variant.id);
-        let answer = subject.and_then(|subject| subject.answer(level, metric)).map_or("", |answer| match answer {
+        let answer = self.subject(&variant.id).and_then(|subject| subject.answer(level, metric));
+        let answer = answer.map_or("", |answer| match answer {
             Answer::Opposite => "no",
             Answer::EdgeMoves => "moves",
             other => other.name(),
         });
-        [figure.unwrap_or_default(), answer.into()]
+        [rough_cell(metric, self.comparison.cells.estimate(&variant.id, level, metric)), answer.into()]
     }
 
     /// How often each switch comes into play at `level`.
@@ -115,10 +116,8 @@ impl ComparisonReport<'_> {
 
     pub(super) fn definitions_table(&self) -> Table {
         let mut table = Table::new(&["Measure", "Meaning", "In the CSV files"]);
-        for &metric in Metric::ALL
-            .iter()
-            .filter(|metric| self.comparison.cells.all().any(|cell| cell.figures.contains_key(metric)))
-        {
+        let is_measured = |metric: &&Metric| self.comparison.cells.all().any(|cell| cell.figures.contains_key(metric));
+        for &metric in Metric::ALL.iter().filter(is_measured) {
             table.row([terms(metric).0, terms(metric).1, metric.name()].map(str::to_owned));
         }
         table

@@ -12,11 +12,11 @@ use crate::lab::run::Findings;
 use crate::lab::schedule::design::{Contender, DesignFindings, Phase};
 use crate::lab::spec::{Player, Want};
 use crate::report::chart::{Axis, Chart, Dot, Scatter, ScatterPanel, palette};
-use crate::report::comparison::wording::{Shown, capitalised, titled};
+use crate::report::comparison::tables::{rough_cell, with_figures};
+use crate::report::comparison::wording::{Shown, capitalised};
 use crate::report::page::{GLOSSARY, Page};
 use crate::report::{Block, File, Report, Table};
 use crate::support::error::Result;
-use crate::support::stats::Estimate;
 use crate::support::text::{fixed, grouped, listed};
 use files::file_name;
 use wording::goal;
@@ -24,11 +24,6 @@ use wording::goal;
 pub struct DesignReport<'a> {
     pub found: &'a DesignFindings,
     pub findings: &'a Findings,
-}
-
-fn with_figures(first: &[&str], metrics: &[Metric]) -> Table {
-    let figures: Vec<String> = metrics.iter().map(|&metric| format!(">{}", titled(metric))).collect();
-    Table::new(&first.iter().copied().chain(figures.iter().map(String::as_str)).collect::<Vec<_>>())
 }
 
 impl DesignReport<'_> {
@@ -52,34 +47,24 @@ impl DesignReport<'_> {
         let rows: Vec<(String, &Cell)> =
             self.found.unchanged.iter().map(|cell| (self.base().id.clone(), cell)).chain(designs).collect();
         for (name, cell) in &rows {
-            let rough =
-                |metric| cell.estimate(metric).map(|figure| Shown::of(metric).rough(figure.value)).unwrap_or_default();
-            table.row([name.clone()].into_iter().chain(METRICS.map(rough)));
+            table
+                .row([name.clone()].into_iter().chain(METRICS.map(|metric| rough_cell(metric, cell.estimate(metric)))));
         }
         (rows.len() > 1).then_some(table)
     }
 
     fn candidates_table(&self) -> Table {
-        let metrics: Vec<Metric> = self.found.goals.want.iter().map(|want| want.metric).collect();
-        let mut table = with_figures(&["Change", ">Size", "Played by", ">Games"], &metrics);
+        let metrics = self.found.goals.want.iter().map(|want| &want.metric);
+        let mut table = with_figures(&["Change", ">Size", "Played by", ">Games"], metrics);
         for (contender, phase) in &self.found.tried {
             let flaw = contender.flaw.map(|flaw| format!(" ({})", wording::flaw(flaw))).unwrap_or_default();
-            let rough = |(want, figure): &(Want, Option<_>)| {
-                figure.map(|figure: Estimate| Shown::of(want.metric).rough(figure.value)).unwrap_or_default()
-            };
-            let about = [
-                contender.candidate.id().to_owned() + &flaw,
-                fixed(contender.candidate.size(), 2),
-                self.player(*phase),
-                grouped(contender.games),
-            ];
-            table.row(about.into_iter().chain(contender.readings.iter().map(rough)));
+            let player = if self.is_by_stand_in(*phase) { "a cheaper player" } else { &self.chosen().name };
+            let change = contender.candidate.id().to_owned() + &flaw;
+            let about = [change, fixed(contender.candidate.size(), 2), player.into(), grouped(contender.games)];
+            let figures = contender.readings.iter().map(|(want, figure)| rough_cell(want.metric, *figure));
+            table.row(about.into_iter().chain(figures));
         }
         table
-    }
-
-    fn player(&self, phase: Phase) -> String {
-        if self.is_by_stand_in(phase) { "a cheaper player".into() } else { self.chosen().name.clone() }
     }
 
     fn is_by_stand_in(&self, phase: Phase) -> bool {
@@ -100,14 +85,9 @@ impl DesignReport<'_> {
                 Some(Dot { at, colour: colour(tried), name: name.into(), interval: None })
             });
             let confirmed = self.ranked().filter_map(|(rank, design)| {
-                let figure = design.figure(index).1?;
-                let (at, interval) = ((design.candidate.size(), factor * figure.value), [figure.low, figure.high]);
-                Some(Dot {
-                    at,
-                    colour: palette::VERMILION,
-                    name: rank.to_string(),
-                    interval: Some(interval.map(|end| factor * end)),
-                })
+                let [value, low, high] = design.figure(index).1?.value_and_ends().map(|value| factor * value);
+                let at = (design.candidate.size(), value);
+                Some(Dot { at, colour: palette::VERMILION, name: rank.to_string(), interval: Some([low, high]) })
             });
             ScatterPanel {
                 y: Axis::new(capitalised(&goal(*want)), Shown::of(want.metric).sign, &[]),
@@ -121,7 +101,7 @@ impl DesignReport<'_> {
             ("Estimated from a cheaper player".into(), palette::GREY),
             ("Spoils the game".into(), palette::PURPLE),
         ];
-        let legend = [("The goal".into(), Scatter::BAND), ("On fresh games".into(), palette::VERMILION)];
+        let legend = [("The goal".into(), palette::MINT), ("On fresh games".into(), palette::VERMILION)];
         let plot = Scatter {
             x: Axis::new("Size of the change", "", &[]),
             panels: self.found.goals.want.iter().enumerate().map(panel).collect(),

@@ -11,7 +11,7 @@ const MOST_ANSWERS: usize = 6;
 impl TournamentReport<'_> {
     /// Each with the id of its variant.
     pub(super) fn answers(&self) -> Vec<(String, String)> {
-        let answer = |found: &VariantResult| if self.has_ratings() { winner(found) } else { character(found) };
+        let answer = |found: &VariantResult| if self.spec.has_ratings() { winner(found) } else { character(found) };
         let labelled = |&found: &&VariantResult| (format!("{}:", found.variant.id()), answer(found));
         let mut answers: Vec<(String, String)> = self.sections.iter().take(MOST_ANSWERS).map(labelled).collect();
         if let others @ 1.. = self.sections.len() - answers.len() {

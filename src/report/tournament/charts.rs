@@ -2,11 +2,11 @@
 
 use super::TournamentReport;
 use crate::game::history::Termination;
-use crate::lab::aggregate::Outcomes;
-use crate::lab::aggregate::VariantResult;
+use crate::lab::aggregate::{Outcomes, VariantResult};
 use crate::report::chart::palette::{self, Colour};
 use crate::report::chart::{Axis, Bars, Cell, Chart, Group, HeatMap, Interval, Intervals, Line, Lines, Panel};
 use crate::report::format::signed;
+use crate::support::stats::ratings::Rating;
 use crate::support::text::Named;
 
 /// Games under a name: a variant, or a variant at one strength.
@@ -18,27 +18,15 @@ impl TournamentReport<'_> {
     }
 
     pub(super) fn ratings_chart(&self) -> Chart {
-        let group = |section: &&VariantResult| Group {
-            title: section.variant.id.clone(),
-            axis: None,
-            rows: (section.league.standings.iter())
-                .map(|standing| Interval {
-                    label: standing.agent.clone(),
-                    value: standing.rating.elo,
-                    ends: [standing.rating.low, standing.rating.high],
-                    core: None,
-                    figure: signed(standing.rating.elo, 0),
-                    colour: palette::BLUE,
-                })
-                .collect(),
+        let group = |section: &&VariantResult| {
+            let rows = section.league.standings.iter().map(|standing| {
+                let Rating { elo, low, high } = standing.rating;
+                Interval::new(standing.agent.clone(), [elo, low, high], signed(elo, 0), palette::BLUE)
+            });
+            Group { title: section.variant.id.clone(), rows: rows.collect(), axis: None }
         };
         let axis = Some(Axis::new("Elo, against the mean of the pool", "", &[]));
-        let plot = Intervals {
-            groups: self.sections.iter().map(group).collect(),
-            axis,
-            reference: Some(0.0),
-            legend: Vec::new(),
-        };
+        let plot = Intervals { groups: self.sections.iter().map(group).collect(), axis, reference: Some(0.0) };
         Chart::new("ratings", "Ratings", "Each dot is a rating, and its line is the 95% interval.", plot)
     }
 
@@ -64,18 +52,10 @@ impl TournamentReport<'_> {
         };
         let key = [("0%", -1.0), ("25%", -0.5), ("50%", 0.0), ("75%", 0.5), ("100%", 1.0)]
             .map(|(name, strength)| (name.into(), strength));
-        let plot = HeatMap {
-            row_axis: "Agent".into(),
-            column_axis: "Opponent".into(),
-            panels: self.sections.iter().map(panel).collect(),
-            key: key.into(),
-        };
-        Chart::new(
-            "head-to-head",
-            "Head to head",
-            "The score of each row's agent against each column's. A draw counts half.",
-            plot,
-        )
+        let panels = self.sections.iter().map(panel).collect();
+        let plot = HeatMap { row_axis: "Agent".into(), column_axis: "Opponent".into(), panels, key: key.into() };
+        let caption = "The score of each row's agent against each column's. A draw counts half.";
+        Chart::new("head-to-head", "Head to head", caption, plot)
     }
 }
 
@@ -87,46 +67,43 @@ fn whole_percent(share: f64) -> f64 {
 /// The charts that describe games, whoever played them.
 pub const ALL: [fn(&[Labelled]) -> Chart; 4] = [outcomes, terminations, lengths, pieces];
 
-fn bars(rows: &[Labelled], categories: Vec<(String, Colour)>, counts: impl Fn(&Outcomes) -> Vec<u64>) -> Bars {
+fn bars(rows: &[Labelled], categories: Vec<(&'static str, Colour)>, counts: impl Fn(&Outcomes) -> Vec<u64>) -> Bars {
     Bars { categories, bars: rows.iter().map(|(name, games)| (name.clone(), counts(games))).collect() }
 }
 
 pub fn outcomes(rows: &[Labelled]) -> Chart {
-    let categories = [
+    let categories = vec![
         ("First player won", palette::BLUE),
         ("Drawn", palette::GREY),
         ("Hit the ply cap", palette::INK),
         ("Second player won", palette::ORANGE),
     ];
-    let plot = bars(rows, categories.map(|(name, colour)| (name.into(), colour)).into(), |games| {
+    let plot = bars(rows, categories, |games| {
         vec![games.first_wins, games.rule_draws, games.ended_by(Termination::PlyCap), games.second_wins]
     });
     Chart::new("outcomes", "Outcomes by variant", "Who won, by seat.", plot)
 }
 
 pub fn terminations(rows: &[Labelled]) -> Chart {
-    let category = |termination: &Termination| {
-        let (name, colour) = match termination {
-            Termination::Captured => ("Won: no pieces left", palette::BLUE),
-            Termination::Blocked => ("Won: no move left", palette::SKY),
-            Termination::FirstKing => ("Won: first king", palette::GREEN),
-            Termination::Repetition => ("Drawn: repetition", palette::VERMILION),
-            Termination::Endgame => ("Drawn: endgame rule", palette::YELLOW),
-            Termination::KingMoves => ("Drawn: king moves", palette::PURPLE),
-            Termination::NoCapture => ("Drawn: no capture", palette::GREY),
-            Termination::Stalemate => ("Drawn: stalemate", palette::SAND),
-            Termination::Material => ("Won: on material", palette::TEAL),
-            Termination::Resigned => ("Won: resigned", palette::NAVY),
-            Termination::Agreed => ("Drawn: agreed", palette::ORANGE),
-            Termination::IllegalMove => ("Forfeit: illegal move", palette::NAVY),
-            Termination::Crash => ("Forfeit: crash", palette::ORANGE),
-            Termination::Time => ("Forfeit: time", palette::MUTED),
-            Termination::Flood => ("Forfeit: flood", palette::GRID),
-            Termination::Adjudicated => ("Adjudicated", palette::GRID),
-            Termination::Unplayable => ("Given up", palette::GRID),
-            Termination::PlyCap => ("Hit the ply cap", palette::INK),
-        };
-        (name.to_owned(), colour)
+    let category = |termination: &Termination| match termination {
+        Termination::Captured => ("Won: no pieces left", palette::BLUE),
+        Termination::Blocked => ("Won: no move left", palette::SKY),
+        Termination::FirstKing => ("Won: first king", palette::GREEN),
+        Termination::Repetition => ("Drawn: repetition", palette::VERMILION),
+        Termination::Endgame => ("Drawn: endgame rule", palette::YELLOW),
+        Termination::KingMoves => ("Drawn: king moves", palette::PURPLE),
+        Termination::NoCapture => ("Drawn: no capture", palette::GREY),
+        Termination::Stalemate => ("Drawn: stalemate", palette::SAND),
+        Termination::Material => ("Won: on material", palette::TEAL),
+        Termination::Resigned => ("Won: resigned", palette::NAVY),
+        Termination::Agreed => ("Drawn: agreed", palette::ORANGE),
+        Termination::IllegalMove => ("Forfeit: illegal move", palette::NAVY),
+        Termination::Crash => ("Forfeit: crash", palette::ORANGE),
+        Termination::Time => ("Forfeit: time", palette::MUTED),
+        Termination::Flood => ("Forfeit: flood", palette::GRID),
+        Termination::Adjudicated => ("Adjudicated", palette::GRID),
+        Termination::Unplayable => ("Given up", palette::GRID),
+        Termination::PlyCap => ("Hit the ply cap", palette::INK),
     };
     let plot = bars(rows, Termination::ALL.iter().map(category).collect(), |games| {
         Termination::ALL.iter().map(|&termination| games.ended_by(termination)).collect()
@@ -146,19 +123,9 @@ fn lengths(rows: &[Labelled]) -> Chart {
             colour: palette::INK,
         }
     };
-    let groups = vec![Group { title: String::new(), rows: rows.iter().map(row).collect(), axis: None }];
-    let plot = Intervals {
-        groups,
-        axis: Some(Axis::new("Plies (a move by one side)", "", &[0.0])),
-        reference: None,
-        legend: Vec::new(),
-    };
-    Chart::new(
-        "lengths",
-        "Game lengths",
-        "The dot and the figure are the median. The box holds half of the games, and the line nine in ten.",
-        plot,
-    )
+    let axis = Axis::new("Plies (a move by one side)", "", &[0.0]);
+    let caption = "The dot and the figure are the median. The box holds half of the games, and the line nine in ten.";
+    Chart::new("lengths", "Game lengths", caption, Intervals::ungrouped(rows.iter().map(row).collect(), axis, None))
 }
 
 pub fn pieces(rows: &[Labelled]) -> Chart {
@@ -172,10 +139,6 @@ pub fn pieces(rows: &[Labelled]) -> Chart {
         y: Axis::new("Pieces, both sides together", "", &[0.0]),
         lines: rows.iter().map(line).collect(),
     };
-    Chart::new(
-        "pieces",
-        "Pieces on the board",
-        "The mean over the games still going. A line stops once nine games in ten have ended.",
-        plot,
-    )
+    let caption = "The mean over the games still going. A line stops once nine games in ten have ended.";
+    Chart::new("pieces", "Pieces on the board", caption, plot)
 }

@@ -73,9 +73,9 @@ impl TournamentReport<'_> {
     pub(super) fn to_json(&self) -> Value {
         let played = || self.sections.iter().copied();
         let test = self.test().map(|test| {
-        let accepted = test.accepted().map(|hypothesis| format!("H{hypothesis}"));
-        json!({ "llr": test.llr, "bounds": test.sprt.bounds(), "pairs": test.pairs, "pentanomial": test.pentanomial, "accepted": accepted, "model": test.sprt.model })
-    });
+            let accepted = test.accepted().map(|hypothesis| format!("H{hypothesis}"));
+            json!({ "llr": test.llr, "bounds": test.sprt.bounds(), "pairs": test.pairs, "pentanomial": test.pentanomial, "accepted": accepted, "model": test.sprt.model })
+        });
         json!({
             "variants": played().map(outcomes).collect::<Value>(),
             "standings": played().flat_map(standings).collect::<Value>(),

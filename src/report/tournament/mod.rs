@@ -40,10 +40,6 @@ impl<'a> TournamentReport<'a> {
         self.sections.iter().flat_map(|&section| section.pairings.iter().map(|pairing| (section.variant.id(), pairing)))
     }
 
-    pub fn has_ratings(&self) -> bool {
-        self.spec.has_ratings()
-    }
-
     pub fn has_series(&self) -> bool {
         self.spec.best_of.is_some()
     }
@@ -122,7 +118,7 @@ impl<'a> TournamentReport<'a> {
         page.heading("Outcomes");
         page.figure(charts::outcomes(&self.labelled()));
         page.table(&self.variants_table());
-        if self.has_ratings() {
+        if self.spec.has_ratings() {
             page.heading("Standings");
             page.figure(self.ratings_chart());
             self.sweep_note().iter().for_each(|note| page.note(note));
@@ -141,10 +137,8 @@ impl<'a> TournamentReport<'a> {
         }
         page.heading("The games");
         charts::ALL[1..].iter().for_each(|chart| page.figure(chart(&self.labelled())));
-        viewer::add(
-            page,
-            viewer::highlights(self.sections.iter().map(|section| (&section.variant, &section.outcomes))),
-        )?;
+        let played = self.sections.iter().map(|section| (&section.variant, &section.outcomes));
+        viewer::add(page, viewer::highlights(played))?;
         page.heading("Agents and rules");
         page.paragraph(GLOSSARY);
         page.table(&self.agents_table());
@@ -166,7 +160,7 @@ impl Report for TournamentReport<'_> {
 
     fn digest(&self, _: &Path, _: Option<&str>) -> Vec<Block> {
         let mut blocks = Vec::new();
-        if self.has_ratings() {
+        if self.spec.has_ratings() {
             for section in &self.sections {
                 blocks
                     .extend([Block::Heading(section.variant.id.clone()), Block::Table(self.standings_table(section))]);

@@ -2,8 +2,7 @@
 
 use super::TournamentReport;
 use crate::game::history::Termination;
-use crate::lab::aggregate::Tally;
-use crate::lab::aggregate::VariantResult;
+use crate::lab::aggregate::{Tally, VariantResult};
 use crate::report::Table;
 use crate::report::format::{elo_with_interval, percent, percent_with_interval, signed};
 use crate::support::text::{fixed, grouped};
@@ -19,14 +18,15 @@ impl TournamentReport<'_> {
         for standing in &section.league.standings {
             let (rating, tally) = (standing.rating, standing.tally);
             let interval = format!("{} to {}", signed(rating.low, 0), signed(rating.high, 0));
+            let [won, drawn, lost] = [tally.wins, tally.draws, tally.losses].map(grouped);
             table.row([
                 standing.agent.clone(),
                 signed(rating.elo, 0),
                 interval,
                 percent(standing.score),
-                grouped(tally.wins),
-                grouped(tally.draws),
-                grouped(tally.losses),
+                won,
+                drawn,
+                lost,
             ]);
         }
         table
@@ -36,14 +36,9 @@ impl TournamentReport<'_> {
         let mut table =
             Table::new(&["Variant", ">Games", ">Drawn by rule", ">First player's score", ">Plies", ">Capped"]);
         for VariantResult { variant, outcomes: games, .. } in &self.sections {
-            table.row([
-                variant.id.clone(),
-                grouped(games.games),
-                percent_with_interval(games.draw_rate),
-                percent_with_interval(games.first_score),
-                fixed(games.plies.value, 0),
-                grouped(games.ended_by(Termination::PlyCap)),
-            ]);
+            let [draws, score] = [games.draw_rate, games.first_score].map(percent_with_interval);
+            let capped = grouped(games.ended_by(Termination::PlyCap));
+            table.row([variant.id.clone(), grouped(games.games), draws, score, fixed(games.plies.value, 0), capped]);
         }
         table
     }
