@@ -28,13 +28,12 @@ pub fn start(outside: &Outside, address: (&str, u16), listen: bool, cancel: &Can
     let reason = |cause: io::Error| format!("no connection at {}:{}: {cause}", address.0, address.1);
     let lost = |cause| Fault::Forfeit(Termination::Crash, reason(cause));
     // A port that another program holds is not the engine's fault.
-    let listener = listen
-        .then(|| TcpListener::bind(address).and_then(|listener| listener.set_nonblocking(true).map(|()| listener)))
-        .transpose()
-        .map_err(|cause| {
-            Error::input(format!("cannot listen at {}:{}: {cause}", address.0, address.1))
-                .help("give it a `port` that is free, and a `host` that is this machine")
-        })?;
+    let refused = |cause| {
+        Error::input(format!("cannot listen at {}:{}: {cause}", address.0, address.1))
+            .help("give it a `port` that is free, and a `host` that is this machine")
+    };
+    let bind = || TcpListener::bind(address).and_then(|listener| listener.set_nonblocking(true).map(|()| listener));
+    let listener = listen.then(bind).transpose().map_err(refused)?;
     let mut process = (!outside.command.is_empty()).then(|| Process::spawn(outside, Stdio::null())).transpose()?;
     let socket = match wait_for_connection(address, listener, process.as_mut(), cancel) {
         Ok(socket) => socket,
@@ -140,15 +139,9 @@ pub(super) fn answer(link: &mut Link) -> Result<Answer, Fault> {
 
 /// A MOVE message in Hub's notation. After the time come the start, the end, the number of victims, and the victims.
 pub fn dxp_move(message: &str) -> String {
-    let fields = message
-        .trim_end()
-        .as_bytes()
-        .get(5..)
-        .unwrap_or_default()
-        .chunks(2)
-        .enumerate()
-        .filter(|&(place, _)| place != 2);
-    fields.map(|(_, digits)| String::from_utf8_lossy(digits)).collect::<Vec<_>>().join("x")
+    let after_time = message.trim_end().as_bytes().get(5..).unwrap_or_default();
+    let squares = after_time.chunks(2).enumerate().filter(|&(place, _)| place != 2);
+    squares.map(|(_, digits)| String::from_utf8_lossy(digits)).collect::<Vec<_>>().join("x")
 }
 
 pub fn end_game(link: &mut Link) -> Result<(), Fault> {

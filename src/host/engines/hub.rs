@@ -6,9 +6,7 @@ use crate::game::board::Word;
 use crate::game::engine::Engine;
 use crate::game::history::History;
 use crate::game::notation::hub_text::{Line, move_text, position_text, quoted};
-use crate::players::agents::outside::Outside;
 use crate::players::agents::{Fault, Limits, Timer};
-use crate::support::cancel::Cancel;
 use crate::support::error::Error;
 use crate::support::text::{listed, shortened};
 
@@ -40,18 +38,8 @@ fn error_message(text: &str) -> &str {
     if message.is_empty() { text } else { message }
 }
 
-/// Starts an engine and sets it to the variant that goes by one of `names`.
-pub fn start(
-    outside: &Outside,
-    options: &[(String, String)],
-    names: &[String],
-    cancel: &Cancel,
-) -> Result<Link, Fault> {
-    let (link, ()) = Link::to_process(outside, cancel)?.attempt(|link| initialise(link, options, names))?;
-    Ok(link)
-}
-
-fn initialise(link: &mut Link, options: &[(String, String)], names: &[String]) -> Result<(), Fault> {
+/// Sets a new engine to the variant that goes by one of `names`.
+pub fn initialise(link: &mut Link, options: &[(String, String)], names: &[String]) -> Result<(), Fault> {
     link.allow(DEFAULT_TIMEOUT);
     link.send("hub");
     let mut declared = None;
@@ -64,10 +52,8 @@ fn initialise(link: &mut Link, options: &[(String, String)], names: &[String]) -
     if options.iter().all(|(name, _)| name != "variant") {
         let offered: Vec<&str> = declared.as_deref().unwrap_or("normal").split(' ').collect();
         let Some(name) = names.iter().find(|name| offered.contains(&name.as_str())) else {
-            let error = Error::input(format!(
-                "it cannot play these rules: it offers {}",
-                shortened(&listed(offered, "and"), 200)
-            ));
+            let offered = shortened(&listed(offered, "and"), 200);
+            let error = Error::input(format!("it cannot play these rules: it offers {offered}"));
             return Err(error.help("start the engine for these rules or leave it out; if it knows them by another name, set `variant` in `options`").into());
         };
         declared.iter().for_each(|_| link.send(format!("set-param name=variant value={name}")));
@@ -91,11 +77,8 @@ pub fn prompt<W: Word>(link: &Link, engine: &Engine<W>, history: &History<W>, li
     let recent_moves = history.recent_moves(engine);
     let position = position_text(engine.geometry(), history.position_at(history.plies() - recent_moves.len()));
     let moves: Vec<String> = recent_moves.iter().map(|mv| move_text(engine.geometry(), mv)).collect();
-    link.send(if moves.is_empty() {
-        format!("pos pos={position}")
-    } else {
-        format!("pos pos={position} moves=\"{}\"", moves.join(" "))
-    });
+    let played = if moves.is_empty() { String::new() } else { format!(" moves=\"{}\"", moves.join(" ")) };
+    link.send(format!("pos pos={position}{played}"));
     let seconds = |ms: u64| ms as f64 / 1000.0;
     let clock = timer.map(|timer| {
         let moves = timer.moves_to_go().map(|moves| format!("moves={moves} ")).unwrap_or_default();

@@ -57,20 +57,6 @@ impl JsonAgent {
             }
         }
     }
-
-    fn answer(&mut self, turn: &Value) -> Result<(Link, String), Fault> {
-        let idle = self.link.take();
-        let asked = |link: Link| link.attempt(|link| self.ask(link, turn));
-        let has_played = idle.as_ref().is_some_and(|link| !link.is_new());
-        match idle.map(asked) {
-            // An agent that left between games has done nothing wrong in this one.
-            Some(Err(Fault::Forfeit(Termination::Crash, _))) if has_played && !self.is_playing => {
-                asked(self.pool.start()?)
-            }
-            None => asked(self.pool.start()?),
-            Some(answered) => answered,
-        }
-    }
 }
 
 impl<W: Word> Agent<W> for JsonAgent {
@@ -83,7 +69,8 @@ impl<W: Word> Agent<W> for JsonAgent {
             "type": "turn", "fen": position.fen(geometry), "moves": texts, "after": after, "side": position.turn,
             "ply": history.plies() + 1, "move_ms": self.pool.outside.limits.move_ms,
         });
-        let (link, line) = self.answer(&turn)?;
+        let is_between_games = !self.is_playing && self.link.as_ref().is_some_and(|link| !link.is_new());
+        let (link, line) = self.pool.attempt(self.link.take(), is_between_games, |link| self.ask(link, &turn))?;
         let answer: Value = serde_json::from_str(&line).unwrap_or_default();
         let Some(index) = texts.iter().position(|text| Some(text.as_str()) == answer["move"].as_str()) else {
             let (legal, sent) = (listed(texts.iter().take(MAX_LISTED), "or"), shortened(line.trim(), 80));

@@ -79,16 +79,8 @@ impl Link {
                 }
             }
         })?;
-        let exchange = Exchange::new(Duration::ZERO);
-        Ok(Self {
-            outgoing,
-            incoming,
-            exchange,
-            remarks: VecDeque::new(),
-            cancel: cancel.clone(),
-            socket: None,
-            process: None,
-        })
+        let (exchange, remarks) = (Exchange::new(Duration::ZERO), VecDeque::new());
+        Ok(Self { outgoing, incoming, exchange, remarks, cancel: cancel.clone(), socket: None, process: None })
     }
 
     /// A process with pipes to its standard input and output, over which lines are sent.

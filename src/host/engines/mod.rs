@@ -39,7 +39,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Runs `work` on a thread that is never joined.
-fn in_background(work: impl FnOnce() + Send + 'static) -> Result<()> {
-    let spawned = std::thread::Builder::new().spawn(work);
-    spawned.map(drop).map_err(|cause| Error::failure(format!("cannot start a thread: {cause}")))
+pub fn in_background(work: impl FnOnce() + Send + 'static) -> Result<()> {
+    std::thread::Builder::new().spawn(work).map(drop).map_err(no_thread)
+}
+
+pub fn no_thread(cause: std::io::Error) -> Error {
+    Error::failure(format!("cannot start a thread: {cause}"))
 }

@@ -39,32 +39,20 @@ pub struct OutsideAgent {
 
 impl OutsideAgent {
     pub fn new(pool: &Arc<EnginePool>) -> Self {
-        Self {
-            pool: pool.clone(),
-            link: pool.acquire(),
-            is_playing: false,
-            timer: pool.outside.limits.clock.map(Timer::new),
-            was_topped_up: false,
-            warnings: Vec::new(),
-        }
+        let (link, timer) = (pool.acquire(), pool.outside.limits.clock.map(Timer::new));
+        Self { pool: pool.clone(), link, is_playing: false, timer, was_topped_up: false, warnings: Vec::new() }
     }
 
     /// An engine that has agreed to play from here.
     fn begin_game<W: Word>(&mut self, engine: &Engine<W>, history: &History<W>) -> Result<Link, Fault> {
-        let idle = self.link.take();
-        let begin = |mut link: Link| {
+        let (link, ()) = self.pool.attempt(self.link.take(), true, |link| {
             link.allow(DEFAULT_TIMEOUT);
-            let (link, ()) = link.attempt(|link| match self.pool.outside.protocol {
+            match self.pool.outside.protocol {
                 Protocol::Dxp { .. } => dxp::begin_game(link, engine.geometry(), history.position(), self.timer),
                 _ => hub::begin_game(link),
-            })?;
-            Ok(link)
-        };
-        match idle.map(begin) {
-            // An engine that left between games has done nothing wrong in this one.
-            None | Some(Err(Fault::Forfeit(Termination::Crash, _))) => begin(self.pool.start()?),
-            Some(begun) => begun,
-        }
+            }
+        })?;
+        Ok(link)
     }
 
     /// The most that the next move may take. With a clock, one margin must last the whole game.

@@ -9,8 +9,8 @@ use super::link::Link;
 use super::player::OutsideAgent;
 use super::{dxp, hub, lock};
 use crate::game::config::Variant;
+use crate::game::history::Termination;
 use crate::game::notation::hub_text;
-use crate::game::rules::Rules;
 use crate::players::agents::outside::{Launcher, Outside, Protocol};
 use crate::players::agents::{Fault, Make};
 use crate::support::cancel::Cancel;
@@ -56,17 +56,18 @@ impl EnginePools {
             let rules: Arc<str> = rules_line(variant).into();
             return Ok(Arc::new(move |_, seed| Box::new(JsonAgent::new(&pool, rules.clone(), seed))));
         }
-        let pool = self.open(agent, outside, &variant.rules, &variant.hub_names())?;
+        let pool = self.open(agent, outside, variant)?;
         Ok(Arc::new(move |_, _| Box::new(OutsideAgent::new(&pool))))
     }
 
-    /// The pool of `agent` for `rules`, which the protocol may call by any of `names`.
-    fn open(&self, agent: &str, outside: &Outside, rules: &Rules, names: &[String]) -> Result<Arc<EnginePool>> {
+    /// The pool of a Hub or DXP `agent` for `variant`.
+    fn open(&self, agent: &str, outside: &Outside, variant: &Variant) -> Result<Arc<EnginePool>> {
+        let names = &variant.hub_names();
         if outside.is_dxp() && !names.iter().any(|name| name == "normal") {
             return Err(Error::input("DXP carries no rules, so it is only for the moves of international draughts")
                 .help("use kind = \"hub\""));
         }
-        hub_text::check_expressible(rules)?;
+        hub_text::check_expressible(&variant.rules)?;
         let open = || EnginePool::open(outside, names, self.connecting.clone(), &self.cancel);
         let Protocol::Dxp { host, port, listen } = &outside.protocol else { return open() };
         let mut agents = lock(&self.dxp);
@@ -126,14 +127,32 @@ impl EnginePool {
         Ok(Arc::new(pool))
     }
 
-    pub(super) fn start(&self) -> std::result::Result<Link, Fault> {
+    fn start(&self) -> std::result::Result<Link, Fault> {
         match &self.outside.protocol {
-            Protocol::Hub(options) => hub::start(&self.outside, options, &self.names, &self.cancel),
+            Protocol::Hub(options) => {
+                let link = Link::to_process(&self.outside, &self.cancel)?;
+                link.attempt(|link| hub::initialise(link, options, &self.names)).map(|(link, ())| link)
+            }
             Protocol::Json => Link::to_process(&self.outside, &self.cancel),
             Protocol::Dxp { host, port, listen } => {
                 let _alone = lock(&self.connecting);
                 dxp::start(&self.outside, (host, *port), *listen, &self.cancel)
             }
+        }
+    }
+
+    /// Runs `exchange` with the engine on `link`, or else with a new one.
+    pub(super) fn attempt<T>(
+        &self,
+        link: Option<Link>,
+        is_between_games: bool,
+        exchange: impl Fn(&mut Link) -> std::result::Result<T, Fault>,
+    ) -> std::result::Result<(Link, T), Fault> {
+        match link.map(|link| link.attempt(&exchange)) {
+            // An engine that left between games has done nothing wrong in this one.
+            Some(Err(Fault::Forfeit(Termination::Crash, _))) if is_between_games => self.start()?.attempt(exchange),
+            None => self.start()?.attempt(exchange),
+            Some(result) => result,
         }
     }
 
