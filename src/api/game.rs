@@ -41,6 +41,10 @@ impl Variant {
         let engine = Engine::new(&self.rules);
         Game::resume(History::new(&engine, fen::parse(&self.rules, fen)?), Arc::new(engine))
     }
+
+    pub(crate) fn start_at(&self, fen: Option<&str>) -> Result<Game> {
+        fen.map_or_else(|| self.start(), |fen| self.start_from(fen))
+    }
 }
 
 impl Game {
@@ -79,6 +83,11 @@ impl Game {
     /// The legal move that `text` names.
     pub(crate) fn read(&self, text: &str) -> Result<engine::Move<Wide>> {
         explain::parse(&self.engine, self.history.position(), &self.legal, text)
+    }
+
+    /// The text of one of the position's moves.
+    pub(crate) fn text(&self, mv: &engine::Move<Wide>) -> String {
+        move_text::text(&self.engine, self.history.position(), mv)
     }
 
     pub(crate) fn push(&mut self, mv: &engine::Move<Wide>) -> Result<()> {

@@ -33,13 +33,12 @@ impl Memory {
 
     pub fn take_news(&self) -> Vec<(String, String)> {
         let mut entries = self.entries();
+        let news = std::mem::take(&mut entries.news);
         let encoded = |key: String| {
             let text = entries.by_key.get(&key)?.iter().map(|byte| format!("{byte:02x}")).collect();
             Some((key, text))
         };
-        let news = entries.news.clone().into_iter().filter_map(encoded).collect();
-        entries.news.clear();
-        news
+        news.into_iter().filter_map(encoded).collect()
     }
 }
 

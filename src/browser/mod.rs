@@ -8,6 +8,7 @@ mod memory;
 mod playing;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -55,27 +56,21 @@ pub struct Shell {
 }
 
 struct ProgressReporter {
-    /// The steps that are done, and all of them.
-    steps: std::sync::Mutex<(u64, u64)>,
+    done: AtomicU32,
+    total: AtomicU32,
     on_progress: OnProgress,
-}
-
-impl ProgressReporter {
-    fn update(&self, change: impl FnOnce(&mut (u64, u64))) {
-        if let Ok(mut steps) = self.steps.lock() {
-            change(&mut steps);
-            (self.on_progress)(steps.0 as u32, steps.1 as u32);
-        }
-    }
 }
 
 impl Observer for ProgressReporter {
     fn started(&self, done: u64, total: u64) {
-        self.update(|steps| *steps = (done, total));
+        self.done.store(done as u32, Ordering::Relaxed);
+        self.total.store(total as u32, Ordering::Relaxed);
+        (self.on_progress)(done as u32, total as u32);
     }
 
     fn advanced(&self, games: u64) {
-        self.update(|steps| steps.0 += games);
+        let done = self.done.fetch_add(games as u32, Ordering::Relaxed).wrapping_add(games as u32);
+        (self.on_progress)(done, self.total.load(Ordering::Relaxed));
     }
 }
 
@@ -98,7 +93,7 @@ impl Shell {
 
     fn serve(&mut self, request: Request) -> Result<Value> {
         let services = &Services { cache: Some(self.memory.clone()), ..Services::default() };
-        let progress = &ProgressReporter { steps: Default::default(), on_progress: self.on_progress };
+        let progress = &ProgressReporter { done: 0.into(), total: 0.into(), on_progress: self.on_progress };
         match request {
             Request::Catalogue => form::catalogue(),
             Request::Form { rules } => form::form(&rules),

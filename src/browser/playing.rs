@@ -10,7 +10,7 @@ use crate::game::board::{Side, Wide, Word, with_word};
 use crate::game::config::Variant;
 use crate::game::engine::{Engine, Move};
 use crate::game::history::History;
-use crate::game::notation::{move_text, pdn};
+use crate::game::notation::pdn;
 use crate::players::agents::{AgentSpec, Fault, Rank, Strategy};
 use crate::players::named;
 use crate::players::review::{Mistake, advise, review};
@@ -30,28 +30,21 @@ pub struct GameRecord {
     moves: Vec<String>,
 }
 
-/// A game after all its moves.
-struct Replayed {
-    variant: Variant,
-    game: Game,
-    moves: Vec<Move<Wide>>,
-}
-
 impl GameRecord {
-    fn replayed(&self) -> Result<Replayed> {
+    /// Its rules, the game after all its moves, and those moves.
+    fn replayed(&self) -> Result<(Variant, Game, Vec<Move<Wide>>)> {
         let variant = self.rules.variant()?;
-        let (mut game, mut moves) =
-            (self.fen.as_ref().map_or_else(|| variant.start(), |fen| variant.start_from(fen))?, Vec::new());
+        let (mut game, mut moves) = (variant.start_at(self.fen.as_deref())?, Vec::new());
         for text in &self.moves {
             moves.push(game.read(text)?);
             game.push(&moves[moves.len() - 1])?;
         }
-        Ok(Replayed { variant, game, moves })
+        Ok((variant, game, moves))
     }
 
     /// Every position so far, and the ways to play each legal move.
     pub fn position(&self) -> Result<Value> {
-        let Replayed { variant, game, moves } = self.replayed()?;
+        let (variant, game, moves) = self.replayed()?;
         let (engine, geometry, now) = (&*game.engine, game.engine.geometry(), game.history.position());
         let played = moves.iter().enumerate().map(|(ply, mv)| frames::after(engine, game.history.position_at(ply), mv));
         let legal = |mv: &Move<Wide>| {
@@ -65,7 +58,7 @@ impl GameRecord {
             };
             let [huffed, returned] =
                 [mv.huffed, mv.returned].map(|square| square.map(|square| geometry.number(square)));
-            json!({ "text": move_text::text(engine, now, mv), "routes": routes, "huffed": huffed, "returned": returned, "isLawful": mv.marks.is_empty() })
+            json!({ "text": game.text(mv), "routes": routes, "huffed": huffed, "returned": returned, "isLawful": mv.marks.is_empty() })
         };
         let frames: Value = [frames::still(geometry, game.history.position_at(0))].into_iter().chain(played).collect();
         Ok(json!({
@@ -78,19 +71,15 @@ impl GameRecord {
 
     /// Why the squares that were tapped are no move, or else the move that they name.
     pub fn refusal(&self, huffed: Option<u16>, path: &[u16]) -> Result<Value> {
-        let Replayed { game, .. } = self.replayed()?;
+        let (_, game, _) = self.replayed()?;
         let (engine, position) = (&game.engine, game.history.position());
         let square = |number: &u16| engine.geometry().squares().get(usize::from(*number).wrapping_sub(1)).copied();
-        let jumps = path.len() > 2
-            || path
-                .first()
-                .and_then(square)
-                .zip(path.last().and_then(square))
-                .is_some_and(|(from, to)| (engine.between(from, to) & position.enemy).any());
+        let ends = path.first().and_then(square).zip(path.last().and_then(square));
+        let jumps = path.len() > 2 || ends.is_some_and(|(from, to)| (engine.between(from, to) & position.enemy).any());
         let huff = huffed.map(|square| format!("^{square}/")).unwrap_or_default();
         let text = huff + &path.iter().map(u16::to_string).collect::<Vec<_>>().join(if jumps { "x" } else { "-" });
         Ok(match game.read(&text) {
-            Ok(mv) => json!({ "move": move_text::text(engine, position, &mv), "reason": null }),
+            Ok(mv) => json!({ "move": game.text(&mv), "reason": null }),
             Err(error) => {
                 json!({ "move": null, "reason": format!("{}.", capitalised(without_switch(error.message()))) })
             }
@@ -99,7 +88,7 @@ impl GameRecord {
 
     /// The move of a named player, which first trains if it has to.
     pub fn reply(&self, player: &str, seed: u32, services: &Services, observer: &dyn Observer) -> Result<Value> {
-        let Replayed { variant, game, .. } = self.replayed()?;
+        let (variant, game, _) = self.replayed()?;
         let rank = Rank::from_name(player).ok_or_else(|| Error::input(format!("`{player}` is not a named player")))?;
         if game.legal.is_empty() {
             return Err(Error::input("the game is over"));
@@ -113,11 +102,11 @@ impl GameRecord {
                 Fault::Forfeit(_, reason) => Error::failure(reason),
             })?
         });
-        Ok(move_text::text(&game.engine, game.history.position(), &game.legal[index]).into())
+        Ok(game.text(&game.legal[index]).into())
     }
 
     pub fn hint(&self, services: &Services) -> Result<Value> {
-        let Replayed { variant, game, .. } = self.replayed()?;
+        let (variant, game, _) = self.replayed()?;
         if game.legal.is_empty() {
             return Err(Error::input("the game is over"));
         }
@@ -129,7 +118,7 @@ impl GameRecord {
     }
 
     pub fn review(&self, services: &Services, observer: &dyn Observer) -> Result<Value> {
-        let Replayed { variant, game, moves } = self.replayed()?;
+        let (variant, game, moves) = self.replayed()?;
         let mistakes = review(&variant, (game.history.position_at(0), &moves), services, observer)?.mistakes;
         let words = |mistake: &Mistake| {
             let huff =
@@ -140,16 +129,13 @@ impl GameRecord {
     }
 
     pub fn pdn(&self, white: &str, black: &str) -> Result<String> {
-        let (Replayed { variant, game, .. }, mut writer) = (self.replayed()?, pdn::Writer::default());
-        [("Event", variant.name.as_str()), ("White", white), ("Black", black)]
-            .iter()
-            .for_each(|(tag, value)| writer.tag(tag, value));
-        Style::of(&variant).write(
-            &mut writer,
-            self.fen.as_deref(),
-            &self.moves.join(" "),
-            game.outcome().map(|outcome| outcome.winner()),
-        );
+        let (variant, game, _) = self.replayed()?;
+        let mut writer = pdn::Writer::default();
+        writer.tag("Event", &variant.name);
+        writer.tag("White", white);
+        writer.tag("Black", black);
+        let winner = game.outcome().map(|outcome| outcome.winner());
+        Style::of(&variant).write(&mut writer, self.fen.as_deref(), &self.moves.join(" "), winner);
         Ok(writer.into_text())
     }
 
@@ -186,22 +172,17 @@ impl GameRecord {
         let variant = &entry.reading.as_ref().ok_or_else(|| Error::input("its rules are not known"))?.variant;
         let rules = rules.cloned().map_or_else(|| Draft::of_record(variant), Ok)?;
         let fen = (recorded.start != variant.rules.start()).then(|| recorded.start.fen(variant.rules.geometry()));
-        let (mut game, mut moves) =
-            (fen.as_ref().map_or_else(|| variant.start(), |fen| variant.start_from(fen))?, Vec::new());
+        let (mut game, mut moves) = (variant.start_at(fen.as_deref())?, Vec::new());
+        let mut note = if recorded.is_whole { "" } else { "The record has a gap, and is shown up to there." };
         for mv in &recorded.moves {
             if game.outcome().is_some() {
-                return Ok((
-                    Self { rules, fen, moves },
-                    "The players went on after a rule had ended the game, and those moves are left out.",
-                ));
+                note = "The players went on after a rule had ended the game, and those moves are left out.";
+                break;
             }
-            moves.push(move_text::text(&game.engine, game.history.position(), mv));
+            moves.push(game.text(mv));
             game.push(mv)?;
         }
-        Ok((
-            Self { rules, fen, moves },
-            if recorded.is_whole { "" } else { "The record has a gap, and is shown up to there." },
-        ))
+        Ok((Self { rules, fen, moves }, note))
     }
 }
 

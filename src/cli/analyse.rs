@@ -7,12 +7,11 @@ use serde_json::{Value, json};
 use super::options::{GameFile, Jobs};
 use super::output::Progress;
 use super::{Output, Status};
-use crate::game::archive::{self, Entry, Problem, Reading, Readings, Recorded, Warnings};
+use crate::game::archive::{Entry, Problem, Reading, Recorded, Warnings};
 use crate::game::board::Side;
 use crate::game::history::Termination;
 use crate::game::notation::square::{self, Spelling};
-use crate::host::disk;
-use crate::host::review_folder::ReviewFolder;
+use crate::host::archive_folders::ReviewFolder;
 use crate::players::review::{Mistake, Review, review};
 use crate::report::advice::sentence;
 use crate::report::review::{self as report, Reviewed};
@@ -42,19 +41,18 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
-        let (forced, file) = (self.games.forced()?, &self.games.file);
+        let file = &self.games.file;
         let (mut games, mut problems, mut warnings, mut folder) = (Vec::new(), Vec::new(), Warnings::default(), None);
-        let (mut left_out, mut readings) = (Vec::new(), Readings::default());
+        let mut left_out = Vec::new();
         self.jobs.start()?;
-        archive::read(&disk::at(file), forced.as_ref(), None, |entry| {
+        let readings = self.games.read(|entry| {
             if folder.is_none() {
                 folder = self.out.as_ref().map(|folder| ReviewFolder::create(folder, file)).transpose()?;
             }
-            warnings.add(&entry);
-            entry.reading.iter().for_each(|reading| readings.add(reading));
+            warnings.add(entry);
             match (&entry.checked, &entry.reading) {
                 (Ok(game), Some(reading)) => {
-                    let game = reviewed(out, services, &entry, reading, game)?;
+                    let game = reviewed(out, services, entry, reading, game)?;
                     if !self.json {
                         out.wrapped("", &game.heading());
                         print(out, &game.review);
@@ -109,11 +107,9 @@ fn reviewed(out: &Output, services: &Services, entry: &Entry, reading: &Reading,
     let names = spelling.names(reading.engine.geometry());
     for Mistake { side, played, refutation, better, line, .. } in &mut review.mistakes {
         *side = game.numbering.colour(*side);
-        [played, better]
-            .into_iter()
-            .chain(refutation)
-            .chain(line)
-            .for_each(|text| *text = square::renamed(text, &names));
+        for text in [played, better].into_iter().chain(refutation).chain(line) {
+            *text = square::renamed(text, &names);
+        }
     }
     if game.numbering.colours_swapped {
         review.course.iter_mut().for_each(|score| *score = 1.0 - *score);
@@ -124,11 +120,8 @@ fn reviewed(out: &Output, services: &Services, entry: &Entry, reading: &Reading,
     });
     let extent = if game.is_whole { "" } else { ", up to the first gap in its moves" };
     let result = result_in_words(entry, game)?;
-    Ok(Reviewed {
-        number: entry.number,
-        title: format!("{white} against {black}, {result}, read as {}{extent}", reading.variant.id),
-        review,
-    })
+    let title = format!("{white} against {black}, {result}, read as {}{extent}", reading.variant.id);
+    Ok(Reviewed { number: entry.number, title, review })
 }
 
 /// A bare `1-0` would mislead, since it is a win for Black where Black starts.

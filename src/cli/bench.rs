@@ -40,9 +40,9 @@ impl Args {
         };
         let show = |name: &str, rate: f64, unit: &str| out.line(format_args!("{name:<44}{:>8.1} M {unit}", rate / 1e6));
         let international = Variant::load("international")?;
-        for perft in PERFTS {
-            let leaves = repeated(&|| rate(1, || perft.count(&international)))?;
-            show(&format!("perft {}, {}", perft.depth, perft.name), leaves, "leaves/s");
+        for Perft { name, fen, depth, leaves } in PERFTS {
+            let count = || expect("perft", international.start_from(fen)?.perft(depth)?, leaves);
+            show(&format!("perft {depth}, {name}"), repeated(&|| rate(1, count))?, "leaves/s");
         }
         show("alpha-beta, middle game", repeated(&|| search(&international, 10_000_000))?, "nodes/s");
         let works: [(&str, &(dyn Fn() -> Result<u64> + Sync)); 2] = [
@@ -58,11 +58,8 @@ impl Args {
         for id in VARIANTS.ids().into_iter().filter(|&id| id != international.id) {
             let variant = Variant::load(id)?;
             let (plies, _, ratio) = against(&|| speed(&variant), &|| speed(&international))?;
-            show(
-                &format!("random games, {id}"),
-                plies,
-                &format!("plies/s, {ratio:.2}× the time of {}", international.id),
-            );
+            let unit = format!("plies/s, {ratio:.2}× the time of {}", international.id);
+            show(&format!("random games, {id}"), plies, &unit);
         }
         Ok(Status::Done)
     }
@@ -105,10 +102,8 @@ const MIDDLE_GAME: &str = "W:W27,28,30,32,33,35,36,37,38,39,42,43,45,48:B3,6,8,9
 
 /// Runs `work` on `threads` threads. Returns how many things it did in a second, by its own count.
 fn rate(threads: usize, work: impl FnOnce() -> Result<u64> + Send) -> Result<f64> {
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .map_err(|cause| Error::failure(cause.to_string()))?;
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
+    let pool = builder.build().map_err(|cause| Error::failure(cause.to_string()))?;
     let start = Instant::now();
     Ok(pool.install(work)? as f64 / start.elapsed().as_secs_f64())
 }
@@ -118,12 +113,6 @@ fn expect(what: &str, found: u64, expected: u64) -> Result<u64> {
         Ok(found)
     } else {
         Err(Error::failure(format!("{what} counted {found}, and not {expected}")))
-    }
-}
-
-impl Perft {
-    fn count(&self, variant: &Variant) -> Result<u64> {
-        expect("perft", variant.start_from(self.fen)?.perft(self.depth)?, self.leaves)
     }
 }
 
@@ -151,12 +140,8 @@ fn playouts<W: Word>(engine: &Engine<W>, games: u64) -> Result<u64> {
 /// visited, quiescence included. As in a game, an earlier search has brought the table into memory.
 fn search(variant: &Variant, nodes: u64) -> Result<f64> {
     let engine = Engine::<u64>::new(&variant.rules);
-    let mut searcher = AlphaBeta::new(
-        Evaluator::new(&engine, &Terms::default()),
-        Limits::nodes(nodes),
-        Seed(1).rng(),
-        &Services::default(),
-    );
+    let evaluator = Evaluator::new(&engine, &Terms::default());
+    let mut searcher = AlphaBeta::new(evaluator, Limits::nodes(nodes), Seed(1).rng(), &Services::default());
     let mut search = |position| {
         let (mut history, mut moves) = (History::new(&engine, position), MoveList::default());
         history.options(&engine, &mut moves)?;

@@ -63,13 +63,8 @@ impl Args {
 
     fn id(&self, spec: &Spec) -> String {
         let subjects: Vec<&str> = spec.variants[1..=self.variants.len()].iter().map(Variant::id).collect();
-        format!(
-            "{}-vs-{}{}{}{}",
-            subjects.join("-"),
-            spec.variants[0].id,
-            self.overrides.suffix(),
-            if self.attribute { "-attributed" } else { "" },
-            if self.train { "-trained" } else { "" }
-        )
+        let attributed = if self.attribute { "-attributed" } else { "" };
+        let trained = if self.train { "-trained" } else { "" };
+        format!("{}-vs-{}{}{attributed}{trained}", subjects.join("-"), spec.variants[0].id, self.overrides.suffix())
     }
 }

@@ -42,9 +42,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         if self.players.contains(',') && !std::path::Path::new(&self.players).exists() {
-            return Err(
-                Error::input("a design is for one kind of player").help("run it for each, and `compare` the results")
-            );
+            let error = Error::input("a design is for one kind of player");
+            return Err(error.help("run it for each, and `compare` the results"));
         }
         let (base, player) = (self.variant.load()?, player("--players", &self.players)?);
         Player::check_roster(std::slice::from_ref(&player))?;
@@ -53,7 +52,7 @@ impl Args {
             Goals { want: self.want.clone(), allow, max_changes: self.max_changes, allow_hollow: self.allow_hollow };
         let word = |want: &Want| want.to_string().replace('<', "-under-").replace('>', "-over-").replace('=', "-near-");
         let words: Vec<String> = goals.want.iter().map(word).collect();
-        let id = format!("{}{}-design-{}-{}", base.id, self.variant.suffix(), words.join("-"), player.name);
+        let id = format!("{}{}-design-{}-{}", base.id, self.variant.overrides.suffix(), words.join("-"), player.name);
         let spec = Spec { pace: self.pace.get(), ..Spec::design(base, player, goals.clone()) };
         single_changes(&spec, &goals)?;
         self.session.play(out, services, &id, spec, &Extent::default())
@@ -62,15 +61,11 @@ impl Args {
     /// In the order of a variant file.
     fn allowed(&self) -> Result<Vec<String>> {
         let names = |switch: &Switch, key: &str| switch.key == key || switch.parts().0 == key.trim_end_matches(".*");
-        for key in
-            self.allow.iter().map(|key| key.trim()).filter(|key| !SWITCHES.iter().any(|switch| names(switch, key)))
-        {
-            Switch::find(key)?;
+        let keys = || self.allow.iter().map(|key| key.trim());
+        for unknown in keys().filter(|key| !SWITCHES.iter().any(|switch| names(switch, key))) {
+            Switch::find(unknown)?;
         }
-        Ok(SWITCHES
-            .iter()
-            .filter(|switch| self.allow.iter().any(|key| names(switch, key.trim())))
-            .map(|switch| switch.key.into())
-            .collect())
+        let allowed = SWITCHES.iter().filter(|switch| keys().any(|key| names(switch, key)));
+        Ok(allowed.map(|switch| switch.key.into()).collect())
     }
 }

@@ -36,11 +36,9 @@ impl Args {
                 false => variant.rules.resolved(),
             });
             let values = [ours, theirs].map(|switches| (switch.value)(switches).to_string());
-            let short = values.iter().all(|value| value.len() <= 30);
-            out.wrapped(
-                "",
-                &if short { format!("{}: {} → {}", switch.key, values[0], values[1]) } else { switch.key.to_owned() },
-            );
+            let is_short = values.iter().all(|value| value.len() <= 30);
+            let summary = if is_short { format!(": {} → {}", values[0], values[1]) } else { String::new() };
+            out.wrapped("", &format!("{}{summary}", switch.key));
             out.wrapped("  ", &format!("{}: {}", a.id, a.marked(&[switch.key], &switch.words(ours))));
             out.wrapped("  ", &format!("{b_label}: {}", b.marked(&[switch.key], &switch.words(theirs))));
             change.inert.iter().for_each(|reason| out.wrapped("  ", &format!("This cannot matter: {reason}.")));

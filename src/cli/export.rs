@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::options::Jobs;
 use super::{Output, Status};
 use crate::host::folder::Folder;
-use crate::host::outputs::Outputs;
+use crate::host::outputs::write_file;
 use crate::report::plies::{PLIES_HEADER, PlyRows};
 use crate::support::error::{Error, Result};
 use crate::support::services::Services;
@@ -31,23 +31,18 @@ impl Args {
         }
         self.jobs.start()?;
         let folder = Folder::open(&self.dir, &services.cancel)?;
-        let (plan, mut games) = (&folder.run.plan, 0);
-        let (mut outputs, name) = Outputs::of_file(&self.out);
-        let (mut file, rows, mut plies) = (outputs.draft(&name)?, PlyRows::new(plan), 0);
-        file.append(format!("{PLIES_HEADER}\n").as_bytes())?;
-        folder.run.store.read(&mut |records| {
-            let records: Vec<_> =
-                records.iter().filter(|record| plan.is_listed(plan.pairing_of(record.game))).collect();
-            games += records.len() as u64;
-            plies += records.iter().map(|record| u64::from(record.plies)).sum::<u64>();
-            rows.render(&records)?.iter().try_for_each(|part| file.append(part))
+        let (plan, mut games, mut plies) = (&folder.run.plan, 0, 0);
+        let rows = PlyRows::new(plan);
+        write_file(&self.out, "an export", "--out", |file| {
+            file.append(format!("{PLIES_HEADER}\n").as_bytes())?;
+            folder.run.store.read(&mut |records| {
+                let records: Vec<_> =
+                    records.iter().filter(|record| plan.is_listed(plan.pairing_of(record.game))).collect();
+                games += records.len() as u64;
+                plies += records.iter().map(|record| u64::from(record.plies)).sum::<u64>();
+                rows.render(&records)?.iter().try_for_each(|part| file.append(part))
+            })
         })?;
-        if outputs.is_in_the_way(&name, &mut file)? {
-            return Err(Error::input(format!("{} exists, and is not an export as it was written", self.out.display()))
-                .help("choose another --out, or move that file away"));
-        }
-        outputs.commit(&name, file, &())?;
-        outputs.finish()?;
         let games = counted(games, "game");
         out.wrapped("", &format!("Wrote {} plies of {games} to {}.", grouped(plies), self.out.display()));
         Ok(Status::Done)

@@ -31,7 +31,7 @@ impl Args {
             weak.name.push_str("-2");
         }
         let base = self.variant.load()?;
-        let id = format!("{}{}-handicap-{}-{}", base.id, self.variant.suffix(), strong.name, weak.name);
+        let id = format!("{}{}-handicap-{}-{}", base.id, self.variant.overrides.suffix(), strong.name, weak.name);
         let spec = Spec::handicap(base, Player::of_agent(strong), Player::of_agent(weak));
         handicap::check(&spec)?;
         self.session.play(out, services, &id, spec, &Extent::default())

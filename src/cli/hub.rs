@@ -7,8 +7,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
-use super::agent_options::AgentOptions;
-use super::options::VariantArg;
+use super::options::{AgentOptions, VariantArg};
 use super::output::Progress;
 use super::{Output, Status};
 use crate::game::board::{Word, with_word};
@@ -16,11 +15,11 @@ use crate::game::config::Variant;
 use crate::game::engine::{Engine, MoveList};
 use crate::game::history::{History, MAX_PLIES};
 use crate::game::notation::hub_text::{self, Line, quoted};
+use crate::host::engines::{in_background, no_thread};
 use crate::players::agents::{Agent, AgentSpec, Clock, Entrant, Fault, Limits, Strategy};
 use crate::players::named::prepared;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
-use crate::support::observer::Observer;
 use crate::support::rng::Seed;
 use crate::support::services::Services;
 
@@ -43,7 +42,7 @@ impl Args {
     pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         let (variant, agent) = (self.variant.load()?, self.agent.spec()?);
         hub_text::check_expressible(&variant.rules)?;
-        let agent = prepared(&agent, &variant, services, &Heartbeat::new(out))?;
+        let agent = prepared(&agent, &variant, services, &heartbeat(out))?;
         with_word!(variant.rules.geometry(), W => serve::<W>(out, services, &variant, &agent, Seed(self.seed)))?;
         Ok(Status::Done)
     }
@@ -101,17 +100,12 @@ fn serve<W: Word>(out: &Output, services: &Services, variant: &Variant, agent: &
         is_searching: false,
     };
     // It is never joined, since after `quit` it may be waiting for input for ever.
-    let read = move || {
+    in_background(move || {
         read_lines(|line| events.send(Event::Line(line)).is_ok());
         let _ = events.send(Event::Closed);
-    };
-    thread::Builder::new().spawn(read).map_err(no_thread)?;
+    })?;
     thread::scope(|scope| server.run(scope, &received));
     Ok(())
-}
-
-fn no_thread(cause: std::io::Error) -> Error {
-    Error::failure(format!("cannot start a thread: {cause}"))
 }
 
 impl<'a, W: Word> Server<'a, W> {
@@ -128,14 +122,12 @@ impl<'a, W: Word> Server<'a, W> {
             if inbox.closed_at.is_some() && !self.is_searching {
                 return;
             }
-            let event = match self.time_to_stop(&inbox) {
-                Some(time) if time > Instant::now() => {
-                    events.recv_timeout(time.saturating_duration_since(Instant::now())).ok()
-                }
-                Some(_) => {
+            let event = match self.time_to_stop(&inbox).map(|time| time.saturating_duration_since(Instant::now())) {
+                Some(Duration::ZERO) => {
                     self.cancel.request();
                     events.recv().ok()
                 }
+                Some(time_left) => events.recv_timeout(time_left).ok(),
                 None => events.recv().ok(),
             };
             match event {
@@ -156,7 +148,7 @@ impl<'a, W: Word> Server<'a, W> {
         let is_endless = self.obeys_level && self.level.map(Level::limits) == Some(Limits::default());
         if !self.is_searching {
             None
-        } else if inbox.holds_a_stop() || (is_endless && !inbox.is_empty()) {
+        } else if inbox.stops > 0 || (is_endless && !inbox.lines.is_empty()) {
             Some(Instant::now())
         } else {
             inbox.closed_at.map(|time| time + CLOSING_TIME)
@@ -335,14 +327,6 @@ impl Inbox {
         self.stops -= usize::from(is_stop(&line));
         Some(line)
     }
-
-    fn is_empty(&self) -> bool {
-        self.lines.is_empty()
-    }
-
-    fn holds_a_stop(&self) -> bool {
-        self.stops > 0
-    }
 }
 
 fn is_stop(line: &str) -> bool {
@@ -352,36 +336,13 @@ fn is_stop(line: &str) -> bool {
 const GAMES_BETWEEN_LINES: u64 = 200;
 
 /// Tells the other end that the engine is alive while a named player trains.
-struct Heartbeat<'a> {
-    out: &'a Output,
-    progress: Progress<'a>,
-    games: AtomicU64,
-}
-
-impl<'a> Heartbeat<'a> {
-    fn new(out: &'a Output) -> Self {
-        Self { out, progress: Progress::new(out, "games"), games: AtomicU64::new(0) }
-    }
-}
-
-impl Observer for Heartbeat<'_> {
-    fn started(&self, done: u64, total: u64) {
-        self.progress.started(done, total);
-    }
-
-    fn advanced(&self, games: u64) {
-        self.progress.advanced(games);
-        let done = self.games.fetch_add(games, Ordering::Relaxed) + games;
+fn heartbeat(out: &Output) -> Progress<'_> {
+    let (mut progress, total) = (Progress::new(out, "games"), AtomicU64::new(0));
+    progress.listener = Some(Box::new(move |games| {
+        let done = total.fetch_add(games, Ordering::Relaxed) + games;
         if done.is_multiple_of(GAMES_BETWEEN_LINES) {
-            self.out.line(format_args!("info training={done}"));
+            out.line(format_args!("info training={done}"));
         }
-    }
-
-    fn noted(&self, note: &str) {
-        self.progress.noted(note);
-    }
-
-    fn warned(&self, warning: &str) {
-        self.progress.warned(warning);
-    }
+    }));
+    progress
 }

@@ -1,6 +1,5 @@
 //! The command line: one file a command, and the only user of clap, indicatif and the terminal.
 
-mod agent_options;
 mod analyse;
 mod bench;
 mod check;

@@ -6,7 +6,7 @@ use super::options::{Fen, VariantArg};
 use super::{Output, Status};
 use crate::game::board::{Geometry, Position, Wide, Word};
 use crate::game::engine::MoveList;
-use crate::game::notation::{diagram, move_text};
+use crate::game::notation::diagram;
 use crate::support::error::Result;
 
 /// Draw a position and list its legal moves, or say why a move is illegal
@@ -30,20 +30,16 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &Output) -> Result<Status> {
         let mut game = self.fen.game(&self.variant.load()?)?;
-        let words = self
-            .moves
-            .iter()
-            .flat_map(|moves| moves.split([' ', ',']))
-            .filter(|word| !word.is_empty() && !word.ends_with('.'));
-        for (ply, text) in (1..).zip(words) {
+        let words = self.moves.iter().flat_map(|moves| moves.split([' ', ',']));
+        let moves = words.filter(|word| !word.is_empty() && !word.ends_with('.'));
+        for (ply, text) in (1..).zip(moves) {
             game.play(text).map_err(|error| error.context(format!("ply {ply}")))?;
         }
         // Like perft, this lists the moves of a position even if a draw rule has ended the game.
         let (engine, position, mut legal) = (&*game.engine, game.history.position(), MoveList::default());
         engine.generate(position, &mut legal);
-        let text = |mv| move_text::text(engine, position, mv);
         if self.json {
-            let entry = |mv| json!({ "move": text(mv), "fen": engine.play(position, mv).fen(engine.geometry()) });
+            let entry = |mv| json!({ "move": game.text(mv), "fen": engine.play(position, mv).fen(engine.geometry()) });
             out.line(legal.iter().map(entry).collect::<serde_json::Value>());
             return Ok(Status::Done);
         }
@@ -52,7 +48,7 @@ impl Args {
         out.line(game.outcome().map_or(format!("{} to move:", game.turn().title()), |outcome| {
             format!("The game is over: {outcome}. {}.", outcome.in_words(game.engine.rules()))
         }));
-        legal.iter().for_each(|mv| out.line(text(mv)));
+        legal.iter().for_each(|mv| out.line(game.text(mv)));
         Ok(Status::Done)
     }
 }

@@ -1,10 +1,12 @@
 //! Arguments that several commands share.
 
 use crate::api::Game;
-use crate::game::config::Variant;
+use crate::game::archive::{self, Entry, Readings};
+use crate::game::config::{Document, Source, Variant};
 use crate::host::disk;
 use crate::lab::metric::Pace;
-use crate::lab::spec::{Player, Spec};
+use crate::lab::spec::{Player, Spec, agent_file};
+use crate::players::agents::AgentSpec;
 use crate::support::error::{Error, Result};
 use crate::support::text::{Named, suggestion};
 
@@ -103,7 +105,7 @@ pub struct VariantArg {
     /// A built-in variant, or the path of a variant file
     variant: String,
     #[command(flatten)]
-    overrides: Overrides,
+    pub overrides: Overrides,
 }
 
 impl VariantArg {
@@ -122,11 +124,6 @@ impl VariantArg {
             false => Variant::parent_of(&self.variant, &disk::here()),
         }
     }
-
-    /// The overrides as the end of a folder's name.
-    pub fn suffix(&self) -> String {
-        self.overrides.suffix()
-    }
 }
 
 #[derive(clap::Args)]
@@ -141,12 +138,18 @@ pub struct GameFile {
 }
 
 impl GameFile {
-    /// The rules that the user asks for, if any.
-    pub fn forced(&self) -> Result<Option<Variant>> {
+    /// Gives each game to `each`, and returns the rules that they were read under.
+    pub fn read(&self, mut each: impl FnMut(&Entry) -> Result<()>) -> Result<Readings> {
         if self.variant.is_none() && !self.overrides.assignments.is_empty() {
             return Err(Error::input("--set needs a variant to change").help("add --variant"));
         }
-        self.variant.as_deref().map(|reference| self.overrides.load(reference)).transpose()
+        let forced = self.variant.as_deref().map(|reference| self.overrides.load(reference)).transpose()?;
+        let mut readings = Readings::default();
+        archive::read(&disk::at(&self.file), forced.as_ref(), None, |entry| {
+            entry.reading.iter().for_each(|reading| readings.add(reading));
+            each(&entry)
+        })?;
+        Ok(readings)
     }
 }
 
@@ -177,5 +180,56 @@ impl Jobs {
     pub fn start(&self) -> Result<()> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into());
         pool.build_global().map_err(|cause| Error::failure(format!("cannot start the threads: {cause}")))
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Agent")]
+pub struct AgentOptions {
+    /// child, casual, club or master; or random, greedy, alphabeta or mcts
+    #[arg(long, value_name = "KIND", default_value = "alphabeta")]
+    agent: String,
+    /// The budget of alphabeta in nodes a move [default: 10000]
+    #[arg(long, value_name = "N")]
+    nodes: Option<i64>,
+    /// Its limit in plies
+    #[arg(long, value_name = "N")]
+    depth: Option<i64>,
+    /// Its limit in milliseconds a move
+    #[arg(long, value_name = "N")]
+    move_ms: Option<i64>,
+    /// A file from `train` for it to evaluate with
+    #[arg(long, value_name = "FILE")]
+    weights: Option<String>,
+    /// Let it use exact tables of up to N pieces
+    #[arg(long, value_name = "N")]
+    endgames: Option<i64>,
+    /// The budget of mcts
+    #[arg(long, value_name = "N")]
+    playouts: Option<i64>,
+    /// The chance of overlooking a capture, where the rules let it be missed
+    #[arg(long, value_name = "P")]
+    oversight: Option<f64>,
+}
+
+impl AgentOptions {
+    /// Goes by way of an `[[agents]]` entry, so that flags and files are checked alike.
+    pub fn spec(&self) -> Result<AgentSpec> {
+        let numbers = [
+            ("nodes", self.nodes),
+            ("depth", self.depth),
+            ("move_ms", self.move_ms),
+            ("endgames", self.endgames),
+            ("playouts", self.playouts),
+        ];
+        let others = [
+            ("kind", Some(self.agent.as_str().into())),
+            ("oversight", self.oversight.map(Into::into)),
+            ("weights", self.weights.as_deref().map(Into::into)),
+        ];
+        let entries = numbers.map(|(key, number)| (key, number.map(toml::Value::from))).into_iter().chain(others);
+        let table: toml::Table = entries.filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
+        let source = Source::argument("the agent's flags".into(), table.to_string());
+        Document::read(&source, |table| agent_file::read(table, &disk::here(), &[]))
     }
 }

@@ -105,37 +105,24 @@ impl Output {
         let _ = writeln!(io::stderr(), "error: {error}");
     }
 
-    /// A bar that counts `things`. It shows only on a terminal, and only once [`Self::show`] is called.
-    pub fn progress(&self, things: &str) -> ProgressBar {
-        let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {things}, {{elapsed}} gone, ETA {{eta}}");
-        ProgressBar::hidden()
-            .with_style(ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar()))
-    }
-
-    pub fn show(&self, bar: &ProgressBar, done: u64, total: u64) {
-        bar.set_length(total);
-        bar.set_position(done);
-        bar.reset_eta();
-        if !self.quiet {
-            bar.set_draw_target(ProgressDrawTarget::stderr());
-            bar.enable_steady_tick(Duration::from_millis(250));
-        }
-    }
-
     pub fn finish(&self) -> Result<()> {
         self.failure.get().map_or(Ok(()), |cause| Err(Error::failure(format!("cannot write the output: {cause}"))))
     }
 }
 
-/// A progress bar, which is cleared away when dropped.
+/// A progress bar, which is cleared away when dropped. It shows only on a terminal, and only once work has started.
 pub struct Progress<'a> {
     out: &'a Output,
     bar: ProgressBar,
+    /// Hears of each advance too.
+    pub listener: Option<Box<dyn Fn(u64) + Send + Sync + 'a>>,
 }
 
 impl<'a> Progress<'a> {
     pub fn new(out: &'a Output, things: &str) -> Self {
-        Self { out, bar: out.progress(things) }
+        let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {things}, {{elapsed}} gone, ETA {{eta}}");
+        let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self { out, bar: ProgressBar::hidden().with_style(style), listener: None }
     }
 }
 
@@ -147,11 +134,18 @@ impl Drop for Progress<'_> {
 
 impl Observer for Progress<'_> {
     fn started(&self, done: u64, total: u64) {
-        self.out.show(&self.bar, done, total);
+        self.bar.set_length(total);
+        self.bar.set_position(done);
+        self.bar.reset_eta();
+        if !self.out.quiet {
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+            self.bar.enable_steady_tick(Duration::from_millis(250));
+        }
     }
 
     fn advanced(&self, games: u64) {
         self.bar.inc(games);
+        self.listener.iter().for_each(|listener| listener(games));
     }
 
     fn noted(&self, note: &str) {

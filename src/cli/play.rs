@@ -4,9 +4,8 @@ use std::io::{BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use super::agent_options::AgentOptions;
 use super::moves::board;
-use super::options::{Fen, VariantArg, named};
+use super::options::{AgentOptions, Fen, VariantArg, named};
 use super::output::Progress;
 use super::session::folder_name;
 use super::{Output, Status, analyse};
@@ -56,23 +55,13 @@ impl Args {
         let game = self.fen.game(&variant)?;
         let usual = |number| Path::new("reports/games").join(format!("{}-{number}.pdn", folder_name(&variant.id)));
         let file = self.save.as_deref().map_or_else(|| SaveFile::first_free((1u64..).map(usual)), SaveFile::named)?;
-        let seed = Seed(
-            self.seed
-                .unwrap_or_else(|| SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos() as u64),
-        );
+        let clock = || SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos() as u64;
+        let seed = Seed(self.seed.unwrap_or_else(clock));
         let side = self.side.unwrap_or(Side::BOTH[seed.named("lot").rng().below(2)]);
         let opponent = prepared(&agent, &variant, services, &Progress::new(out, "games"))?;
         let chosen = if self.side.is_some() { "You play" } else { "The lot gives you" };
-        out.wrapped(
-            "",
-            &format!(
-                "{}, against {}. {chosen} {}, and {} starts.",
-                variant.name,
-                agent.describe(),
-                side.title(),
-                game.turn().title()
-            ),
-        );
+        let sides = format!("{chosen} {}, and {} starts.", side.title(), game.turn().title());
+        out.wrapped("", &format!("{}, against {}. {sides}", variant.name, agent.describe()));
         let mut terminal = TerminalGame {
             out,
             services,
@@ -87,7 +76,7 @@ impl Args {
             spelling: Spelling::default(),
         };
         terminal.play()?;
-        if terminal.file.is_written() {
+        if terminal.file.saved.is_some() {
             out.wrapped("Saved: ", &terminal.file.path.to_string_lossy());
         }
         if !terminal.played.is_empty() && (terminal.resigned || terminal.game.outcome().is_some()) {
@@ -119,10 +108,8 @@ impl TerminalGame<'_> {
         let (mut redraw, mut has_helped) = (true, false);
         while !self.resigned {
             if self.game.outcome().is_none() && self.game.turn() != self.side {
-                let choice = self
-                    .opponent
-                    .choose(&self.game.engine, &mut self.game.history, &self.game.legal)
-                    .map_err(Fault::into_error)?;
+                let Game { engine, history, legal, .. } = &mut self.game;
+                let choice = self.opponent.choose(engine, history, legal).map_err(Fault::into_error)?;
                 self.make(self.game.legal[choice])?;
                 continue;
             }
@@ -184,10 +171,8 @@ impl TerminalGame<'_> {
 
     /// Only a person is asked, since a script expects the program to end with the game.
     fn offer_analysis(&self) -> Result<()> {
-        self.out.line(format_args!(
-            "To see the mistakes: draughtslab analyse {}",
-            shell_word(&self.file.path.to_string_lossy())
-        ));
+        let file = shell_word(&self.file.path.to_string_lossy());
+        self.out.line(format_args!("To see the mistakes: draughtslab analyse {file}"));
         if !std::io::stdin().is_terminal() {
             return Ok(());
         }
@@ -196,12 +181,8 @@ impl TerminalGame<'_> {
         if answer.trim().to_lowercase().starts_with('y') {
             let (engine, history) = (&self.game.engine, &self.game.history);
             let moves: Vec<_> = (0..history.plies()).map_while(|ply| history.move_at(engine, ply)).collect();
-            let found = review(
-                &self.variant,
-                (history.position_at(0), &moves),
-                self.services,
-                &Progress::new(self.out, "steps"),
-            )?;
+            let game = (history.position_at(0), &moves[..]);
+            let found = review(&self.variant, game, self.services, &Progress::new(self.out, "steps"))?;
             analyse::print(self.out, &found);
             self.out.wrapped("", &report::review::measure());
         }
@@ -215,15 +196,11 @@ impl TerminalGame<'_> {
         let names = Spelling { algebraic: true, ..Spelling::default() };
         let by_name = |mv: &Move<Wide>| [mv.from, mv.to].map(|at| names.name(geometry, at)).join("-");
         let examples =
-            legal.first().map(|mv| self.text(mv)).into_iter().chain(legal.iter().rfind(is_simple).map(by_name));
+            legal.first().map(|mv| self.game.text(mv)).into_iter().chain(legal.iter().rfind(is_simple).map(by_name));
         self.out.line(format_args!(
             "Type a move, such as {}, or one of: moves, hint, undo, resign, quit, help.",
             listed(examples, "or")
         ));
-    }
-
-    fn text(&self, mv: &Move<Wide>) -> String {
-        move_text::text(&self.game.engine, self.game.history.position(), mv)
     }
 
     /// The move by its squares' names, for a person who types those.
@@ -233,7 +210,7 @@ impl TerminalGame<'_> {
     }
 
     fn make(&mut self, mv: Move<Wide>) -> Result<()> {
-        let (geometry, mover, text) = (self.game.engine.geometry(), self.game.turn(), self.text(&mv));
+        let (geometry, mover, text) = (self.game.engine.geometry(), self.game.turn(), self.game.text(&mv));
         let huff =
             mv.huffed.map(|square| format!(", huffing the piece on {}", geometry.number(square))).unwrap_or_default();
         let gift = mv
@@ -251,12 +228,12 @@ impl TerminalGame<'_> {
         let movable = Wide::of(legal.iter().filter(|mv| mv.huffed.is_none()).map(|mv| mv.from));
         self.out.line(format_args!("\n{}", board(self.game.engine.geometry(), position, movable)));
         if let Some(mv) = legal.iter().find(|mv| mv.huffed.is_some()) {
-            self.out.line(format_args!("You may huff a starred piece before you move, as in {}.", self.text(mv)));
+            self.out.line(format_args!("You may huff a starred piece before you move, as in {}.", self.game.text(mv)));
         }
         if let Some(mv) = legal.iter().find(|mv| mv.returned.is_some()) {
             self.out.line(format_args!(
                 "Crowning gives your opponent a man back. Name its square after @, as in {}.",
-                self.text(mv)
+                self.game.text(mv)
             ));
         }
     }
@@ -307,10 +284,6 @@ impl SaveFile {
         files::create_folder_of(path)?;
         let claim = Replacement::try_create(path)?.filter(|_| !files::is_taken(path));
         Ok(claim.map(|claim| Self { path: path.to_owned(), claim: Some(claim), saved: None }))
-    }
-
-    fn is_written(&self) -> bool {
-        self.saved.is_some()
     }
 
     /// Replaces the last save. If somebody has changed or replaced that, the game moves to a new name.

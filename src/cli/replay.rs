@@ -7,9 +7,8 @@ use serde_json::json;
 use super::options::GameFile;
 use super::output::Progress;
 use super::{Output, Status};
-use crate::game::archive::{self, Problem, Readings, Warnings};
-use crate::host::disk;
-use crate::host::recorded_folder::RecordedFolder;
+use crate::game::archive::{Problem, Warnings};
+use crate::host::archive_folders::RecordedFolder;
 use crate::support::error::Result;
 use crate::support::text::{counted, grouped, inline_json, printable};
 
@@ -33,14 +32,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &Output) -> Result<Status> {
-        let (forced, file) = (self.games.forced()?, &self.games.file);
+        let file = &self.games.file;
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let (mut games, mut legal, mut problems, mut report) = (0, 0, Vec::new(), None);
-        let mut readings = Readings::default();
         let (mut warnings, mut all_warnings) = (Warnings::default(), Vec::new());
-        archive::read(&disk::at(file), forced.as_ref(), None, |entry| {
+        let readings = self.games.read(|entry| {
             games += 1;
-            entry.reading.iter().for_each(|reading| readings.add(reading));
             match &entry.checked {
                 Ok(_) => legal += 1,
                 Err(problem) if self.json => problems.push(as_json(entry.number, problem)),
@@ -53,12 +50,12 @@ impl Args {
             if self.json {
                 all_warnings.extend(entry.warnings.iter().map(|warning| as_json(entry.number, warning)));
             } else {
-                warnings.add(&entry);
+                warnings.add(entry);
             }
             if report.is_none() {
                 report = self.out.as_ref().map(|folder| RecordedFolder::create(folder, file)).transpose()?;
             }
-            report.iter_mut().try_for_each(|report| report.add(&entry))
+            report.iter_mut().try_for_each(|report| report.add(entry))
         })?;
         let page = report.map(|report| report.finish(&name, &Progress::new(out, "games"))).transpose()?;
         if self.json {

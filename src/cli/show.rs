@@ -8,9 +8,9 @@ use super::{Output, Status};
 use crate::game::board::{Wide, Word};
 use crate::game::config::Variant;
 use crate::game::config::switch::abridged;
-use crate::host::outputs::Outputs;
+use crate::host::outputs::write_file;
 use crate::report::sheet::{clauses, sheet};
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 use crate::support::text::listed;
 
 /// Give a variant's rules in plain words, with its board
@@ -29,44 +29,26 @@ pub struct Args {
     sheet: Option<PathBuf>,
 }
 
-/// A heading, and the tables of a variant file whose rules are listed under it.
-struct Section {
-    title: &'static str,
-    tables: &'static [&'static str],
-}
-
-const SECTIONS: [Section; 4] = [
-    Section { title: "Board", tables: &["board"] },
-    Section { title: "Pieces", tables: &["men", "kings", "crowning"] },
-    Section { title: "Captures", tables: &["capture"] },
-    Section { title: "End of the game", tables: &["win", "draw"] },
+/// Each heading, and the tables of a variant file whose rules are listed under it.
+const SECTIONS: [(&str, &[&str]); 4] = [
+    ("Board", &["board"]),
+    ("Pieces", &["men", "kings", "crowning"]),
+    ("Captures", &["capture"]),
+    ("End of the game", &["win", "draw"]),
 ];
 
 impl Args {
     pub fn run(self, out: &Output) -> Result<Status> {
-        let variant = self.variant.load()?;
+        let mut variant = self.variant.load()?;
         if let Some(path) = &self.sheet {
             // The description and the name are those of the game before `--set` changed it.
-            let variant = match self.variant.is_changed() {
-                true => Variant {
-                    name: format!("{}, with house rules", variant.name),
-                    description: String::new(),
-                    ..variant
-                },
-                false => variant,
-            };
-            let (mut outputs, name) = Outputs::of_file(path);
-            let mut file = outputs.draft(&name)?;
-            file.append(sheet(&variant, self.variant.based_on()?.as_ref()).as_bytes())?;
-            if outputs.is_in_the_way(&name, &mut file)? {
-                return Err(Error::input(format!(
-                    "{} exists, and is not a rule sheet as it was written",
-                    path.display()
-                ))
-                .help("choose another name, or move that file away"));
+            if self.variant.is_changed() {
+                variant.name += ", with house rules";
+                variant.description.clear();
             }
-            outputs.commit(&name, file, &())?;
-            outputs.finish()?;
+            write_file(path, "a rule sheet", "name", |file| {
+                file.append(sheet(&variant, self.variant.based_on()?.as_ref()).as_bytes())
+            })?;
             out.wrapped("", &format!("Wrote {}. Open it in a browser to print it.", path.display()));
             return Ok(Status::Done);
         }
@@ -81,7 +63,7 @@ impl Args {
         }
         credit(&variant, self.variant.is_changed()).iter().for_each(|(label, text)| out.wrapped(label, text));
         out.line(format_args!("\n{}", board(rules.geometry(), &rules.start(), Wide::EMPTY)));
-        for Section { title, tables } in SECTIONS {
+        for (title, tables) in SECTIONS {
             out.line(format_args!("\n{title}"));
             for (key, clause) in clauses(rules, tables) {
                 out.wrapped("  - ", &variant.marked(&[key], &clause));

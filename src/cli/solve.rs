@@ -47,10 +47,8 @@ impl Args {
         let pieces = position.map_or(self.pieces, |position| position.occupied().count());
         let least = rules.win.min_pieces;
         if self.pieces < 2 * least {
-            let error = Error::input(format!(
-                "no game goes on with {}: each side needs {least}",
-                counted(self.pieces.into(), "piece")
-            ));
+            let pieces = counted(self.pieces.into(), "piece");
+            let error = Error::input(format!("no game goes on with {pieces}: each side needs {least}"));
             return Err(error.help(format!("give --pieces {} or more", 2 * least)));
         }
         if pieces > self.pieces || position.is_some_and(|position| rules.is_wiped_out(position.enemy)) {

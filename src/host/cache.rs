@@ -3,8 +3,7 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, Once, PoisonError};
 
 use crate::host::files::{self, Replacement};
 use crate::support::error::{Error, Result};
@@ -18,14 +17,14 @@ pub struct CacheFolder {
     unsaved: Mutex<HashMap<String, Vec<u8>>>,
     /// Hears of the first failure to write.
     warn: Box<dyn Fn(&str) + Send + Sync>,
-    has_warned: AtomicBool,
+    first_failure: Once,
 }
 
 impl CacheFolder {
     pub fn usual(warn: impl Fn(&str) + Send + Sync + 'static) -> Self {
         let named = std::env::var_os("DRAUGHTSLAB_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
         let path = named.or_else(|| Some(dirs::cache_dir()?.join("draughtslab")));
-        Self { path, unsaved: Mutex::default(), warn: Box::new(warn), has_warned: AtomicBool::new(false) }
+        Self { path, unsaved: Mutex::default(), warn: Box::new(warn), first_failure: Once::new() }
     }
 
     fn write(&self, key: &str, content: &[u8]) -> Result<()> {
@@ -58,10 +57,10 @@ impl Cache for CacheFolder {
         /// Weights are smaller than this. Endgame tables may not fit in memory twice.
         const MOST_KEPT_BYTES: usize = 1 << 24;
         let Err(error) = self.write(key, content) else { return };
-        if !self.has_warned.swap(true, Ordering::Relaxed) {
+        self.first_failure.call_once(|| {
             let cause = error.message();
             (self.warn)(&format!("going on without the cache: {cause}. DRAUGHTSLAB_CACHE names another folder for it"));
-        }
+        });
         if content.len() <= MOST_KEPT_BYTES {
             self.unsaved.lock().unwrap_or_else(PoisonError::into_inner).insert(key.to_owned(), content.to_vec());
         }

@@ -44,18 +44,14 @@ impl Folder {
     /// `overwrite`, it may hold any run. Nothing there changes before the agents have started.
     pub fn prepare(path: &Path, spec: Spec, shard: Option<Shard>, overwrite: bool, cancel: &Cancel) -> Result<Self> {
         let plan = with_fixed_games(Plan::new(spec, Vec::new())?)?;
-        if shard.is_some()
-            && (plan.batches.is_empty() || matches!(plan.spec.task, Task::Tournament { sprt: Some(_), .. }))
-        {
+        let is_adaptive = plan.batches.is_empty() || matches!(plan.spec.task, Task::Tournament { sprt: Some(_), .. });
+        if shard.is_some() && is_adaptive {
             return Err(Error::input("this run cannot be shared out, since its results decide which games it plays")
                 .help("drop --shard, or any [sprt]"));
         }
         let continued = |stored: Plan, asked: Plan| {
-            let is_same_players = stored.spec.players == asked.spec.players;
-            if is_same_players
-                && asked.spec.size.rounds().is_some()
-                && asked.spec.size.rounds() < stored.spec.size.rounds()
-            {
+            let is_shorter = asked.spec.size.rounds().is_some_and(|rounds| Some(rounds) < stored.spec.size.rounds());
+            if is_shorter && stored.spec.players == asked.spec.players {
                 return Err(Error::input(format!("{} holds a longer run of this plan", path.display()))
                     .help("ask for as many games as before, choose another --out, or replace it with --force"));
             }
@@ -74,9 +70,8 @@ impl Folder {
         cancel: &Cancel,
     ) -> Result<Self> {
         if path.is_file() {
-            return Err(
-                Error::input(format!("{} is a file, not a folder", path.display())).help("choose another --out")
-            );
+            let message = format!("{} is a file, not a folder", path.display());
+            return Err(Error::input(message).help("choose another --out"));
         }
         // Not even the lock is left in a folder that is refused.
         if stored_files(path).is_empty() {
@@ -116,12 +111,10 @@ impl Folder {
             taken => Some(Arc::new(taken?.ok_or_else(|| lock::in_use(path))?)),
         };
         let (manifest, plan) = read(path)?;
+        let journal = Journal::empty(&path.join(JOURNAL), manifest.fingerprint, lock.clone());
         let store: Box<dyn Store> = match migrate::runs::scattered_games(path, cancel)? {
             Some(games) => Box::new(games),
-            None => Box::new(
-                Journal::empty(&path.join(JOURNAL), manifest.fingerprint, lock.clone())
-                    .load(plan.last_game(), cancel)?,
-            ),
+            None => Box::new(journal.load(plan.last_game(), cancel)?),
         };
         let run = Run::new(plan, manifest.shard, store)?;
         Ok(Self { run, files: RunFiles { path: path.to_owned(), manifest, lock, pending: None } })
@@ -168,10 +161,8 @@ impl Folder {
             let lists = GameLists::new(&self.run.plan);
             self.run.store.read(&mut |records| {
                 services.cancel.check()?;
-                lists
-                    .render(records)?
-                    .iter()
-                    .try_for_each(|part| csv.append(&part.csv).and_then(|()| pdn.append(&part.pdn)))
+                let parts = lists.render(records)?;
+                parts.iter().try_for_each(|part| csv.append(&part.csv).and_then(|()| pdn.append(&part.pdn)))
             })?;
             outputs.commit("games.csv", csv, observer)?;
             outputs.commit("games.pdn", pdn, observer)?;

@@ -63,19 +63,17 @@ impl Journal {
     /// Adds the games of the file, if there is one. A torn last line is left out; any other damage is an error.
     pub fn load(mut self, last_game: u64, cancel: &Cancel) -> Result<Self> {
         let path = &self.path.clone();
+        let failed = |cause| Error::io("read", path, cause);
         let mut reader = match File::open(path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(self),
-            file => BufReader::with_capacity(1 << 18, file.map_err(|cause| Error::io("read", path, cause))?),
+            file => BufReader::with_capacity(1 << 18, file.map_err(failed)?),
         };
         self.identity = Handle::from_path(path).ok();
         let mut line = Vec::new();
         for number in 1.. {
             cancel.check()?;
             line.clear();
-            (&mut reader)
-                .take(MAX_LINE_BYTES)
-                .read_until(b'\n', &mut line)
-                .map_err(|cause| Error::io("read", path, cause))?;
+            (&mut reader).take(MAX_LINE_BYTES).read_until(b'\n', &mut line).map_err(failed)?;
             if !line.ends_with(b"\n") && (line.len() as u64) < MAX_LINE_BYTES {
                 break;
             }
@@ -222,11 +220,10 @@ impl Store for Journal {
             return Ok(());
         }
         let written = self.end - self.waiting.len() as u64;
-        let failed = |path: &Path, cause| {
-            Error::io("write", path, cause).help("the games so far are safe: the same command resumes")
-        };
-        let result =
-            self.check_in_place().and_then(|()| self.write_at(written).map_err(|cause| failed(&self.path, cause)));
+        let advice = "the games so far are safe: the same command resumes";
+        let result = self
+            .check_in_place()
+            .and_then(|()| self.write_at(written).map_err(|cause| Error::io("write", &self.path, cause).help(advice)));
         self.waiting.clear();
         result.inspect_err(|_| {
             // Part of the lines may be there. Opening the file again cuts it off.

@@ -99,10 +99,8 @@ fn survey(sources: &[PathBuf], cancel: &Cancel) -> Result<(Manifest, Plan)> {
     let count = shards().flatten().map(|shard| shard.count).max().unwrap_or(1);
     let is_whole = |count| (1..=count).all(|index| finished.contains(&Some(Shard { index, count })));
     let has_every_game = games.len() as u64 == first.1.last_game();
-    if has_every_game
-        || finished.contains(&None)
-        || shards().flatten().any(|shard| shard.index == 1 && is_whole(shard.count))
-    {
+    let has_every_share = shards().flatten().any(|shard| shard.index == 1 && is_whole(shard.count));
+    if has_every_game || finished.contains(&None) || has_every_share {
         return Ok(first);
     }
     let given: HashSet<&Shard> = shards().flatten().collect();

@@ -1,5 +1,6 @@
 //! The host: folders, the cache, outside engines and threads.
 
+pub mod archive_folders;
 pub mod cache;
 pub mod disk;
 pub mod engines;
@@ -10,7 +11,5 @@ pub mod lock;
 pub mod manifest;
 pub mod merge;
 pub mod outputs;
-pub mod recorded_folder;
-pub mod review_folder;
 pub mod runner;
 pub mod system;

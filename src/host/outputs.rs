@@ -22,7 +22,7 @@ const PREVIOUS: &str = "previous";
 
 /// The files that commands have written into one folder, by their paths from it.
 pub struct Outputs {
-    folder: PathBuf,
+    pub folder: PathBuf,
     ledger: PathBuf,
     /// A file has two digests while it is being replaced, so that a kill leaves it ours either way.
     digests: BTreeMap<String, BTreeSet<String>>,
@@ -32,6 +32,25 @@ pub struct Outputs {
 
 fn hex(digest: u64) -> String {
     format!("{digest:016x}")
+}
+
+/// Writes what `fill` appends to the one file that the user names. If that file is the user's, the refusal says that
+/// it is not `what`, and to choose another `flag`.
+pub fn write_file(
+    path: &Path,
+    what: &str,
+    flag: &str,
+    fill: impl FnOnce(&mut Replacement) -> Result<()>,
+) -> Result<()> {
+    let (mut outputs, name) = Outputs::of_file(path);
+    let mut draft = outputs.draft(&name)?;
+    fill(&mut draft)?;
+    if outputs.is_in_the_way(&name, &mut draft)? {
+        return Err(Error::input(format!("{} exists, and is not {what} as it was written", path.display()))
+            .help(format!("choose another {flag}, or move that file away")));
+    }
+    outputs.commit(&name, draft, &())?;
+    outputs.finish()
 }
 
 impl Outputs {
@@ -117,7 +136,7 @@ impl Outputs {
     }
 
     /// Whether committing `draft` as `name` would have to leave that name to the user's file.
-    pub fn is_in_the_way(&self, name: &str, draft: &mut Replacement) -> Result<bool> {
+    fn is_in_the_way(&self, name: &str, draft: &mut Replacement) -> Result<bool> {
         Ok(self.is_users(name) && self.digest_of(name) != Some(hex(draft.digest()?)))
     }
 
