@@ -1,5 +1,7 @@
 //! The value of a switch in TOML.
 
+use itertools::Itertools;
+
 use super::item::Item;
 use crate::game::board::Geometry;
 use crate::game::rules::{Domain, EndgameRule, MAX_DRAW_MOVES, MAX_ENDGAME_RULES, Material, SWITCHES, Switch, Value};
@@ -77,9 +79,7 @@ pub fn abridged(keys: &[String]) -> Vec<&'static str> {
     let is_listed = |switch: &Switch| keys.iter().any(|key| key == switch.key);
     let is_whole = |table| SWITCHES.iter().all(|switch| switch.parts().0 != table || is_listed(switch));
     let name = |switch: &Switch| if is_whole(switch.parts().0) { switch.parts().0 } else { switch.key };
-    let mut names: Vec<&str> = SWITCHES.iter().filter(|switch| is_listed(switch)).map(name).collect();
-    names.dedup();
-    names
+    SWITCHES.iter().filter(|switch| is_listed(switch)).map(name).dedup().collect()
 }
 
 fn read_endgames(item: &Item) -> Result<Vec<EndgameRule>> {
@@ -93,10 +93,10 @@ fn read_endgames(item: &Item) -> Result<Vec<EndgameRule>> {
 
 fn read_endgame(item: &Item) -> Result<EndgameRule> {
     let table = item.table()?;
-    table.allow(&EndgameRule::KEYS, &[])?;
+    table.allow(&EndgameRule::keys(), &[])?;
     let count = |key| table.read(key, |item| item.integer(1..=256));
     let rule = EndgameRule {
-        material: table.read("material", Item::choice)?.unwrap_or(Material::LoneKing),
+        material: table.read("material", Item::choice)?.unwrap_or_default(),
         min_pieces: count("min_pieces")?.unwrap_or(0),
         pieces: count("pieces")?,
         min_kings: count("min_kings")?.unwrap_or(0),

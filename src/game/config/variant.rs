@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::builtin::VARIANTS;
 use super::switch;
 use crate::game::rules::{Difference, Role, Rules, SWITCHES, Switch, differences};
@@ -116,11 +118,8 @@ impl Variant {
             Self::built_in(id).is_ok_and(|other| differences(&other.rules, &self.rules).iter().all(is_harmless))
         };
         let own = VARIANTS.find(&self.id).map(|(id, _)| (id, id));
-        let mut names: Vec<String> =
-            SCAN.into_iter().chain(own).filter(|(_, id)| moves_alike(id)).map(|(name, _)| name.to_owned()).collect();
-        names.push(format!("rules-{:016x}", self.rules.fingerprint));
-        names.dedup();
-        names
+        let names = SCAN.into_iter().chain(own).filter(|(_, id)| moves_alike(id)).map(|(name, _)| name.to_owned());
+        names.chain([format!("rules-{:016x}", self.rules.fingerprint)]).dedup().collect()
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use derive_more::{Deref, DerefMut};
+
 use super::{Engine, GENERAL, Mode, each_way, union};
 use crate::game::board::{DIRECTIONS, KingRun, Position, Square, Word};
 use crate::support::error::{Error, Result};
@@ -46,8 +48,10 @@ impl<W: Word> Move<W> {
 }
 
 /// Generators append to this list, so one allocation serves a whole search.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Deref, DerefMut)]
 pub struct MoveList<W> {
+    #[deref]
+    #[deref_mut]
     moves: Vec<Move<W>>,
     overflowed: bool,
 }
@@ -75,22 +79,6 @@ fn too_many_captures() -> Error {
     Error::unplayable("a position has too many different captures to list them all").help(
         "use a smaller board, or rules that give flying kings fewer choices, such as kings.landing = \"adjacent\"",
     )
-}
-
-impl<W> std::ops::Deref for MoveList<W> {
-    type Target = Vec<Move<W>>;
-
-    #[inline(always)]
-    fn deref(&self) -> &Self::Target {
-        &self.moves
-    }
-}
-
-impl<W> std::ops::DerefMut for MoveList<W> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.moves
-    }
 }
 
 impl<W: Word> Engine<W> {

@@ -8,6 +8,9 @@ use crate::support::text::shortened;
 
 const EXAMPLE: &str = "a FEN gives the side to move, then each side's squares: W:W31,32,K40:B1-5";
 
+/// A position, and a warning if its FEN had to be put right.
+type Mended = (Position<Wide>, Option<&'static str>);
+
 /// Reads a position that can stand under `rules`.
 pub fn parse(rules: &Rules, text: &str) -> Result<Position<Wide>> {
     parse_numbered(rules, Numbering::default(), text, rules.start::<Wide>().turn)
@@ -15,12 +18,7 @@ pub fn parse(rules: &Rules, text: &str) -> Result<Position<Wide>> {
 
 /// Reads the FEN of a recorded game. PDN's grammar lets a side have no list or several, so
 /// that is put right first, and a warning is returned for it.
-pub fn parse_recorded(
-    rules: &Rules,
-    numbering: Numbering,
-    text: &str,
-    unknown_turn: Side,
-) -> Result<(Position<Wide>, Option<&'static str>)> {
+pub fn parse_recorded(rules: &Rules, numbering: Numbering, text: &str, unknown_turn: Side) -> Result<Mended> {
     let fields: Vec<&str> = text.trim_end_matches(['.', ' ']).split(':').map(str::trim).collect();
     let lists =
         |letters: [char; 2]| fields[1..].iter().filter_map(|field| field.strip_prefix(letters)).collect::<Vec<_>>();
@@ -43,12 +41,7 @@ pub fn is_null_move(text: &str) -> bool {
 }
 
 /// As [`parse_recorded`], for a setup command that comes at `current`.
-pub fn parse_setup(
-    rules: &Rules,
-    numbering: Numbering,
-    text: &str,
-    current: &Position<Wide>,
-) -> Result<(Position<Wide>, Option<&'static str>)> {
+pub fn parse_setup(rules: &Rules, numbering: Numbering, text: &str, current: &Position<Wide>) -> Result<Mended> {
     if !is_null_move(text) {
         return parse_recorded(rules, numbering, text, current.turn);
     }

@@ -1,5 +1,7 @@
 //! The text of Fabien Letouzey's Hub protocol, for both of its ends.
 
+use itertools::Itertools;
+
 use super::{diagram, fen};
 use crate::game::board::{Geometry, Position, Side, Wide, Word};
 use crate::game::engine::Move;
@@ -53,11 +55,8 @@ pub fn check_expressible(rules: &Rules) -> Result<()> {
 
 /// The side to move, then a letter for each square.
 pub fn position_text<W: Word>(geometry: &Geometry, position: &Position<W>) -> String {
-    let squares = geometry
-        .squares()
-        .iter()
-        .map(|&square| diagram::letter(position, square))
-        .map(|letter| if letter == '.' { 'e' } else { letter });
+    let letters = geometry.squares().iter().map(|&square| diagram::letter(position, square));
+    let squares = letters.map(|letter| if letter == '.' { 'e' } else { letter });
     position.turn.title().chars().take(1).chain(squares).collect()
 }
 
@@ -87,11 +86,7 @@ pub fn move_numbers<W: Word>(geometry: &Geometry, mv: &Move<W>) -> Vec<u16> {
 }
 
 pub fn move_text<W: Word>(geometry: &Geometry, mv: &Move<W>) -> String {
-    move_numbers(geometry, mv).iter().map(u16::to_string).collect::<Vec<_>>().join(if mv.taken.any() {
-        "x"
-    } else {
-        "-"
-    })
+    move_numbers(geometry, mv).iter().join(if mv.taken.any() { "x" } else { "-" })
 }
 
 /// The index of the move that `text` names, with its victims in any order.

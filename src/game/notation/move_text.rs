@@ -50,7 +50,7 @@ pub fn few<W: Word>(engine: &Engine<W>, position: &Position<W>, moves: &[Move<W>
 }
 
 /// A move as it was written, which may name one legal move, several or none.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Written {
     pub huffed: Option<Square>,
     /// Empty for a huff alone.
@@ -64,12 +64,7 @@ impl Written {
         let square = |name: &str| numbering.parse(geometry, name.trim());
         // PDN lets algebraic squares stand with nothing between them: c3d4.
         if let [b'a'..=b'p', b'1'..=b'9', b'a'..=b'p', b'1'..=b'9'] = text.as_bytes() {
-            return Ok(Self {
-                huffed: None,
-                path: vec![square(&text[..2])?, square(&text[2..])?],
-                is_capture: false,
-                returned: None,
-            });
+            return Ok(Self { path: vec![square(&text[..2])?, square(&text[2..])?], ..Self::default() });
         }
         let (huffed, rest) = match text.trim().strip_prefix('^') {
             Some(huff) => {

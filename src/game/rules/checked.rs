@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use derive_more::Deref;
+
 use super::choices::Goal;
 use super::declaration::Role;
 use super::directions::{self, Step};
@@ -14,8 +16,9 @@ use crate::support::rng::Seed;
 use crate::support::text::counted;
 
 /// Switches that do not contradict each other, with the board and start position they give.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deref)]
 pub struct Rules {
+    #[deref]
     switches: Switches,
     /// The canonical form, which is equal for any two ways of writing the same rules.
     resolved: Switches,
@@ -50,12 +53,13 @@ impl Rules {
                 "set capture.huffing = true, or capture.must_huff = false",
             );
         }
-        directions::check(&switches)?;
+        let men_steps = switches.directions().men_steps;
+        if men_steps == [Step::Sideways] {
+            let help = "add \"forward\" or \"diagonal\" to it";
+            return refuse(&["men.steps"], "men.steps leaves men no way forward", help);
+        }
         let geometry = switches.geometry();
-        let start = match start {
-            Some(start) => start,
-            None => rows_of_men(&switches, &geometry)?,
-        };
+        let start = start.map_or_else(|| rows_of_men(&switches, &geometry), Ok)?;
         if start.own.is_empty() || start.enemy.is_empty() {
             return refuse(
                 &["board.start"],
@@ -87,7 +91,7 @@ impl Rules {
         }
         let has_kingless_endgame = switches.draw.endgames.iter().any(|rule| rule.material == Material::Any);
         let largest_endgame = switches.draw.endgames.iter().map(EndgameRule::most_pieces).max().unwrap_or(0);
-        let men_cannot_draw = !switches.directions().men_steps.contains(&Step::Sideways)
+        let men_cannot_draw = !men_steps.contains(&Step::Sideways)
             && !switches.crowning.pool
             && switches.draw.no_capture_moves == 0
             && !has_kingless_endgame;
@@ -186,14 +190,6 @@ impl Rules {
 impl PartialEq for Rules {
     fn eq(&self, other: &Self) -> bool {
         self.resolved == other.resolved
-    }
-}
-
-impl std::ops::Deref for Rules {
-    type Target = Switches;
-
-    fn deref(&self) -> &Switches {
-        &self.switches
     }
 }
 

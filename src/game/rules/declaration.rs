@@ -4,9 +4,13 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
+
 use super::endgame::{EndgameRule, Material};
 use crate::support::text::Named;
 
+#[derive(derive_more::Debug)]
+#[debug("{key}")]
 pub struct Declaration<S> {
     pub key: &'static str,
     pub domain: Domain,
@@ -268,52 +272,46 @@ impl Setting for Option<String> {
 }
 
 impl EndgameRule {
-    pub const KEYS: [&str; 9] = [
-        "material",
-        "min_pieces",
-        "pieces",
-        "min_kings",
-        "long_diagonal",
-        "starts_on_diagonal",
-        "restart",
-        "restarts_king_moves",
-        "moves",
-    ];
+    /// Every key, with its value unless that is the default.
+    fn fields(&self) -> [(&'static str, Option<Value>); 9] {
+        let count = |count: u32| (count > 0).then_some(Value::Count(count));
+        [
+            ("material", (self.material != Material::LoneKing).then(|| Value::Choice(self.material.name()))),
+            ("min_pieces", count(self.min_pieces)),
+            ("pieces", self.pieces.and_then(count)),
+            ("min_kings", count(self.min_kings)),
+            ("long_diagonal", self.long_diagonal.then_some(Value::Flag(true))),
+            ("starts_on_diagonal", self.starts_on_diagonal.then_some(Value::Flag(true))),
+            ("restart", self.restart.then_some(Value::Flag(true))),
+            ("restarts_king_moves", self.restarts_king_moves.then_some(Value::Flag(true))),
+            ("moves", Some(Value::Count(self.moves))),
+        ]
+    }
+
+    pub fn keys() -> [&'static str; 9] {
+        Self::default().fields().map(|(key, _)| key)
+    }
 
     /// The keys that are not at their default, with their values.
     pub fn entries(&self) -> impl Iterator<Item = (&'static str, Value)> {
-        let count = |count: u32| (count > 0).then_some(Value::Count(count));
-        let values = [
-            (self.material != Material::LoneKing).then(|| Value::Choice(self.material.name())),
-            count(self.min_pieces),
-            self.pieces.and_then(count),
-            count(self.min_kings),
-            self.long_diagonal.then_some(Value::Flag(true)),
-            self.starts_on_diagonal.then_some(Value::Flag(true)),
-            self.restart.then_some(Value::Flag(true)),
-            self.restarts_king_moves.then_some(Value::Flag(true)),
-            Some(Value::Count(self.moves)),
-        ];
-        Self::KEYS.into_iter().zip(values).filter_map(|(key, value)| Some((key, value?)))
+        self.fields().into_iter().filter_map(|(key, value)| Some((key, value?)))
     }
 }
 
 /// As in a variant file. Stored fingerprints are made from this text, so it never changes.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let joined = |items: &mut dyn Iterator<Item = String>| items.collect::<Vec<_>>().join(", ");
-        let table = |rule: &EndgameRule| {
-            format!("{{ {} }}", joined(&mut rule.entries().map(|(key, value)| format!("{key} = {value}"))))
-        };
+        let entries = |rule: &EndgameRule| rule.entries().map(|(key, value)| format!("{key} = {value}")).join(", ");
+        let table = |rule: &EndgameRule| format!("{{ {} }}", entries(rule));
         match self {
             Self::Flag(flag) => write!(f, "{flag}"),
             Self::Count(count) => write!(f, "{count}"),
             Self::Choice(name) => write!(f, "\"{name}\""),
-            Self::Choices(names) => write!(f, "[{}]", joined(&mut names.iter().map(|name| format!("\"{name}\"")))),
+            Self::Choices(names) => write!(f, "[{}]", names.iter().map(|name| format!("\"{name}\"")).join(", ")),
             Self::Size([width, height]) if width == height => write!(f, "{width}"),
             Self::Size([width, height]) => write!(f, "[{width}, {height}]"),
             Self::Position(fen) => write!(f, "\"{}\"", fen.replace(char::is_whitespace, " ").replace('"', "")),
-            Self::Endgames(rules) => write!(f, "[{}]", joined(&mut rules.iter().map(table))),
+            Self::Endgames(rules) => write!(f, "[{}]", rules.iter().map(table).join(", ")),
         }
     }
 }

@@ -1,9 +1,7 @@
 //! The directions in which pieces step and capture. Unless a switch lists them, they follow the grid.
 
-use super::checked::Contradiction;
 use super::switches::Switches;
 use crate::game::board::Grid;
-use crate::support::error::Error;
 use crate::support::text::{Named, listed, named_enum};
 
 named_enum! {
@@ -105,14 +103,6 @@ impl Switches {
         let (directions, grid) = (self.directions(), self.board.grid);
         self.men.line_moves || directions.men_steps != Step::usual(grid) || directions.king_steps != Line::usual(grid)
     }
-}
-
-pub fn check(switches: &Switches) -> Result<(), Contradiction> {
-    if switches.directions().men_steps == [Step::Sideways] {
-        let error = Error::input("men.steps leaves men no way forward").help("add \"forward\" or \"diagonal\" to it");
-        return Err(Contradiction { keys: &["men.steps"], error });
-    }
-    Ok(())
 }
 
 /// Rewrites the directions so that they depend only on what they come to: with no list where the grid,

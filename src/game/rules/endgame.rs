@@ -8,8 +8,10 @@ pub const MAX_ENDGAME_RULES: usize = 8;
 
 named_enum! {
     /// The kind of ending that a rule is about.
+    #[derive(Default)]
     pub enum Material {
         /// A lone king against a side with a king. Piece counts are that side's.
+        #[default]
         LoneKing = "lone-king",
         /// Both sides have a king. Piece counts are the whole board's.
         BothKings = "both-kings",
@@ -19,7 +21,7 @@ named_enum! {
 }
 
 /// A game is drawn once its material has fitted this description for `moves` moves each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct EndgameRule {
     pub material: Material,
     pub min_pieces: u32,
@@ -39,17 +41,7 @@ pub struct EndgameRule {
 
 impl EndgameRule {
     pub fn lone_king(pieces: u32, moves: u32) -> Self {
-        Self {
-            material: Material::LoneKing,
-            min_pieces: 0,
-            pieces: Some(pieces),
-            min_kings: 0,
-            long_diagonal: false,
-            starts_on_diagonal: false,
-            restart: false,
-            restarts_king_moves: false,
-            moves,
-        }
+        Self { material: Material::LoneKing, pieces: Some(pieces), moves, ..Self::default() }
     }
 
     pub fn words(&self) -> String {

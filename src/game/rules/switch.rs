@@ -1,5 +1,7 @@
 //! What follows from a switch's declaration.
 
+use itertools::Itertools;
+
 use super::declaration::{Declaration, Domain, Mixtures, Role, Stated, Value};
 use super::switches::{SWITCHES, Switches};
 use crate::game::board::Geometry;
@@ -83,11 +85,8 @@ impl Switch {
             (Domain::Set(names), Value::Choices(chosen)) => toggled(&names(), chosen, true),
             (Domain::Size, Value::Size(sides)) => {
                 let sizes = [-4, -2, 2].map(|change| sides.map(|side| side.saturating_add_signed(change)));
-                sizes
-                    .into_iter()
-                    .filter(|sides| sides.iter().all(|side| Geometry::SIDES.contains(side)))
-                    .map(Value::Size)
-                    .collect()
+                let is_allowed = |sides: &[u32; 2]| sides.iter().all(|side| Geometry::SIDES.contains(side));
+                sizes.into_iter().filter(is_allowed).map(Value::Size).collect()
             }
             (Domain::Endgames, _) => vec![Value::Endgames(Vec::new()), self.default_in(switches)],
             (Domain::Position, _) => Vec::new(),
@@ -113,12 +112,6 @@ impl Switch {
     }
 }
 
-impl std::fmt::Debug for Switch {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(self.key)
-    }
-}
-
 /// The overrides that turn [`Switches::baseline`] into `switches`, joined by semicolons. The size always
 /// comes first. A switch that a later release adds does not change the text, as long as it is left alone.
 pub fn spelt_out(switches: &Switches) -> String {
@@ -126,7 +119,7 @@ pub fn spelt_out(switches: &Switches) -> String {
     let is_needed = |switch: &&Switch| {
         matches!(switch.domain, Domain::Size) || (switch.value)(switches) != switch.default_among(&defaults, switches)
     };
-    SWITCHES.iter().filter(is_needed).map(|switch| switch.assignment(switches)).collect::<Vec<_>>().join("; ")
+    SWITCHES.iter().filter(is_needed).map(|switch| switch.assignment(switches)).join("; ")
 }
 
 /// `chosen` with each of `names` in turn taken out or added last. A set keeps the order of `names`, and an item.
@@ -144,17 +137,11 @@ fn toggled(names: &[&'static str], chosen: &[&'static str], is_set: bool) -> Vec
 
 fn hint(key: &str) -> String {
     let (table, leaf) = key.rsplit_once('.').unwrap_or(("", key));
-    let leaves = |same_table: bool| -> Vec<&str> {
-        SWITCHES
-            .iter()
-            .map(Switch::parts)
-            .filter(|parts| !same_table || parts.0 == table)
-            .map(|parts| parts.1)
-            .collect()
-    };
-    let everywhere = leaves(false);
+    let parts = || SWITCHES.iter().map(Switch::parts);
+    let in_table = parts().filter(|parts| parts.0 == table).map(|parts| parts.1).collect_vec();
+    let everywhere = parts().map(|parts| parts.1).collect_vec();
     let exact = everywhere.iter().copied().find(|known| canonical(known) == canonical(leaf));
-    let meant = exact.or_else(|| closest(leaf, &leaves(true))).or_else(|| closest(leaf, &everywhere));
+    let meant = exact.or_else(|| closest(leaf, &in_table)).or_else(|| closest(leaf, &everywhere));
     match SWITCHES.iter().find(|switch| Some(switch.parts().1) == meant) {
         Some(switch) if switch.parts().0 == table => format!("did you mean `{}`?", switch.key),
         Some(switch) => format!("did you mean `{}`? It goes under [{}]", switch.key, switch.parts().0),

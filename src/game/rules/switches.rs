@@ -2,6 +2,8 @@
 //! relevance, identity and the reasons for an illegal move all follow from this. A new switch's
 //! default must be the behaviour without it. `docs/rules.md` is the reference.
 
+use itertools::Itertools;
+
 use super::choices::{Goal, Landing, MidChain, Preference, Removal};
 use super::declaration::{
     Declaration, Meaning, Mixtures, Role, Setting, Stated, Value, Values, choice, choices, count, endgames, flag,
@@ -311,7 +313,7 @@ switches! {
             question: "Which endings are drawn for their material?",
             words: |s| match &s.draw.endgames[..] {
                 [] => "no ending is drawn for its material".into(),
-                rules => rules.iter().map(EndgameRule::words).collect::<Vec<_>>().join("; "),
+                rules => rules.iter().map(EndgameRule::words).join("; "),
             },
             role: Role::Draws,
             inert: never,
@@ -399,11 +401,13 @@ impl Switches {
 
     /// The same switches with the draw rules of `other`.
     pub fn with_draws_of(&self, other: &Self) -> Self {
+        self.with_role_of(Role::Draws, other)
+    }
+
+    /// The same switches, but for those that have this `role`, which are as in `other`.
+    pub fn with_role_of(&self, role: Role, other: &Self) -> Self {
         let mut mixed = self.clone();
-        SWITCHES
-            .iter()
-            .filter(|switch| switch.role() == Role::Draws)
-            .for_each(|switch| (switch.copy)(&mut mixed, other));
+        SWITCHES.iter().filter(|switch| switch.role() == role).for_each(|switch| (switch.copy)(&mut mixed, other));
         mixed
     }
 

@@ -7,6 +7,8 @@ pub use index::{Force, Slice, slice_of};
 
 use std::collections::HashMap;
 
+use itertools::iproduct;
+
 use crate::game::board::{Position, Word};
 use crate::game::engine::{Engine, Move, MoveList};
 use crate::game::history::{History, Outcome};
@@ -88,16 +90,12 @@ pub const MAX_PIECES: u32 = 8;
 pub const DEFAULT_MEMORY_MB: u64 = 4096;
 
 /// The value of every position with up to some number of pieces.
+#[derive(derive_more::Debug)]
+#[debug("Tables of {pieces} pieces")]
 pub struct Tables {
     pub pieces: u32,
     numbering: Numbering,
     values: HashMap<Slice, Vec<u16>, std::hash::BuildHasherDefault<index::SliceHasher>>,
-}
-
-impl std::fmt::Debug for Tables {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Tables of {} pieces", self.pieces)
-    }
 }
 
 /// The entries of the tables of up to `pieces` pieces, and the megabytes that building them takes.
@@ -132,12 +130,9 @@ pub fn requirements(rules: &Rules, pieces: u32, limit_mb: u64, services: &Servic
 /// Every material, after those that it can turn into.
 pub fn slices(rules: &Rules, pieces: u32) -> Vec<Slice> {
     let most_kings = if rules.win.goal == Goal::FirstKing { 0 } else { pieces };
-    let forces: Vec<Force> = (0..pieces)
-        .flat_map(|men| (0..=most_kings).map(move |kings| Force { men, kings }))
-        .filter(|force| force.count() >= rules.win.min_pieces)
-        .collect();
-    let mut slices: Vec<Slice> =
-        forces.iter().flat_map(|&white| forces.iter().map(move |&black| [white, black])).collect();
+    let forces = iproduct!(0..pieces, 0..=most_kings).map(|(men, kings)| Force { men, kings });
+    let forces = forces.filter(|force| force.count() >= rules.win.min_pieces);
+    let mut slices: Vec<Slice> = iproduct!(forces.clone(), forces).map(Slice::from).collect();
     slices.retain(|[white, black]| white.count() + black.count() <= pieces);
     slices.sort_by_key(|[white, black]| (white.count() + black.count(), white.men + black.men));
     slices
