@@ -1,5 +1,7 @@
 //! Says why a move is illegal, by finding the switch that would have made it legal.
 
+use itertools::Itertools;
+
 use crate::game::board::{Position, Square, Wide, Word};
 use crate::game::config::Variant;
 use crate::game::engine::{Engine, Move, MoveList};
@@ -12,36 +14,31 @@ use crate::support::text::shortened;
 /// The legal move that `text` names, or why there is not exactly one.
 pub fn parse(engine: &Engine<Wide>, position: &Position<Wide>, legal: &[Move<Wide>], text: &str) -> Result<Move<Wide>> {
     let numbering = Numbering::default();
-    resolve(engine, position, legal, &Written::parse(engine.geometry(), numbering, text)?, text, numbering)
+    let written = &Written::parse(engine.geometry(), numbering, text)?;
+    Case { engine, position, legal, written, spelling: Spelling::of(numbering, text) }.resolve(text)
 }
 
-/// As [`parse`], for a move that has been read from `text` already. Messages spell squares as `text` does.
-pub fn resolve(
-    engine: &Engine<Wide>,
-    position: &Position<Wide>,
-    legal: &[Move<Wide>],
-    written: &Written,
-    text: &str,
-    numbering: Numbering,
-) -> Result<Move<Wide>> {
-    let case = Case { engine, position, legal, written, spelling: Spelling::of(numbering, text) };
-    let text = shortened(text.trim(), 60);
-    match written.candidates(engine, position, legal)[..] {
-        [only] => Ok(only),
-        [] => Err(Error::input(format!("{text} is illegal: {}", case.reason()))),
-        ref several => Err(Error::input(format!("{text} is ambiguous: it could be {}", case.list(several)))),
-    }
-}
-
-struct Case<'a> {
-    engine: &'a Engine<Wide>,
-    position: &'a Position<Wide>,
-    legal: &'a [Move<Wide>],
-    written: &'a Written,
-    spelling: Spelling,
+/// A move as it was written, and the position in which it is to be played.
+pub struct Case<'a> {
+    pub engine: &'a Engine<Wide>,
+    pub position: &'a Position<Wide>,
+    pub legal: &'a [Move<Wide>],
+    pub written: &'a Written,
+    /// How messages spell squares.
+    pub spelling: Spelling,
 }
 
 impl Case<'_> {
+    /// As [`parse`], for a move that has been read from `text` already.
+    pub fn resolve(&self, text: &str) -> Result<Move<Wide>> {
+        let text = shortened(text.trim(), 60);
+        match self.written.candidates(self.engine, self.position, self.legal)[..] {
+            [only] => Ok(only),
+            [] => Err(Error::input(format!("{text} is illegal: {}", self.reason()))),
+            ref several => Err(Error::input(format!("{text} is ambiguous: it could be {}", self.list(several)))),
+        }
+    }
+
     fn reason(&self) -> String {
         self.misplaced().or_else(|| self.switched_off()).or_else(|| self.unfinished()).unwrap_or_else(|| {
             let own: Vec<_> =
@@ -145,15 +142,14 @@ impl Case<'_> {
             Role::Moves { suspect, .. } => Some((suspect?, switch)),
             _ => None,
         };
-        let mut suspects: Vec<(u8, &Switch)> = SWITCHES.iter().filter_map(turn).collect();
-        suspects.sort_by_key(|&(turn, _)| turn);
+        let suspects = SWITCHES.iter().filter_map(turn).sorted_by_key(|&(turn, _)| turn);
         let allows = |switch: &Switch, value: Value| {
             let mut changed = switches.clone();
             (switch.set)(&mut changed, value).is_some() && self.is_legal_under(changed)
         };
         let is_to_blame =
             |switch: &&Switch| switch.usual_values(switches).into_iter().any(|value| allows(switch, value));
-        suspects.into_iter().map(|(_, switch)| switch).find(is_to_blame).map(|switch| switch.key)
+        suspects.map(|(_, switch)| switch).find(is_to_blame).map(|switch| switch.key)
     }
 
     fn is_legal_under(&self, switches: Switches) -> bool {

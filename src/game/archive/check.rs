@@ -1,9 +1,11 @@
 //! Checks a recorded game under one set of rules: its start, its main line, its variations and its stated result.
 
+use itertools::Itertools;
+
 use super::Problem;
 use crate::game::board::{Position, Side, Wide, Word};
 use crate::game::engine::{Engine, Move, MoveList};
-use crate::game::explain;
+use crate::game::explain::Case;
 use crate::game::history::Outcome;
 use crate::game::notation::fen;
 use crate::game::notation::move_text::{self, STEP_SIGNS, Written};
@@ -77,8 +79,12 @@ fn check_from(options: ReadOptions, game: &RawGame, turn: Side) -> Checked<Recor
         return Err(Remark::new(*line, replay.moves.len() + 1, message));
     }
     if options.explained && options.plies.is_none() {
-        let doubts = [doubts(options, game, &replay), illegal_variations(options, game, &replay)].concat();
-        doubts.into_iter().for_each(|doubt| doubt.add_to(&mut replay.warnings));
+        let about_the_result =
+            [disagreement(options, game), odd_scale(options, game), contradiction(options, game, &replay)];
+        let doubts = about_the_result.into_iter().flatten().chain(wrong_length(game, &replay));
+        for doubt in doubts.chain(illegal_variations(options, game, &replay)) {
+            doubt.add_to(&mut replay.warnings);
+        }
     }
     let Replay { mut moves, gap, warnings, .. } = replay;
     moves.truncate(gap.into_iter().chain(options.plies).min().unwrap_or(usize::MAX));
@@ -252,7 +258,7 @@ impl<'a> Line<'a> {
         let meaning = |written: Written, steps: &[Step]| Meaning {
             candidates: written.candidates(self.options.engine, &replay.position, legal),
             written,
-            text: steps.iter().map(|step| step.text.as_str()).collect::<Vec<_>>().join(" "),
+            text: steps.iter().map(|step| step.text.as_str()).join(" "),
             steps: steps.len(),
         };
         let mut single = meaning(self.parse(&steps[0].text)?, &steps[..1]);
@@ -327,7 +333,8 @@ impl<'a> Line<'a> {
 
     fn refusal(&self, replay: &Replay, legal: &[Move<Wide>], Meaning { written, text, .. }: &Meaning) -> Problem {
         let ReadOptions { engine, numbering, explained, .. } = self.options;
-        let reason = explained.then(|| explain::resolve(engine, &replay.position, legal, written, text, numbering));
+        let case = Case { engine, position: &replay.position, legal, written, spelling: Spelling::of(numbering, text) };
+        let reason = explained.then(|| case.resolve(text));
         let error = reason.and_then(Result::err).unwrap_or_else(|| Error::input("illegal"));
         replay.remark(&self.steps[replay.before.len()], error.message())
     }
@@ -336,18 +343,6 @@ impl<'a> Line<'a> {
 /// Whether `text` is a move such as `3228`.
 fn is_run_together(text: &str) -> bool {
     text.len() == 4 && text.bytes().all(|b| b.is_ascii_digit())
-}
-
-pub fn doubts(options: ReadOptions, game: &RawGame, replay: &Replay) -> Vec<Remark> {
-    [
-        disagreement(options, game),
-        odd_scale(options, game),
-        contradiction(options, game, replay),
-        wrong_length(game, replay),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
 }
 
 /// Who won, given the half points of the colour that starts a full game. `None` is a draw.

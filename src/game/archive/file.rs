@@ -86,14 +86,7 @@ pub fn read_from(
     if sample.is_empty() {
         return Err(Error::input(format!("{name} holds no games")).help("check that it is a PDN file"));
     }
-    let mut checker = Checker {
-        forced,
-        plies,
-        declared: HashMap::new(),
-        guesser: None,
-        sample: sample.clone(),
-        last_numbering: None,
-    };
+    let mut checker = Checker { forced, plies, sample: sample.clone(), ..Checker::default() };
     for (number, game) in (1..).zip(sample.into_iter().map(Ok).chain(games)) {
         each(checker.entry(number, game?)?)?;
     }
@@ -111,19 +104,14 @@ pub fn read(
     read_from(path.open().map_err(|cause| Error::unreadable(&name, &cause))?, &name, forced, plies, each)
 }
 
-/// The rules according to a game's tags.
-#[derive(Clone)]
-enum TaggedRules {
-    Known(Arc<Reading>),
-    /// They name no rules. If they tried to, this is the warning.
-    Missing(Option<String>),
-    Unknown(Error),
-}
+/// The rules that a game's tags name, if they name any, and a warning about those tags.
+type TaggedRules = (Option<Arc<Reading>>, Option<String>);
 
+#[derive(Default)]
 struct Checker<'a> {
     forced: Option<&'a Variant>,
     plies: Option<usize>,
-    declared: HashMap<Declaration, TaggedRules>,
+    declared: HashMap<Declaration, Result<TaggedRules>>,
     /// Made when a game first needs it.
     guesser: Option<Guesser>,
     sample: Vec<RawGame>,
@@ -135,9 +123,9 @@ impl Checker<'_> {
     fn entry(&mut self, number: u64, raw: RawGame) -> Result<Entry> {
         let mut warnings = raw.warnings.clone();
         let (reading, warning) = match self.tagged_rules(&raw) {
-            TaggedRules::Known(reading) => (reading.clone(), reading.warning.clone()),
-            TaggedRules::Missing(warning) => (self.guess(&raw)?, warning),
-            TaggedRules::Unknown(error) => {
+            Ok((Some(reading), warning)) => (reading, warning),
+            Ok((None, warning)) => (self.guess(&raw)?, warning),
+            Err(error) => {
                 let checked = Err(Problem::new(raw.line, 0, error.message()));
                 return Ok(Entry { number, raw, reading: None, checked, warnings });
             }
@@ -149,21 +137,16 @@ impl Checker<'_> {
         Ok(Entry { number, raw, reading: Some(reading), checked, warnings })
     }
 
-    fn tagged_rules(&mut self, game: &RawGame) -> TaggedRules {
+    fn tagged_rules(&mut self, game: &RawGame) -> Result<TaggedRules> {
         if self.declared.len() > MAX_CACHED {
             self.declared.clear();
         }
-        let read = |declaration: &Declaration| match (self.forced, declaration.read()) {
-            (Some(forced), declared) => {
-                TaggedRules::Known(Arc::new(as_asked(forced, declared.ok().and_then(|read| read.0))))
-            }
-            (None, Ok((Some(Declared { variant, numbering, tag }), warning))) => {
-                let mut reading = Reading::named(variant, numbering, format!("by the {tag} tag"));
-                reading.warning = warning;
-                TaggedRules::Known(Arc::new(reading))
-            }
-            (None, Ok((None, warning))) => TaggedRules::Missing(warning),
-            (None, Err(error)) => TaggedRules::Unknown(error),
+        let as_declared = |Declared { variant, numbering, tag }| {
+            Arc::new(Reading::named(variant, numbering, format!("by the {tag} tag")))
+        };
+        let read = |declaration: &Declaration| match self.forced {
+            Some(forced) => Ok(as_asked(forced, declaration.read().ok().and_then(|(declared, _)| declared))),
+            None => declaration.read().map(|(declared, warning)| (declared.map(as_declared), warning)),
         };
         self.declared.entry(Declaration::of(game)).or_insert_with_key(read).clone()
     }
@@ -184,16 +167,15 @@ impl Checker<'_> {
 
 /// The `forced` rules, with the squares that the tags declare. If the other colour starts there,
 /// the board is turned round.
-fn as_asked(forced: &Variant, declared: Option<Declared>) -> Reading {
+fn as_asked(forced: &Variant, declared: Option<Declared>) -> TaggedRules {
     let ours = &forced.rules.board;
     let is_turned = declared.as_ref().is_some_and(|Declared { variant, .. }| {
         variant.rules.board.size == ours.size && variant.rules.board.first != ours.first
     });
     let numbering = declared.and_then(|declared| declared.numbering);
     let numbering = if is_turned { Some(numbering.unwrap_or_default().turned()) } else { numbering };
-    let mut reading = Reading::named(forced.clone(), numbering, "as asked".into());
-    reading.warning = is_turned.then(|| format!("the tags and {} differ in the colour that starts", forced.id));
-    reading
+    let warning = is_turned.then(|| format!("the tags and {} differ in the colour that starts", forced.id));
+    (Some(Arc::new(Reading::named(forced.clone(), numbering, "as asked".into()))), warning)
 }
 
 /// What the rules say of the position after the last move.

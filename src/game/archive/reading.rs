@@ -4,6 +4,9 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use derive_more::{Add, Sum};
+use itertools::Itertools;
+
 use super::check::{Checked, ReadOptions, Recorded, check, later};
 use super::tags::{customary_numbering, is_mirrored_online};
 use crate::game::board::{Grid, LongDiagonal, Side, Wide};
@@ -12,6 +15,7 @@ use crate::game::config::builtin::VARIANTS;
 use crate::game::engine::Engine;
 use crate::game::notation::pdn::{RawGame, Remark};
 use crate::game::notation::square::{Numbering, Spelling};
+use crate::game::rules::Rules;
 use crate::support::error::{Error, Result};
 use crate::support::text::listed;
 
@@ -34,31 +38,17 @@ pub struct Reading {
     pub variant: Variant,
     pub engine: Engine<Wide>,
     pub reason: String,
-    /// A warning that applies to every game that is read under these rules.
-    pub(super) warning: Option<String>,
     numbering: Numbering,
     fallbacks: Vec<Fallback>,
 }
 
 /// How well a reading suits some games. More is better.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Add, Sum)]
 pub struct Fit {
     pub legal_games: usize,
     pub legal_plies: usize,
     /// The games that are legal with no leniency.
     pub exact_games: usize,
-}
-
-impl std::ops::Add for Fit {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            legal_games: self.legal_games + other.legal_games,
-            legal_plies: self.legal_plies + other.legal_plies,
-            exact_games: self.exact_games + other.exact_games,
-        }
-    }
 }
 
 impl Reading {
@@ -75,11 +65,8 @@ impl Reading {
         let board = reading.variant.rules.board.clone();
         if let Some(customary) = customary_numbering(&reading.variant).filter(|other| other.names_flipped != [false; 2])
         {
-            reading.fall_back(
-                customary,
-                true,
-                "the squares are read as named from the side that starts, as is the custom in this game",
-            );
+            let warning = "the squares are read as named from the side that starts, as is the custom in this game";
+            reading.fall_back(customary, true, warning);
         }
         if board.grid == Grid::Diagonal && board.long_diagonal == LongDiagonal::Right {
             reading.allow_mirror_image();
@@ -94,7 +81,7 @@ impl Reading {
     /// For a built-in that is tried on games that declare nothing.
     pub(super) fn guessed(variant: Variant, reason: String) -> Self {
         let (engine, usual) = (Engine::new(&variant.rules), Numbering::default());
-        let mut reading = Self { engine, variant, reason, warning: None, numbering: usual, fallbacks: Vec::new() };
+        let mut reading = Self { engine, variant, reason, numbering: usual, fallbacks: Vec::new() };
         if let Some(customary) = customary_numbering(&reading.variant).filter(|other| other.names_flipped == [false; 2])
         {
             let warning = "the squares are read as numbered from White's side, as is the custom in this game";
@@ -176,34 +163,26 @@ impl Reading {
     }
 }
 
-struct Candidate {
-    reading: Reading,
-    /// Rules that excuse a missed capture would fit a faulty record better than its own, so they are only named.
-    may_be_taken: bool,
-}
-
 /// The built-ins, ranked by how well they fit a file.
 pub struct Guesser {
     /// The best fit first.
-    candidates: Vec<Candidate>,
+    candidates: Vec<Reading>,
+    has_huffs: bool,
     best: Arc<Reading>,
 }
 
 impl Guesser {
     pub fn new(sample: &[&RawGame]) -> Result<Self> {
         let has_huffs = sample.iter().flat_map(|game| game.moves()).any(|text| text.starts_with('^'));
-        let mut ranked = Vec::new();
+        let mut ranked: Vec<(Fit, Reading)> = Vec::new();
         for id in VARIANTS.ids() {
             let reading = Reading::guessed(Variant::built_in(id)?, String::new());
-            let rules = &reading.variant.rules;
-            let may_be_taken = (has_huffs || !rules.captures_can_be_missed()) && rules.men.first_jump_backward;
-            let fit = sample.iter().fold(Fit::default(), |sum, game| sum + reading.fit(game));
-            ranked.push((fit, Candidate { reading, may_be_taken }));
+            ranked.push((sample.iter().map(|game| reading.fit(game)).sum(), reading));
         }
         ranked.sort_by_key(|&(fit, _)| Reverse(fit));
-        let fits: Vec<(Fit, &Candidate)> = ranked.iter().map(|(fit, candidate)| (*fit, candidate)).collect();
-        let best = choice(&fits).ok_or_else(|| Error::input("no built-in can be tried on these games"))?;
-        Ok(Self { candidates: ranked.into_iter().map(|(_, candidate)| candidate).collect(), best })
+        let fits = ranked.iter().map(|(fit, reading)| (*fit, &reading.variant)).collect_vec();
+        let best = choice(&fits, has_huffs).ok_or_else(|| Error::input("no built-in can be tried on these games"))?;
+        Ok(Self { candidates: ranked.into_iter().map(|(_, reading)| reading).collect(), has_huffs, best })
     }
 
     /// A file is taken to hold one variant, or an illegal game would pass as a legal one of laxer
@@ -212,24 +191,25 @@ impl Guesser {
         let fit = self.best.fit(game);
         let is_other_variant = fit.legal_games == 0 && fit.legal_plies < START && game.moves().count() >= CONVINCING;
         let own = is_other_variant.then(|| {
-            let fits = self.candidates.iter().map(|candidate| (candidate.reading.fit(game), candidate));
-            let mut legal: Vec<_> = fits.filter(|(fit, _)| fit.legal_games == 1).collect();
-            legal.sort_by_key(|&(fit, _)| Reverse(fit));
-            choice(&legal)
+            let fits = self.candidates.iter().map(|reading| (reading.fit(game), &reading.variant));
+            let legal = fits.filter(|(fit, _)| fit.legal_games == 1).sorted_by_key(|&(fit, _)| Reverse(fit));
+            choice(legal.as_slice(), self.has_huffs)
         });
         own.flatten().unwrap_or_else(|| self.best.clone())
     }
 }
 
 /// The first of `ranked` that may be taken, with a reason that names all that fit at least as well.
-fn choice(ranked: &[(Fit, &Candidate)]) -> Option<Arc<Reading>> {
-    let &(best, taken) = ranked.iter().find(|(_, candidate)| candidate.may_be_taken)?;
+fn choice(ranked: &[(Fit, &Variant)], has_huffs: bool) -> Option<Arc<Reading>> {
+    // Rules that excuse a missed capture would fit a faulty record better than its own, so they are only named.
+    let may_be_taken = |rules: &Rules| (has_huffs || !rules.captures_can_be_missed()) && rules.men.first_jump_backward;
+    let &(best, taken) = ranked.iter().find(|(_, variant)| may_be_taken(&variant.rules))?;
     let (mut equals, mut laxer) = (Vec::new(), Vec::new());
-    for (fit, Candidate { reading, .. }) in ranked.iter().filter(|(fit, _)| *fit >= best) {
+    for (fit, variant) in ranked.iter().filter(|(fit, _)| *fit >= best) {
         if fit.legal_games > best.legal_games {
-            laxer.push(reading.variant.id());
-        } else if reading.variant.id != taken.reading.variant.id {
-            equals.push(reading.variant.id());
+            laxer.push(variant.id());
+        } else if variant.id != taken.id {
+            equals.push(variant.id());
         }
     }
     let mut reason = if best == Fit::default() {
@@ -242,5 +222,5 @@ fn choice(ranked: &[(Fit, &Candidate)]) -> Option<Arc<Reading>> {
     if !laxer.is_empty() {
         reason += &format!("; more games are legal under {}, where not every capture is due", listed(laxer, "or"));
     }
-    Some(Arc::new(Reading::guessed(taken.reading.variant.clone(), reason)))
+    Some(Arc::new(Reading::guessed(taken.clone(), reason)))
 }

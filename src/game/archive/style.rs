@@ -8,7 +8,7 @@ use crate::game::config::Variant;
 use crate::game::config::builtin::VARIANTS;
 use crate::game::notation::pdn::Writer;
 use crate::game::notation::square::{self, Spelling};
-use crate::game::rules::{Role, Rules, SWITCHES, Switch, differences, spelt_out};
+use crate::game::rules::{Role, Rules, Switch, differences, spelt_out};
 
 /// How the games of one variant are written.
 pub struct Style {
@@ -77,11 +77,7 @@ fn changes_from(id: &str, rules: &Rules) -> Option<Vec<&'static Switch>> {
 
 /// The start that the built-in `id` has on the board of `rules`.
 fn implied_start(id: &str, rules: &Rules) -> Option<Position<Wide>> {
-    let mut switches = Variant::built_in(id).ok()?.rules.switches().clone();
-    SWITCHES
-        .iter()
-        .filter(|switch| switch.role() == Role::Board)
-        .for_each(|switch| (switch.copy)(&mut switches, rules));
+    let mut switches = Variant::built_in(id).ok()?.rules.with_role_of(Role::Board, rules);
     switches.board.first = rules.start::<Wide>().turn;
     Some(Variant::from_switches(id, switches).ok()?.rules.start())
 }
