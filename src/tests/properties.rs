@@ -90,12 +90,8 @@ fn follow(referee: &Referee, start: Board, begin: impl Fn() -> Game, choices: &[
         let mut theirs: Vec<_> = steps.into_iter().map(|step| (referee.fen(&step.after), step)).collect();
         ours.sort_by(|a, b| a.0.cmp(&b.0));
         theirs.sort();
-        assert_eq!(
-            ours.iter().map(|(fen, _)| fen).collect::<Vec<_>>(),
-            theirs.iter().map(|(fen, _)| fen).collect::<Vec<_>>(),
-            "{context}"
-        );
         let expected: Vec<&String> = theirs.iter().map(|(fen, _)| fen).collect();
+        assert_eq!(ours.iter().map(|(fen, _)| fen).collect::<Vec<_>>(), expected, "{context}");
         engines.check(game.history.position(), &expected, played.len() % 12 == 1, &context);
         let (fen, step) = choice.get(&theirs).clone();
         if theirs.iter().filter(|(other, _)| *other == fen).count() > 1 {

@@ -38,15 +38,15 @@ pub const READERS: [Reader; 14] = [
     Reader { name: "tournament", seeds: tournament_seeds, read: tournament },
     Reader { name: "player", seeds: player_seeds, read: player },
     Reader { name: "openings", seeds: opening_seeds, read: openings },
-    Reader { name: "brief", seeds: brief_seeds, read: brief },
+    Reader { name: "brief", seeds: brief_seeds, read: |input| stored_files(&[("brief.toml", input)]) },
     Reader { name: "position", seeds: position_seeds, read: position },
-    Reader { name: "pdn", seeds: pdn_seeds, read: pdn },
+    Reader { name: "pdn", seeds: pdn_seeds, read: |input| games(input, None) },
     Reader { name: "pdn-of-known-rules", seeds: known_pdn_seeds, read: pdn_of_known_rules },
     Reader { name: "protocols", seeds: protocol_seeds, read: protocols },
-    Reader { name: "weights", seeds: weights_seeds, read: weights },
+    Reader { name: "weights", seeds: weights_seeds, read: |input| Weights::from_bytes(input, "").map(drop) },
     Reader { name: "journal", seeds: journal_seeds, read: journal },
     Reader { name: "game", seeds: game_seeds, read: game },
-    Reader { name: "stored-plan", seeds: stored_plan_seeds, read: stored_plan },
+    Reader { name: "stored-plan", seeds: stored_plan_seeds, read: |input| stored_run(input, b"") },
 ];
 
 thread_local! {
@@ -171,13 +171,9 @@ fn openings(input: &[u8]) -> Result<()> {
     plan(&Source::text("", file), &folder_with(input))
 }
 
+/// Those of a design and a handicap in format 2.
 fn brief_seeds() -> Vec<Vec<u8>> {
     vec![frozen("format-2-runs/design/brief.toml"), frozen("format-2-runs/handicap/brief.toml")]
-}
-
-/// That of a design or a handicap in format 2.
-fn brief(input: &[u8]) -> Result<()> {
-    stored_files(&[("brief.toml", input)])
 }
 
 fn position_seeds() -> Vec<Vec<u8>> {
@@ -212,11 +208,6 @@ fn pdn_seeds() -> Vec<Vec<u8>> {
 fn games(input: &[u8], rules: Option<&Variant>) -> Result<()> {
     let file = folder_with(input).join("input.pdn");
     archive::read(&file, rules, None, |entry| entry.checked.map(drop).map_err(|problem| Error::input(problem.message)))
-        .map(drop)
-}
-
-fn pdn(input: &[u8]) -> Result<()> {
-    games(input, None)
 }
 
 fn known_pdn_seeds() -> Vec<Vec<u8>> {
@@ -248,10 +239,6 @@ fn protocols(input: &[u8]) -> Result<()> {
 fn weights_seeds() -> Vec<Vec<u8>> {
     let parameters = Parameters { table: [[1, -1]; 8].into(), rows: [[3; _]].into() };
     vec![Weights::new("tiny", &Variant::built_in("english").expect("it is built in").rules, parameters).to_bytes()]
-}
-
-fn weights(input: &[u8]) -> Result<()> {
-    Weights::from_bytes(input, "").map(drop)
 }
 
 const COMPARISON: &str = "format-2-runs/shard-1";
@@ -299,8 +286,4 @@ fn stored_plan_seeds() -> Vec<Vec<u8>> {
         .chain([&"format-1/comparison".to_owned()])
         .map(|folder| frozen(&format!("{folder}/run.toml")))
         .collect()
-}
-
-fn stored_plan(input: &[u8]) -> Result<()> {
-    stored_run(input, b"")
 }

@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::{Itertools, iproduct};
+
 use super::random_rules::Rules;
 
 /// The row from the top, then the column, so that squares sort by their numbers.
@@ -58,10 +60,7 @@ impl Referee<'_> {
     }
 
     pub fn squares(&self) -> Vec<Square> {
-        (0..self.rules.height)
-            .flat_map(|row| (0..self.rules.width).map(move |column| (row, column)))
-            .filter(|&at| self.playable(at))
-            .collect()
+        iproduct!(0..self.rules.height, 0..self.rules.width).filter(|&at| self.playable(at)).collect()
     }
 
     pub fn far_row(&self, white: bool) -> i32 {
@@ -86,11 +85,9 @@ impl Referee<'_> {
         let number = |at: &Square| (squares.binary_search(at).unwrap() + 1).to_string();
         let side = |white: bool| {
             let own = board.pieces.iter().filter(|(_, piece)| piece.white == white);
-            own.map(|(at, piece)| if piece.king { format!("K{}", number(at)) } else { number(at) })
-                .collect::<Vec<_>>()
-                .join(",")
+            own.map(|(at, piece)| if piece.king { format!("K{}", number(at)) } else { number(at) }).join(",")
         };
-        let marks = board.marks.iter().map(number).collect::<Vec<_>>().join(",");
+        let marks = board.marks.iter().map(number).join(",");
         format!(
             "{}:W{}:B{}{}{marks}",
             if board.white_to_move { "W" } else { "B" },
