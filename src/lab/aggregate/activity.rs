@@ -77,9 +77,8 @@ impl ActivitySums {
 
     /// Keeps `record` if it is the best example so far.
     pub fn consider(&mut self, impact: &Impact, record: &Record) {
-        if let Some(moment) =
-            impact.moment.filter(|moment| moment.is_plainer_than(self.example.as_ref().map(|example| example.0)))
-        {
+        let best = self.example.as_ref().map(|&(moment, _)| moment);
+        if let Some(moment) = impact.moment.filter(|moment| moment.is_plainer_than(best)) {
             self.example = Some((moment, record.to_static()));
         }
     }
@@ -148,6 +147,7 @@ impl Impact {
     }
 
     fn notice(&mut self, showing: Showing, plies: usize) {
+        self.ending |= showing == Showing::Ending;
         let moment = Moment { showing, ply: plies as u32 };
         if moment.is_plainer_than(self.moment) {
             self.moment = Some(moment);
@@ -168,14 +168,14 @@ pub fn impacts<W: Word>(engine: &Engine<W>, others: &[Engine<W>], record: &Recor
 /// Follows a game under other rule sets while it is replayed under its own.
 pub struct Shadows<'a, W> {
     engine: &'a Engine<W>,
-    shadows: Vec<(&'a Engine<W>, Shadow<W>)>,
+    shadows: Vec<Shadow<'a, W>>,
     sorted: Vec<Move<W>>,
     scratch: MoveList<W>,
 }
 
 impl<'a, W: Word> Shadows<'a, W> {
     pub fn new(engine: &'a Engine<W>, others: &'a [Engine<W>], start: Position<W>) -> Self {
-        let shadow = |other| (other, Shadow { history: History::new(other, start), impact: Impact::default() });
+        let shadow = |engine| Shadow { engine, history: History::new(engine, start), impact: Impact::default() };
         Self { engine, shadows: others.iter().map(shadow).collect(), sorted: Vec::new(), scratch: MoveList::default() }
     }
 
@@ -186,47 +186,39 @@ impl<'a, W: Word> Shadows<'a, W> {
         legal.clone_into(&mut self.sorted);
         self.sorted.sort_unstable();
         let next = self.engine.play(history.position(), mv);
-        for (other, shadow) in &mut self.shadows {
-            shadow.step(other, &self.sorted, mv, next, &mut self.scratch);
+        for shadow in &mut self.shadows {
+            shadow.step(&self.sorted, mv, next, &mut self.scratch);
         }
     }
 
     /// `history` is the finished game.
     pub fn finish(mut self, history: &History<W>) -> Result<Vec<Impact>> {
         let result = |outcome: Option<Outcome>| outcome.map(|outcome| outcome.winner());
-        for (other, shadow) in &mut self.shadows {
+        for shadow in &mut self.shadows {
             let real = history.options(self.engine, &mut self.scratch)?;
-            if result(shadow.history.options(other, &mut MoveList::default()).unwrap_or(None)) != result(real) {
-                shadow.impact.ending = true;
+            if result(shadow.history.options(shadow.engine, &mut MoveList::default()).unwrap_or(None)) != result(real) {
                 shadow.impact.notice(Showing::Ending, history.plies());
             }
         }
-        Ok(self.shadows.into_iter().map(|(_, shadow)| shadow.impact).collect())
+        Ok(self.shadows.into_iter().map(|shadow| shadow.impact).collect())
     }
 }
 
 /// The same game as another rule set sees it.
-struct Shadow<W> {
+struct Shadow<'a, W> {
+    engine: &'a Engine<W>,
     history: History<W>,
     impact: Impact,
 }
 
-impl<W: Word> Shadow<W> {
-    fn step(
-        &mut self,
-        engine: &Engine<W>,
-        legal: &[Move<W>],
-        mv: &Move<W>,
-        next: Position<W>,
-        scratch: &mut MoveList<W>,
-    ) {
+impl<W: Word> Shadow<'_, W> {
+    fn step(&mut self, legal: &[Move<W>], mv: &Move<W>, next: Position<W>, scratch: &mut MoveList<W>) {
         // Too many captures to list are other moves than the game had.
-        let outcome = self.history.options(engine, scratch).unwrap_or_else(|_| {
+        let outcome = self.history.options(self.engine, scratch).unwrap_or_else(|_| {
             *scratch = MoveList::default();
             None
         });
         if outcome.is_some() {
-            self.impact.ending = true;
             self.impact.notice(Showing::Ending, self.history.plies());
             self.impact.cut_at.get_or_insert(self.history.plies() as u32);
         } else {
@@ -242,8 +234,8 @@ impl<W: Word> Shadow<W> {
             }
         }
         // The pieces are those of the real game, but marks and a king's run exist only if these rules have them.
-        let Position { own_run, enemy_run, .. } = engine.play(self.history.position(), mv);
-        let marks = if engine.rules().capture.huffing { next.marks } else { W::EMPTY };
-        self.history.follow(engine, mv, Position { own_run, enemy_run, marks, ..next });
+        let Position { own_run, enemy_run, .. } = self.engine.play(self.history.position(), mv);
+        let marks = if self.engine.rules().capture.huffing { next.marks } else { W::EMPTY };
+        self.history.follow(self.engine, mv, Position { own_run, enemy_run, marks, ..next });
     }
 }

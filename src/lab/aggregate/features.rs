@@ -100,11 +100,8 @@ impl Features {
         let material = settled_material(engine, &history);
         // Kings count as two men under every rule set, so that a lead means the same in each.
         let sense = if engine.rules().win.goal == Goal::Giveaway { -1 } else { 1 };
-        let mut leaders: Vec<i32> = material
-            .iter()
-            .map(|[men, kings, _]| sense * (men + 2 * kings).signum())
-            .filter(|&lead| lead != 0)
-            .collect();
+        let leads = material.iter().map(|[men, kings, _]| sense * (men + 2 * kings).signum());
+        let mut leaders: Vec<i32> = leads.filter(|&lead| lead != 0).collect();
         leaders.dedup();
         let came_back =
             record.winner != Winner::Draw && leaders.contains(&if record.winner == Winner::First { -1 } else { 1 });

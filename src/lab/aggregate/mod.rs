@@ -15,6 +15,7 @@ pub use standings::{League, PairingResult, Tally};
 
 use std::collections::{BTreeMap, HashSet};
 
+use itertools::{Itertools, izip};
 use rayon::prelude::*;
 
 use super::metric::{Metric, Pace};
@@ -29,7 +30,7 @@ use crate::support::cancel::Cancel;
 use crate::support::error::Result;
 use crate::support::rng::Seed;
 use crate::support::text::{Named, counted, grouped, listed};
-use activity::{ActivitySums, Shadows, SwitchTrial};
+use activity::{Shadows, SwitchTrial};
 use cell::CellSums;
 use features::Features;
 use outcomes::{Material, OutcomeSums};
@@ -151,7 +152,8 @@ impl Aggregator {
         let digest = record.line_of_play().with(round.entry as u64).with(seating);
         // A game that was open to adjudication may not be whole, and so is in no tally.
         if pairing.opponent != Opponent::Adjudicated {
-            self.pairings[round.entry].add_game(record, half_points, !self.seen.insert(digest));
+            self.pairings[round.entry].tally.add(half_points);
+            self.pairings[round.entry].copies += u64::from(!self.seen.insert(digest));
         }
         if pairing.opponent != Opponent::Adjudicated && plan.is_listed(pairing) {
             let VariantSums { outcomes, cluster, .. } = &mut self.variants[pairing.variant];
@@ -165,7 +167,7 @@ impl Aggregator {
         if is_first && self.first_games.len() < MOST_FIRST_GAMES {
             self.first_games.push((pairing, record.to_static()));
         }
-        let series = Series::new(round.turn + 1, fixture.first == 0);
+        let series = Series { number: round.turn + 1, agent_starts: fixture.first == 0, ..Series::default() };
         let open = self.open.get_or_insert(OpenRound { round, series, digest: Seed(0), plies: 0.0, games: Vec::new() });
         open.series.tally.add(half_points);
         open.digest = open.digest.with(digest.0);
@@ -219,26 +221,26 @@ impl Aggregator {
         Some(sums.result(plan, &plan.entries[entry]))
     }
 
-    pub fn forfeits(&self) -> u64 {
-        self.pairings.iter().map(|pairing| pairing.forfeits).sum()
+    /// How many of the listed games ended in a way that passes.
+    pub fn ended(&self, passes: fn(Termination) -> bool) -> u64 {
+        let counts = self.variants.iter().flat_map(|variant| &variant.outcomes.terminations);
+        counts.filter(|&(&how, _)| passes(how)).map(|(_, games)| games).sum()
     }
 
     /// The tallies and ratings of each variant, in the order of the plan.
     pub fn variant_results(&self, plan: &Plan) -> Vec<VariantResult> {
-        let mut played = vec![Vec::new(); plan.spec.variants.len()];
-        for (entry, sums) in
-            self.sums(plan).filter(|(entry, sums)| plan.is_listed(entry.pairing) && sums.tally.games() > 0)
-        {
-            played[entry.pairing.variant].push((entry, sums));
-        }
-        let result =
-            |((variant, sums), pairings): ((&Variant, &VariantSums), Vec<(&Entry, &PairingSums)>)| VariantResult {
+        let played = self.sums(plan).filter(|(entry, sums)| plan.is_listed(entry.pairing) && sums.tally.games() > 0);
+        let mut by_variant = played.into_group_map_by(|(entry, _)| entry.pairing.variant);
+        let result = |(index, variant, sums): (usize, &Variant, &VariantSums)| {
+            let pairings = by_variant.remove(&index).unwrap_or_default();
+            VariantResult {
                 variant: variant.clone(),
                 outcomes: sums.outcomes.outcomes(),
                 league: standings::league(plan, &pairings),
                 pairings: pairings.iter().map(|(entry, sums)| sums.result(plan, entry)).collect(),
-            };
-        plan.spec.variants.iter().zip(&self.variants).zip(played).map(result).collect()
+            }
+        };
+        izip!(0.., &plan.spec.variants, &self.variants).map(result).collect()
     }
 
     /// The figures of each player's games against itself in `stage`, with one or a reason for each of `metrics`.
@@ -271,10 +273,8 @@ impl Aggregator {
             for player in plan.spec.by_strength() {
                 let cell = self.cells.get(&(Stage::Main, index, player)).filter(|cell| cell.is_fair_sample());
                 let tried = cell.into_iter().flat_map(|cell| &cell.activity).zip(&sums.trials);
-                let of_trial = |(sums, trial): (&ActivitySums, &SwitchTrial)| {
-                    sums.activity(&variant.id, trial, &plan.spec.players[player].name)
-                };
-                activity.extend(tried.filter_map(of_trial));
+                let level = &plan.spec.players[player].name;
+                activity.extend(tried.filter_map(|(sums, trial)| sums.activity(&variant.id, trial, level)));
             }
         }
         activity
@@ -284,10 +284,6 @@ impl Aggregator {
     pub fn cautions(&self, plan: &Plan) -> Vec<String> {
         let (spec, games) = (&plan.spec, self.games(plan, |pairing| plan.is_listed(pairing)));
         let of_all = |some: u64| format!("{} of {}", grouped(some), counted(games, "game"));
-        let ended = |passes: fn(Termination) -> bool| -> u64 {
-            let counts = self.variants.iter().flat_map(|variant| &variant.outcomes.terminations);
-            counts.filter(|&(&how, _)| passes(how)).map(|(_, games)| games).sum()
-        };
         let is_tournament = matches!(spec.task, Task::Tournament { .. });
         let mut cautions = Vec::new();
         let uneven: Vec<&str> =
@@ -311,14 +307,14 @@ impl Aggregator {
             };
             cautions.push(format!("{} repeat an earlier game move for move{consequence}", of_all(copies)));
         }
-        if let capped @ 1.. = ended(|how| how == Termination::PlyCap) {
+        if let capped @ 1.. = self.ended(|how| how == Termination::PlyCap) {
             cautions.push(format!(
                 "{} reached the cap of {} plies. They score as draws, but are counted apart from the draws that a rule made.",
                 of_all(capped),
                 grouped(spec.max_plies.into())
             ));
         }
-        if let forfeits @ 1.. = ended(|how| how.is_forfeit() || how == Termination::Resigned) {
+        if let forfeits @ 1.. = self.ended(|how| how.is_forfeit() || how == Termination::Resigned) {
             let treatment = match is_tournament {
                 true => "They count as losses, and as games of the length that they had reached",
                 false => {

@@ -103,9 +103,8 @@ impl OutcomeSums {
         // The first player's lead in pieces, and the least and most that it was once an exchange had ended.
         let mut lead = first - second;
         let (mut least, mut most, mut sign) = (0, 0, 1);
-        for (change, lost) in
-            self.piece_changes[1..=plies].iter_mut().zip(material.losses.iter().map(|&lost| i32::from(lost)))
-        {
+        let losses = material.losses.iter().map(|&lost| i32::from(lost));
+        for (change, lost) in self.piece_changes[1..=plies].iter_mut().zip(losses) {
             *change -= i64::from(lost);
             left -= i64::from(lost);
             let settled = if lost == 0 { lead } else { 0 };
@@ -243,14 +242,11 @@ impl Highlights {
             so_far += count;
             2 * so_far >= total
         });
-        let shortest = self.shortest_win.iter().map(|game| ("shortest win".to_owned(), game));
+        let shown = |title: &str, record: &Record<'static>| Highlight { title: title.into(), record: record.clone() };
+        let shortest = self.shortest_win.iter().map(|game| shown("shortest win", game));
         let comeback =
-            self.comeback.iter().map(|(deficit, game)| (format!("biggest comeback, from {deficit} behind"), game));
-        let draw = median.map(|(_, game)| ("a typical draw".to_owned(), game));
-        shortest
-            .chain(comeback)
-            .chain(draw)
-            .map(|(title, record)| Highlight { title, record: record.clone() })
-            .collect()
+            self.comeback.iter().map(|(by, game)| shown(&format!("biggest comeback, from {by} behind"), game));
+        let draw = median.map(|(_, game)| shown("a typical draw", game));
+        shortest.chain(comeback).chain(draw).collect()
     }
 }

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use crate::lab::plan::{Entry, Opponent, Plan};
-use crate::lab::record::Record;
 use crate::players::named;
 use crate::support::stats::elo::{self, Performance};
 use crate::support::stats::ratings::{self, Encounter, Rating};
 use crate::support::stats::{Estimate, Sample};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, derive_more::AddAssign)]
 pub struct Tally {
     pub wins: u64,
     pub draws: u64,
@@ -44,15 +43,8 @@ impl Tally {
     }
 }
 
-impl std::ops::AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        *self =
-            Self { wins: self.wins + other.wins, draws: self.draws + other.draws, losses: self.losses + other.losses };
-    }
-}
-
 /// One `best_of` series.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Series {
     /// From 1, within its pairing.
     pub number: u64,
@@ -60,12 +52,6 @@ pub struct Series {
     pub agent_starts: bool,
     pub tally: Tally,
     pub finished: bool,
-}
-
-impl Series {
-    pub(super) fn new(number: u64, agent_starts: bool) -> Self {
-        Self { number, agent_starts, tally: Tally::default(), finished: false }
-    }
 }
 
 /// Running sums, all for the pairing's first agent.
@@ -76,8 +62,6 @@ pub struct PairingSums {
     pub tally: Tally,
     /// Games that repeat an earlier one of this pairing, seats included.
     pub copies: u64,
-    /// By either agent.
-    pub forfeits: u64,
     /// Points, clustered by round.
     points: Sample,
     series: Vec<Series>,
@@ -101,12 +85,6 @@ pub struct PairingResult {
 }
 
 impl PairingSums {
-    pub fn add_game(&mut self, record: &Record, half_points: u64, is_copy: bool) {
-        self.tally.add(half_points);
-        self.copies += u64::from(is_copy);
-        self.forfeits += u64::from(record.termination.is_forfeit());
-    }
-
     pub fn add_round(&mut self, round: Series, best_of: Option<u64>, is_copy: bool) {
         let (Tally { wins, losses, .. }, games) = (round.tally, round.tally.games());
         self.points.add(round.tally.points(), games as f64, is_copy);

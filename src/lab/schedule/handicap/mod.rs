@@ -10,6 +10,7 @@ pub use odds::{Odds, STRONG, men};
 
 use super::race::{Contestant, Race, RaceLimits, RaceSoFar};
 use super::{Budget, Details, Scheduler, Step};
+use crate::game::history::Termination;
 use crate::game::rules::Goal;
 use crate::lab::aggregate::{Aggregator, Cells, PairingResult};
 use crate::lab::cost::{self, Costs, USUAL_RATES, USUAL_SEARCH_SECONDS};
@@ -100,10 +101,8 @@ fn step(plan: &mut Plan, stage: Stage, odds: &[&Odds], limits: StepLimits, budge
     let mut targets = Targets::new();
     for odds in odds {
         let pairing = pairing(stage, plan.enter_variant(&odds.variant));
-        targets.insert(
-            pairing,
-            (plan.rounds(pairing) + (affordable as u64).clamp(LEAST_PAIRS, limits.pairs)).min(limits.pairs),
-        );
+        let more = (affordable as u64).clamp(LEAST_PAIRS, limits.pairs);
+        targets.insert(pairing, (plan.rounds(pairing) + more).min(limits.pairs));
     }
     let mut step = Step::new(Costs { plan, cells: &Cells::default() }, targets, purpose);
     if plan.batches.is_empty() {
@@ -144,15 +143,14 @@ impl Handicap {
     }
 
     fn search(&self, plan: &Plan, statistics: &Aggregator) -> Search<'_> {
-        Search::new(&self.odds, |odds| {
-            results(plan, statistics, Stage::Main, odds).map(|found| found.tally).unwrap_or_default()
-        })
+        let tally = |odds| results(plan, statistics, Stage::Main, odds).map(|found| found.tally).unwrap_or_default();
+        Search { tried: self.odds.iter().map(|odds| (odds, tally(odds))).collect() }
     }
 }
 
 impl Scheduler for Handicap {
     fn next(&mut self, plan: &mut Plan, statistics: &Aggregator, budget: Budget) -> Result<Option<Step>> {
-        if statistics.forfeits() > 0 {
+        if statistics.ended(Termination::is_forfeit) > 0 {
             return Ok(None);
         }
         let (search, has_chosen) = (self.search(plan, statistics), plan.sizings(Stage::Confirm).next().is_some());
@@ -166,14 +164,8 @@ impl Scheduler for Handicap {
         let Some(best) = search.best() else { return Ok(None) };
         let ladder = search.neighbours(best);
         if !has_chosen && !ladder.is_empty() {
-            return Ok(Some(step(
-                plan,
-                Stage::Confirm,
-                &ladder,
-                LADDER,
-                budget,
-                "Measuring lighter and heavier odds.",
-            )));
+            let purpose = "Measuring lighter and heavier odds.";
+            return Ok(Some(step(plan, Stage::Confirm, &ladder, LADDER, budget, purpose)));
         }
         // The size follows from the time and never from the score, so a plain interval holds.
         let step = step(plan, Stage::Confirm, &[best], CONFIRMING, budget, "Checking the odds on fresh games.");
@@ -191,17 +183,14 @@ impl Scheduler for Handicap {
     }
 
     fn details(&mut self, plan: &Plan, statistics: &Aggregator, _: &Services) -> Result<Details> {
-        let forfeits = statistics.forfeits();
+        let forfeits = statistics.ended(Termination::is_forfeit);
         let best = self.search(plan, statistics).best().filter(|_| forfeits == 0);
         let fresh = |odds: &Odds| results(plan, statistics, Stage::Confirm, odds).filter(|_| forfeits == 0);
+        let rung = |odds: &Odds| Some(Rung { results: fresh(odds)?, odds: odds.clone() });
         Ok(Details::Handicap(Box::new(HandicapFindings {
             best: best.cloned(),
             confirmed: best.and_then(fresh),
-            ladder: self
-                .odds
-                .iter()
-                .filter_map(|odds| Some(Rung { results: fresh(odds)?, odds: odds.clone() }))
-                .collect(),
+            ladder: self.odds.iter().filter_map(rung).collect(),
             most_men: self.odds.last().map_or(0, Odds::men),
             forfeits,
         })))

@@ -12,7 +12,7 @@ const RUNGS: usize = 2;
 
 pub struct Search<'a> {
     /// Each set of odds, with all the strong player's results under it.
-    tried: Vec<(&'a Odds, Tally)>,
+    pub tried: Vec<(&'a Odds, Tally)>,
 }
 
 /// How far a score is from even, and its standard error at most.
@@ -22,10 +22,6 @@ fn distance(tally: Tally) -> (f64, f64) {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(odds: &'a [Odds], tally: impl Fn(&Odds) -> Tally) -> Self {
-        Self { tried: odds.iter().map(|odds| (odds, tally(odds))).collect() }
-    }
-
     /// By the number of men, the points above a half that the strong player has in all, if it has played.
     fn surpluses(&self) -> Vec<Option<f64>> {
         let mut surpluses = vec![None; self.tried.last().map_or(0, |(odds, _)| odds.men() + 1)];
@@ -46,7 +42,7 @@ impl<'a> Search<'a> {
     }
 
     /// The numbers of men on each side of the crossing.
-    fn bracket(&self) -> impl Iterator<Item = usize> + use<> {
+    fn bracket(&self) -> std::ops::Range<usize> {
         let (crossing, counts) = (self.crossing(), self.surpluses().len());
         crossing.saturating_sub(1)..(crossing + 1).min(counts)
     }
@@ -60,7 +56,7 @@ impl<'a> Search<'a> {
 
     /// The ways that may be the most even, those not yet tried first.
     pub fn contenders(&self) -> Vec<&'a Odds> {
-        let bracket: Vec<usize> = self.bracket().collect();
+        let bracket = self.bracket();
         let hope = |&(_, tally): &(&Odds, Tally)| match tally.games() {
             0 => f64::MIN,
             _ => distance(tally).0 - distance(tally).1,
@@ -88,9 +84,7 @@ impl<'a> Search<'a> {
                 self.tried.iter().map(|&(odds, _)| odds).filter(|odds| (odds.men(), odds.first) == (men, best.first));
             alike.min_by_key(|odds| odds.pattern != best.pattern)
         };
-        (best.men().saturating_sub(RUNGS)..=best.men() + RUNGS)
-            .filter(|&men| men != best.men())
-            .filter_map(rung)
-            .collect()
+        let near = best.men().saturating_sub(RUNGS)..=best.men() + RUNGS;
+        near.filter(|&men| men != best.men()).filter_map(rung).collect()
     }
 }
