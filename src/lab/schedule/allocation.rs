@@ -7,7 +7,7 @@ use crate::lab::cost::Costs;
 use crate::lab::metric::Metric;
 use crate::lab::plan::{Opponent, Pairing, Plan, Stage, Targets};
 use crate::lab::spec::Spec;
-use crate::lab::statistics::{Difference, Need};
+use crate::lab::statistics::Difference;
 
 /// With fewer trainings than this, no verdict is in reach.
 pub const FIRST_TRAININGS: u32 = 4;
@@ -24,25 +24,27 @@ const LEAST_STEP_SECONDS: f64 = 1.0;
 /// With less than this left, no step is worth its overhead.
 const LEAST_SECONDS: f64 = 0.2;
 
-/// An open question about two variants and one player.
-pub struct Question {
-    variants: [usize; 2],
-    player: usize,
-    metric: Metric,
-    need: Need,
-}
-
-impl Question {
-    pub fn if_open(variants: [usize; 2], player: usize, difference: Option<Difference>) -> Option<Self> {
-        let Difference { metric, need, .. } = difference?;
-        Some(Self { variants, player, metric, need: need? })
-    }
-}
-
 /// How many times fewer games `variant` plays than a subject does. An effect averages over many mixtures.
 pub fn divisor(spec: &Spec, variant: usize) -> u64 {
     let mixtures_each = (spec.variants.len() - 1 - spec.subjects()) / spec.subjects();
     if variant <= spec.subjects() { 1 } else { (mixtures_each as u64 / 2).clamp(1, 8).next_power_of_two() }
+}
+
+/// Pairs of self-play for `cell`, and pairs that measure skill if its player has a weaker form.
+pub fn cell_games(spec: &Spec, cell: Pairing, self_play: u64, skill: u64) -> Targets {
+    let skill = spec.players[cell.player].weaker().map_or(0, |_| skill);
+    let games = [(cell, self_play), (Pairing { opponent: Opponent::Weaker, ..cell }, skill)];
+    games.into_iter().filter(|&(_, pairs)| pairs > 0).collect()
+}
+
+/// The same pairs, shared among so many `trainings` if the player needs any.
+pub fn shared_games(spec: &Spec, cell: Pairing, self_play: u64, skill: u64, trainings: u32) -> Targets {
+    let trainings = if spec.players[cell.player].trains() { trainings } else { 1 };
+    let games = |replicate: u32| {
+        let part = |pairs: u64| pairs.saturating_sub(replicate.into()).div_ceil(trainings.into());
+        cell_games(spec, Pairing { replicate, ..cell }, part(self_play), part(skill))
+    };
+    (0..trainings).flat_map(games).collect()
 }
 
 pub struct Allocator<'a> {
@@ -59,13 +61,14 @@ impl<'a> Allocator<'a> {
     }
 
     /// The first games of each player under the variants that `variants_of` gives it, and after those, games for the
-    /// `questions`. Nothing once they are settled, or no more fits.
-    pub fn next(&self, variants_of: impl Fn(usize) -> Vec<usize>, mut questions: Vec<Question>) -> Option<Step> {
+    /// `questions` that are open. Nothing once they are settled, or no more fits.
+    pub fn next(&self, variants_of: impl Fn(usize) -> Vec<usize>, mut questions: Vec<Difference>) -> Option<Step> {
         if self.budget.left < LEAST_SECONDS {
             return None;
         }
         questions.retain(|question| self.plan.spec.players[question.player].is_asked);
-        questions.sort_by(|a, b| a.need.seconds.total_cmp(&b.need.seconds));
+        let seconds_needed = |question: &Difference| question.need.map_or(0.0, |need| need.seconds);
+        questions.sort_by(|a, b| seconds_needed(a).total_cmp(&seconds_needed(b)));
         let targets = self.first_games(variants_of).unwrap_or_else(|| self.further_games(&questions));
         (self.seconds(&targets) > 0.0).then(|| Step::new(self.costs, targets, ""))
     }
@@ -80,10 +83,8 @@ impl<'a> Allocator<'a> {
 
     /// The fewest trainings that `player` has under any of `variants`.
     fn trainings(&self, variants: impl IntoIterator<Item = usize>, player: usize) -> Option<u32> {
-        variants
-            .into_iter()
-            .map(|variant| self.pairs_by_training(variant, player, Opponent::Itself).count() as u32)
-            .min()
+        let trainings = |variant| self.pairs_by_training(variant, player, Opponent::Itself).count() as u32;
+        variants.into_iter().map(trainings).min()
     }
 
     /// On the clock.
@@ -102,11 +103,8 @@ impl<'a> Allocator<'a> {
                 (self.trainings(compared, index)?, if player.trains() { FIRST_TRAININGS } else { 1 });
             (player.is_asked && trainings < wanted).then_some((player.trains(), trainings, index))
         };
-        let (trains, trainings, player) = spec
-            .by_strength()
-            .into_iter()
-            .filter_map(lacking)
-            .min_by_key(|&(trains, trainings, _)| (trains, trainings))?;
+        let waiting = spec.by_strength().into_iter().filter_map(lacking);
+        let (trains, trainings, player) = waiting.min_by_key(|&(trains, trainings, _)| (trains, trainings))?;
         let pairing = |variant, opponent| self.pairing(variant, player, opponent, trainings);
         let wanted = match (trains, spec.attributions().is_empty()) {
             // Games that cost half as much as their training are never far from the best split.
@@ -115,25 +113,21 @@ impl<'a> Allocator<'a> {
             (false, false) => MOST_FIRST_PAIRS,
         };
         let wanted = wanted.clamp(LEAST_FIRST_PAIRS, MOST_FIRST_PAIRS);
-        let measures_skill = spec.players[player].weaker().is_some();
-        let targets = |pairs: u64| {
-            let mut targets = Targets::new();
-            // Two trainings are enough for a mixture, since an effect rests on many of those.
-            for variant in
-                variants_of(player).into_iter().filter(|&variant| variant <= spec.subjects() || trainings < 2)
-            {
+        // Two trainings are enough for a mixture, since an effect rests on many of those.
+        let plays = |&variant: &usize| variant <= spec.subjects() || trainings < 2;
+        let targets = |pairs: u64| -> Targets {
+            let games = |variant| {
                 let pairs = pairs.div_ceil(divisor(spec, variant));
-                targets.insert(pairing(variant, Opponent::Itself), pairs);
-                targets.extend(measures_skill.then(|| (pairing(variant, Opponent::Weaker), pairs.div_ceil(3))));
-            }
-            targets
+                cell_games(spec, pairing(variant, Opponent::Itself), pairs, pairs.div_ceil(3))
+            };
+            variants_of(player).into_iter().filter(plays).flat_map(games).collect()
         };
         let seconds = self.costs.forecast(&targets(wanted)).play * self.budget.rates.play;
         let affordable = FIRST_PART * self.budget.left / seconds.max(1e-9);
         Some(targets(((wanted as f64 * affordable) as u64).clamp(LEAST_FIRST_PAIRS, wanted)))
     }
 
-    fn further_games(&self, questions: &[Question]) -> Targets {
+    fn further_games(&self, questions: &[Difference]) -> Targets {
         let step = (STEP_PART * self.budget.spent).max(LEAST_STEP_SECONDS).min(self.budget.left);
         let (mut all, mut room) = (Targets::new(), step);
         for question in questions {
@@ -151,8 +145,8 @@ impl<'a> Allocator<'a> {
 
     /// The largest step towards what `question` needs that fits in `room` seconds. The first question may
     /// overstep that by a training, and takes games alone if even that is too much for the time left.
-    fn towards(&self, question: &Question, room: f64, is_first: bool) -> Option<Targets> {
-        let Question { variants, player, need, .. } = *question;
+    fn towards(&self, question: &Difference, room: f64, is_first: bool) -> Option<Targets> {
+        let (&Difference { variants, player, .. }, need) = (question, question.need?);
         let trainings = self.trainings(variants, player).unwrap_or(1).max(1);
         // A forecast from few games is rough, so no step more than doubles anything.
         let most_new_trainings = Spec::REPLICATE_RANGE.end().saturating_sub(trainings).min(trainings);
@@ -174,8 +168,8 @@ impl<'a> Allocator<'a> {
     }
 
     /// `growth` times the games of `question`, shared among so many `trainings`.
-    fn targets(&self, question: &Question, trainings: u32, growth: f64) -> Targets {
-        let (&Question { variants, player, metric, .. }, spec) = (question, &self.plan.spec);
+    fn targets(&self, question: &Difference, trainings: u32, growth: f64) -> Targets {
+        let (&Difference { variants, player, metric, .. }, spec) = (question, &self.plan.spec);
         let may_adjudicate = Metric::RESULTS.contains(&metric);
         let opponents: &[Opponent] = match metric {
             Metric::Skill => &[Opponent::Weaker],

@@ -1,7 +1,7 @@
 //! `compare`: each player plays itself under every variant, either a fixed number of games or whatever settles the
 //! four questions.
 
-use super::allocation::{self, Allocator, Question};
+use super::allocation::{Allocator, divisor, shared_games};
 use super::{Budget, Details, Scheduler, Step};
 use crate::lab::aggregate::Aggregator;
 use crate::lab::metric::Metric;
@@ -34,16 +34,11 @@ impl Scheduler for Compare {
             return Ok(None);
         }
         let cells = statistics.cells(plan, Stage::Main, &Metric::QUESTIONS);
-        let (analysis, mut questions) = (Analysis::new(plan, Stage::Main, &cells), Vec::new());
-        for subject in 1..=plan.spec.subjects() {
-            for player in 0..plan.spec.players.len() {
-                let open =
-                    |metric| Question::if_open([0, subject], player, analysis.difference(subject, player, metric));
-                questions.extend(Metric::QUESTIONS.into_iter().filter_map(open));
-            }
-        }
+        let analysis = Analysis::new(plan, Stage::Main, &cells);
+        let asked = itertools::iproduct!(1..=plan.spec.subjects(), 0..plan.spec.players.len(), Metric::QUESTIONS);
+        let questions = asked.filter_map(|(subject, player, metric)| analysis.difference(subject, player, metric));
         let everything = |_| (0..plan.spec.variants.len()).collect();
-        Ok(Allocator::new(plan, Stage::Main, &cells, budget).next(everything, questions))
+        Ok(Allocator::new(plan, Stage::Main, &cells, budget).next(everything, questions.collect()))
     }
 
     fn details(&mut self, plan: &Plan, statistics: &Aggregator, services: &Services) -> Result<Details> {
@@ -52,39 +47,21 @@ impl Scheduler for Compare {
 }
 
 /// The pairs of games that one player has under one variant.
-#[derive(Clone, Copy)]
 pub struct Rounds {
     pub self_play: u64,
     pub skill: u64,
-}
-
-impl Rounds {
-    /// Shares them among so many trainings of `cell`, which is a pairing of self-play.
-    pub fn shared(self, spec: &Spec, cell: Pairing, trainings: u32) -> impl Iterator<Item = (Pairing, u64)> + use<> {
-        let player = &spec.players[cell.player];
-        let (trainings, skill) =
-            (if player.trains() { trainings } else { 1 }, player.weaker().map_or(0, |_| self.skill));
-        let share = move |(opponent, rounds): (Opponent, u64)| {
-            let part = move |replicate: u32| rounds.saturating_sub(replicate.into()).div_ceil(trainings.into());
-            (0..trainings).map(move |replicate| (Pairing { opponent, replicate, ..cell }, part(replicate)))
-        };
-        [(Opponent::Itself, self.self_play), (Opponent::Weaker, skill)]
-            .into_iter()
-            .flat_map(share)
-            .filter(|&(_, rounds)| rounds > 0)
-    }
 }
 
 /// The `rounds` of each player that is asked for, under every variant. A mixture gets a part of them.
 pub fn every_cell(spec: &Spec, rounds: impl Fn(&Player) -> Rounds) -> Vec<(Pairing, u64)> {
     let mut targets = Vec::new();
     for variant in 0..spec.variants.len() {
-        let divisor = allocation::divisor(spec, variant);
+        let divisor = divisor(spec, variant);
         for (index, player) in spec.players.iter().enumerate().filter(|(_, player)| player.is_asked) {
             let Rounds { self_play, skill } = rounds(player);
-            let part = Rounds { self_play: self_play.div_ceil(divisor), skill: skill.div_ceil(divisor) };
+            let cell = Pairing::new(variant, index, Opponent::Itself);
             let trainings = (spec.replicates / divisor as u32).max(2);
-            targets.extend(part.shared(spec, Pairing::new(variant, index, Opponent::Itself), trainings));
+            targets.extend(shared_games(spec, cell, self_play.div_ceil(divisor), skill.div_ceil(divisor), trainings));
         }
     }
     targets

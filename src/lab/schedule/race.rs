@@ -34,8 +34,8 @@ pub struct Contestant {
 }
 
 impl Race<'_> {
-    fn targets(&self, entrants: &[usize], pairs: u64, is_first: bool) -> Targets {
-        entrants.iter().flat_map(|&variant| (self.games)(variant, pairs, is_first)).collect()
+    fn targets(&self, entrants: impl Iterator<Item = usize>, pairs: u64, is_first: bool) -> Targets {
+        entrants.flat_map(|variant| (self.games)(variant, pairs, is_first)).collect()
     }
 
     fn seconds(&self, targets: &Targets) -> f64 {
@@ -44,10 +44,9 @@ impl Race<'_> {
 
     pub fn first_round(&self, entrants: &[usize]) -> Targets {
         let sizes = (LEAST_FIRST_PAIRS..=self.limits.most_first_pairs).rev().step_by(2);
-        let mut rounds = sizes.map(|pairs| self.targets(entrants, pairs, true));
-        rounds
-            .find(|targets| self.seconds(targets) <= self.limits.first_part * self.budget.left)
-            .unwrap_or_else(|| self.targets(entrants, LEAST_FIRST_PAIRS, true))
+        let round = |pairs| self.targets(entrants.iter().copied(), pairs, true);
+        let fits = |targets: &Targets| self.seconds(targets) <= self.limits.first_part * self.budget.left;
+        sizes.map(round).find(fits).unwrap_or_else(|| round(LEAST_FIRST_PAIRS))
     }
 
     /// `ranked` has the best first. `is_over` is told how many rounds have followed the first.
@@ -62,17 +61,11 @@ impl Race<'_> {
         let round = (most_pairs / first_pairs).max(1).ilog2();
         let leaders = |round: u32| ranked.iter().take((entrants >> round).max(LEADERS));
         // One that was dropped comes back if those that stayed have fallen behind it.
-        let behind: Vec<usize> = leaders(round)
-            .filter(|contestant| contestant.pairs < most_pairs)
-            .map(|contestant| contestant.variant)
-            .collect();
+        let behind: Vec<&Contestant> = leaders(round).filter(|contestant| contestant.pairs < most_pairs).collect();
+        let variant = |contestant: &Contestant| contestant.variant;
         let targets = match (behind.is_empty(), is_over(round)) {
-            (false, _) => self.targets(&behind, most_pairs, round == 0),
-            (true, false) => self.targets(
-                &leaders(round + 1).map(|contestant| contestant.variant).collect::<Vec<_>>(),
-                2 * most_pairs,
-                false,
-            ),
+            (false, _) => self.targets(behind.into_iter().map(variant), most_pairs, round == 0),
+            (true, false) => self.targets(leaders(round + 1).map(variant), 2 * most_pairs, false),
             (true, true) => return None,
         };
         let seconds = self.seconds(&targets);

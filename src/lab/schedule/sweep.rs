@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::allocation::{Allocator, Question};
+use super::allocation::{Allocator, shared_games};
 use super::compare::{Compare, Rounds, every_cell};
 use super::{Budget, Details, Scheduler, Step};
 use crate::lab::aggregate::{Aggregator, Cells};
@@ -21,11 +21,6 @@ const FOR_CONFIRMATION: f64 = 0.25;
 pub struct Sweep(pub Grid);
 
 impl Sweep {
-    /// Skill needs games of its own, which are few unless it is what counts.
-    fn rounds(&self, self_play: u64) -> Rounds {
-        Rounds { self_play, skill: self_play.div_ceil(if self.0.metric == Metric::Skill { 1 } else { 4 }) }
-    }
-
     /// Only the points that may still beat the leader play on.
     fn ranking_step(&self, plan: &Plan, cells: &Cells, budget: Budget) -> Option<Step> {
         let (analysis, metric, mut questions) =
@@ -35,7 +30,7 @@ impl Sweep {
             for point in points.iter().skip(1) {
                 let variants = [points[0].index, point.index];
                 let lead = analysis.between(variants, player, metric, |all| all.among(points.len() as f64, player));
-                questions.extend(Question::if_open(variants, player, lead));
+                questions.extend(lead);
             }
         }
         let left = budget.left - FOR_CONFIRMATION * (budget.spent + budget.left);
@@ -47,8 +42,7 @@ impl Sweep {
     fn adaptive_confirmation(&self, plan: &Plan, fresh: &Cells, leaders: &Leaders, budget: Budget) -> Option<Step> {
         let analysis = Analysis::new(plan, Stage::Confirm, fresh);
         let question = |(&player, &variants): (&usize, &[usize; 2])| {
-            let lead = analysis.between(variants, player, self.0.criterion().0, |all| all.alone(player));
-            Question::if_open(variants, player, lead)
+            analysis.between(variants, player, self.0.criterion().0, |all| all.alone(player))
         };
         let variants_of = |player| leaders.get(&player).map(Vec::from).unwrap_or_default();
         Allocator::new(plan, Stage::Confirm, fresh, budget)
@@ -60,10 +54,10 @@ impl Sweep {
         let (plan, mut targets) = (costs.plan, Targets::new());
         for (&player, &[rival, winner]) in leaders {
             let self_play = plan.rounds_by_training(Pairing::new(winner, player, Opponent::Itself)).sum();
-            let rounds = Rounds { self_play, skill: if self.0.metric == Metric::Skill { self_play } else { 0 } };
+            let skill = if self.0.metric == Metric::Skill { self_play } else { 0 };
             for variant in [rival, winner] {
                 let cell = Pairing { stage: Stage::Confirm, ..Pairing::new(variant, player, Opponent::Itself) };
-                targets.extend(rounds.shared(&plan.spec, cell, plan.spec.replicates));
+                targets.extend(shared_games(&plan.spec, cell, self_play, skill, plan.spec.replicates));
             }
         }
         Step::new(costs, targets, "")
@@ -75,7 +69,10 @@ type Leaders = BTreeMap<usize, [usize; 2]>;
 
 impl Scheduler for Sweep {
     fn fixed(&self, plan: &Plan) -> Vec<(Pairing, u64)> {
-        every_cell(&plan.spec, |_| self.rounds(plan.spec.size.rounds().unwrap_or(0)))
+        let self_play = plan.spec.size.rounds().unwrap_or(0);
+        // Skill needs games of its own, which are few unless it is what counts.
+        let skill = self_play.div_ceil(if self.0.metric == Metric::Skill { 1 } else { 4 });
+        every_cell(&plan.spec, |_| Rounds { self_play, skill })
     }
 
     fn next(&mut self, plan: &mut Plan, statistics: &Aggregator, budget: Budget) -> Result<Option<Step>> {

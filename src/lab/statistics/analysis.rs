@@ -1,6 +1,8 @@
 //! Differences between variants, with verdicts. The 5% family-wise error rate is split across all the verdicts of
 //! a comparison and all its interim analyses.
 
+use itertools::Itertools;
+
 use super::forecast::{self, Effort, Need};
 use crate::lab::aggregate::{Aggregator, Cells, as_published, looks, own_standard};
 use crate::lab::cost::Costs;
@@ -19,6 +21,9 @@ const USUAL_LOOK: f64 = 0.7;
 
 #[derive(Clone, Debug)]
 pub struct Difference {
+    /// The indices of the two rule sets, and that of the player whom `level` names.
+    pub variants: [usize; 2],
+    pub player: usize,
     pub level: String,
     pub metric: Metric,
     pub baseline: Estimate,
@@ -160,7 +165,8 @@ impl<'a> Analysis<'a> {
         let later = Self { is_usual_look: false, ..self };
         let need = effort.map(|effort| forecast::need(&figure, margin, standard(later), effort));
         let estimate = possible(self.published(player, figure.estimate));
-        Some(Difference { level: name.clone(), metric, baseline, subject, estimate, margin, judgement, need })
+        let level = name.clone();
+        Some(Difference { variants, player, level, metric, baseline, subject, estimate, margin, judgement, need })
     }
 
     fn effort(self, variants: [usize; 2], player: usize, metric: Metric) -> Option<Effort> {
@@ -181,21 +187,16 @@ impl<'a> Analysis<'a> {
 
 /// `differences` come weakest level first.
 pub fn reversal(differences: &[Difference], metric: Metric) -> Option<Reversal> {
-    let levels: Vec<&Difference> = differences.iter().filter(|difference| difference.metric == metric).collect();
+    let levels = differences.iter().filter(|difference| difference.metric == metric);
     let opposes = |sure: &Difference, other: &Difference| match sure.judgement.verdict {
         _ if other.judgement.verdict == Verdict::Same => false,
         Verdict::Higher => other.estimate.high < 0.0,
         Verdict::Lower => other.estimate.low > 0.0,
         Verdict::Same | Verdict::Unclear => false,
     };
-    let pairs = levels
-        .iter()
-        .enumerate()
-        .flat_map(|(place, &weak)| levels[place + 1..].iter().map(move |&strong| (weak, strong)));
-    let opposed = pairs.filter(|(weak, strong)| opposes(weak, strong) || opposes(strong, weak));
-    opposed
-        .map(|(weak, strong)| Reversal { weak: weak.clone(), strong: strong.clone() })
-        .max_by_key(Reversal::is_settled)
+    let opposed = levels.tuple_combinations().filter(|(weak, strong)| opposes(weak, strong) || opposes(strong, weak));
+    let reversals = opposed.map(|(weak, strong)| Reversal { weak: weak.clone(), strong: strong.clone() });
+    reversals.max_by_key(Reversal::is_settled)
 }
 
 /// An even number with two significant digits, since the forecast is no better than that.
@@ -215,6 +216,8 @@ mod tests {
             let judgement = judge(estimate, 0.05, Standard { alpha: 0.005, looks: Looks::One });
             let (level, metric) = (String::new(), Metric::DrawRate);
             Difference {
+                variants: [0, 1],
+                player: 0,
                 level,
                 metric,
                 baseline: estimate,

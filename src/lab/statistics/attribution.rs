@@ -1,5 +1,7 @@
 //! Splits each difference among the switches.
 
+use itertools::Itertools;
+
 use super::analysis::{Analysis, Difference};
 use crate::lab::metric::Metric;
 use crate::lab::spec::Attribution;
@@ -57,17 +59,13 @@ pub fn split(analysis: Analysis, mixtures: &Attribution, differences: &[Differen
     let (count, names) = (mixtures.causes.len(), mixtures.causes.iter().map(|keys| keys.join("+")).collect::<Vec<_>>());
     let valid = |coalition| mixtures.variant_of(coalition).is_some();
     let (weights, pairs): (Vec<Weights>, Vec<[usize; 2]>) = match mixtures.orders[..] {
-        [] => (
-            shapley::exact(count, valid).unwrap_or_default(),
-            (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b])).collect(),
-        ),
+        [] => (shapley::exact(count, valid).unwrap_or_default(), (0..count).array_combinations().collect()),
         _ => ((0..count).map(|cause| shapley::along(&mixtures.orders, cause)).collect(), Vec::new()),
     };
     let (mut effects, mut interactions) = (Vec::new(), Vec::new());
     let all_interactions = (pairs.len() * differences.len() * spec.subjects()) as f64;
-    for Difference { level, metric, margin, .. } in differences {
-        let (metric, Some(index)) = (*metric, spec.player_named(level)) else { continue };
-        let published = |estimate| analysis.published(index, estimate);
+    for &Difference { player, ref level, metric, margin, .. } in differences {
+        let published = |estimate| analysis.published(player, estimate);
         let total = |weights: &Weights| {
             let terms =
                 weights.iter().map(|(&set, &weight)| Some((spec.variants[mixtures.variant_of(set)?].id(), weight)));
@@ -76,7 +74,7 @@ pub fn split(analysis: Analysis, mixtures: &Attribution, differences: &[Differen
         let effect = |(cause, weights): (usize, &Weights)| {
             let estimate =
                 with_sampling_error(total(weights)?, mixtures, |order| total(&shapley::along(order, cause)))?;
-            let judgement = judge(estimate, 0.0, analysis.among(count as f64, index));
+            let judgement = judge(estimate, 0.0, analysis.among(count as f64, player));
             Some(Effect {
                 level: level.clone(),
                 metric,
@@ -91,13 +89,13 @@ pub fn split(analysis: Analysis, mixtures: &Attribution, differences: &[Differen
         effects.extend(weights.iter().enumerate().map(effect).collect::<Option<Vec<_>>>().unwrap_or_default());
         for &pair in &pairs {
             let Some(estimate) = total(&shapley::interaction(count, pair, valid)) else { continue };
-            let is_sure = judge(estimate, *margin, analysis.among(all_interactions, index)).verdict.sign() != 0.0;
+            let is_sure = judge(estimate, margin, analysis.among(all_interactions, player)).verdict.sign() != 0.0;
             interactions.push(Interaction {
                 level: level.clone(),
                 metric,
                 causes: pair.map(|cause| names[cause].clone()),
                 estimate: published(estimate),
-                is_notable: is_sure && estimate.value.abs() > *margin,
+                is_notable: is_sure && estimate.value.abs() > margin,
             });
         }
     }

@@ -58,14 +58,10 @@ pub fn endings(
     with_word!(rules.geometry(), W => {
         let engine = Engine::<W>::new(rules);
         let tables = Tables::build(&engine, pieces, limit_mb, services, advanced)?;
-        parallel::map(&slices_as_listed(rules, pieces), |&slice| Ok(ending(&engine, &tables, slice)))
+        let mut slices = endgame::slices(rules, pieces);
+        slices.sort_by_key(|[white, black]| (white.count() + black.count(), black.count(), white.men, black.men));
+        parallel::map(&slices, |&slice| Ok(ending(&engine, &tables, slice)))
     })
-}
-
-fn slices_as_listed(rules: &Rules, pieces: u32) -> Vec<Slice> {
-    let mut slices = endgame::slices(rules, pieces);
-    slices.sort_by_key(|[white, black]| (white.count() + black.count(), black.count(), white.men, black.men));
-    slices
 }
 
 fn ending<W: Word>(engine: &Engine<W>, tables: &Tables, slice: Slice) -> Ending {
@@ -84,13 +80,8 @@ fn ending<W: Word>(engine: &Engine<W>, tables: &Tables, slice: Slice) -> Ending 
         tables.best_line(engine, position).1.is_some()
             || u32::from(plies) > History::new(engine, position).counters().plies_left()
     });
-    Ending {
-        slice,
-        results,
-        settled,
-        longest: longest.map(|(plies, position)| (plies, position.fen(engine.geometry()))),
-        is_cut_short,
-    }
+    let longest = longest.map(|(plies, position)| (plies, position.fen(engine.geometry())));
+    Ending { slice, results, settled, longest, is_cut_short }
 }
 
 /// The endings of each variant of a comparison.
@@ -147,8 +138,7 @@ pub struct CutShort {
 }
 
 pub(super) fn cut_short(spec: &Spec, cells: &Cells, services: &Services) -> Result<Vec<CutShort>> {
-    let places =
-        (0..spec.variants.len()).flat_map(|variant| (0..spec.players.len()).map(move |player| (variant, player)));
+    let places = itertools::iproduct!(0..spec.variants.len(), 0..spec.players.len());
     let cells = places.filter_map(|(variant, player)| Some((variant, player, cells.at(spec, variant, player)?)));
     let cells: Vec<_> = cells.filter(|(.., cell)| !cell.counted_out.is_empty()).collect();
     // Each game that is examined, with its player and the share of that player's games that it stands for.

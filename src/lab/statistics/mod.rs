@@ -10,11 +10,12 @@ mod subject;
 pub use analysis::{Analysis, Difference};
 pub use attribution::Split;
 pub use endings::{CutShort, ExactEndings};
-pub use forecast::Need;
 pub use ranking::{Confirmation, Point, Ranking};
 pub use subject::{Answer, Assumption, Subject};
 
 use std::collections::BTreeMap;
+
+use itertools::iproduct;
 
 use super::aggregate::{Activity, Aggregator, Cell, Cells};
 use super::metric::Metric;
@@ -80,8 +81,7 @@ impl ComparisonFindings {
 
     /// The cells of the baseline and the subjects, each with its variant's id and its level's name.
     pub fn compared_cells(&self) -> impl Iterator<Item = (&str, &str, &Cell)> {
-        let places =
-            self.compared().flat_map(|variant| self.levels.iter().map(|level| (variant.id(), level.name.as_str())));
+        let places = iproduct!(self.compared(), &self.levels).map(|(variant, level)| (variant.id(), &*level.name));
         places.filter_map(|(variant, level)| Some((variant, level, self.cells.get(variant, level)?)))
     }
 
@@ -110,14 +110,11 @@ impl ComparisonFindings {
     pub fn seconds_to_settle(&self, passes: impl Fn(&Player) -> bool) -> Option<f64> {
         // The games for one question serve the others too, but for skill, which has its own.
         let mut longest: BTreeMap<(&str, &str, bool), f64> = BTreeMap::new();
-        for level in self.levels.iter().filter(|level| passes(level)) {
-            for (subject, metric) in
-                self.subjects.iter().flat_map(|subject| Metric::QUESTIONS.map(|metric| (subject, metric)))
-            {
-                if let Some(need) = subject.difference(&level.name, metric).and_then(|difference| difference.need) {
-                    let seconds = longest.entry((subject.id(), &level.name, metric == Metric::Skill)).or_default();
-                    *seconds = seconds.max(need.seconds);
-                }
+        let levels = self.levels.iter().filter(|level| passes(level));
+        for (level, subject, metric) in iproduct!(levels, &self.subjects, Metric::QUESTIONS) {
+            if let Some(need) = subject.difference(&level.name, metric).and_then(|difference| difference.need) {
+                let seconds = longest.entry((subject.id(), &level.name, metric == Metric::Skill)).or_default();
+                *seconds = seconds.max(need.seconds);
             }
         }
         (!longest.is_empty()).then(|| longest.into_values().sum())

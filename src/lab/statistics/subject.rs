@@ -41,20 +41,18 @@ pub struct Subject {
 impl Subject {
     /// The variant at `index` in the plan.
     pub(super) fn new(analysis: Analysis, index: usize) -> Self {
-        let (variant, differences) = (&analysis.plan.spec.variants[index], analysis.differences(index));
-        let answer = |difference: &Difference| {
-            Some((difference.level.clone(), difference.metric, answer(analysis, variant, difference)?))
-        };
-        let mixtures = analysis.plan.spec.attributions().get(index - 1);
-        let baseline = &analysis.plan.spec.variants[0];
+        let (spec, differences) = (&analysis.plan.spec, analysis.differences(index));
+        let (baseline, variant) = (&spec.variants[0], &spec.variants[index]);
+        let answer = |found: &Difference| Some((found.level.clone(), found.metric, answer(analysis, found)?));
+        let mixtures = spec.attributions().get(index - 1);
         let assumptions = |level: &Player| {
             let of = |(own, other): (&Variant, _)| assumption(own, analysis.cells.get(&own.id, &level.name)?, other);
             (level.name.clone(), [(baseline, variant), (variant, baseline)].into_iter().filter_map(of).collect())
         };
         Self {
-            assumptions: analysis.plan.spec.players.iter().map(assumptions).collect(),
+            assumptions: spec.players.iter().map(assumptions).collect(),
             variant: variant.clone(),
-            changes: rules::differences(&analysis.plan.spec.variants[0].rules, &variant.rules),
+            changes: rules::differences(&baseline.rules, &variant.rules),
             answers: differences.iter().filter_map(answer).collect(),
             reversals: Metric::ALL.iter().filter_map(|&metric| analysis::reversal(&differences, metric)).collect(),
             split: mixtures.map(|mixtures| attribution::split(analysis, mixtures, &differences)),
@@ -90,8 +88,8 @@ impl Subject {
     }
 }
 
-fn answer(analysis: Analysis, variant: &Variant, difference: &Difference) -> Option<Answer> {
-    let (Difference { level, metric, judgement, .. }, spec) = (difference, &analysis.plan.spec);
+fn answer(analysis: Analysis, difference: &Difference) -> Option<Answer> {
+    let Difference { variants, player, level, metric, judgement, .. } = difference;
     // The sign of a change that would be a yes.
     let wanted = match (metric, judgement.verdict) {
         _ if !Metric::QUESTIONS.contains(metric) => return None,
@@ -100,10 +98,10 @@ fn answer(analysis: Analysis, variant: &Variant, difference: &Difference) -> Opt
         (Metric::Plies, _) => -1.0,
         (Metric::FirstScore, _) => {
             // Of two scores, the lower is nearer to a half exactly if their mean is above it.
-            let mut mean =
-                analysis.cells.sum([(spec.variants[0].id(), 0.5), (variant.id(), 0.5)], level, *metric)?.estimate;
+            let halves = variants.map(|variant| (analysis.plan.spec.variants[variant].id(), 0.5));
+            let mut mean = analysis.cells.sum(halves, level, *metric)?.estimate;
             mean.value -= 0.5;
-            let standard = analysis.standard(spec.player_named(level)?, *metric, false);
+            let standard = analysis.standard(*player, *metric, false);
             -judge(mean, 0.0, standard).verdict.sign()
         }
         _ => 1.0,

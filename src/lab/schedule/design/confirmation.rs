@@ -3,15 +3,15 @@
 //! The 5% error rate is split among the finalists by their places in the queue, among the goals, and among the looks
 //! at the figures. All those shares are fixed before the first game.
 
-use super::cell_games;
 use super::contender::{Contender, Flaw};
 use super::evidence::{CHOSEN, Confirmed, Evidence, MOST_AT_ONCE, Recommendation};
 use crate::lab::aggregate::looks;
 use crate::lab::cost::Costs;
 use crate::lab::metric::Metric;
 use crate::lab::plan::{Opponent, Pairing, Stage, Targets};
+use crate::lab::schedule::allocation::cell_games;
 use crate::lab::schedule::{Budget, Step};
-use crate::lab::spec::{Meets, Spec};
+use crate::lab::spec::{Meets, Spec, Want};
 use crate::support::stats::ALPHA;
 use crate::support::stats::verdict::{Looks, Standard};
 
@@ -58,13 +58,11 @@ impl<'a> Finals<'a> {
         let place = self.queue.iter().position(|&finalist| finalist == variant)?;
         let alpha = ALPHA * PLACE_SHARES.get(place)? / goals.want.len() as f64;
         let look_share = LOOK_SHARES.get(self.looks(variant).checked_sub(1)?);
-        Some(match look_share.filter(|_| statistics.is_complete(plan, Stage::Confirm)) {
-            Some(share) => Standard { alpha: alpha * share, looks: Looks::One },
-            None => Standard {
-                alpha: alpha * (1.0 - LOOK_SHARES.iter().sum::<f64>()),
-                looks: looks(&plan.spec.players[CHOSEN]),
-            },
-        })
+        let (share, looks) = match look_share.filter(|_| statistics.is_complete(plan, Stage::Confirm)) {
+            Some(&share) => (share, Looks::One),
+            None => (1.0 - LOOK_SHARES.iter().sum::<f64>(), looks(&plan.spec.players[CHOSEN])),
+        };
+        Some(Standard { alpha: alpha * share, looks })
     }
 
     /// Nothing before it has games.
@@ -87,10 +85,8 @@ impl<'a> Finals<'a> {
             Some(Recommendation { candidate: self.evidence.candidates[variant].clone(), confirmed })
         };
         let miss = |design: &Recommendation| -> f64 {
-            let goals = self.evidence.goals.want.iter().enumerate();
-            goals
-                .map(|(index, want)| design.figure(index).1.map_or(f64::MAX, |figure| want.miss(figure, 0.0).max(0.0)))
-                .sum()
+            let missed = |(index, want): (usize, &Want)| Some(want.miss(design.figure(index).1?, 0.0).max(0.0));
+            self.evidence.goals.want.iter().enumerate().map(|goal| missed(goal).unwrap_or(f64::MAX)).sum()
         };
         let mut found: Vec<Recommendation> = self.queue.iter().filter_map(recommendation).collect();
         found.sort_by(|a, b| {
@@ -130,9 +126,8 @@ impl<'a> Finals<'a> {
     /// So many `pairs` for each of so many `trainings`.
     fn targets(&self, variants: &[usize], trainings: u32, pairs: u64) -> Targets {
         let skill = if self.evidence.goals.wants(Metric::Skill) { pairs } else { pairs.div_ceil(3) };
-        let cells = variants
-            .iter()
-            .flat_map(|&variant| (0..trainings).map(move |replicate| Pairing { replicate, ..self_play(variant) }));
+        let cell = |(&variant, replicate)| Pairing { replicate, ..self_play(variant) };
+        let cells = itertools::iproduct!(variants, 0..trainings).map(cell);
         cells.flat_map(|cell| cell_games(&self.evidence.plan.spec, cell, pairs, skill)).collect()
     }
 

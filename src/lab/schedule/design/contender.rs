@@ -3,6 +3,8 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
+
 use super::candidate::Candidate;
 use crate::lab::aggregate::Cell;
 use crate::lab::metric::{Metric, Unit};
@@ -100,23 +102,13 @@ impl Contender {
     }
 }
 
-pub type Order = fn(&Contender, &Contender) -> Ordering;
-
-pub fn sorted(contenders: &[Contender], order: Order) -> Vec<&Contender> {
-    let mut sorted: Vec<&Contender> = contenders.iter().collect();
-    sorted.sort_by(|a, b| order(a, b));
-    sorted
-}
+type Order = fn(&Contender, &Contender) -> Ordering;
 
 /// The best by each of the orders in turn, each once.
-pub fn alternating<const N: usize>(contenders: &[Contender], orders: [Order; N]) -> Vec<&Contender> {
-    let (ranked, mut merged) = (orders.map(|order| sorted(contenders, order)), Vec::<&Contender>::new());
-    for contender in (0..contenders.len()).flat_map(|place| ranked.iter().map(move |order| order[place])) {
-        if merged.iter().all(|known| known.candidate.id() != contender.candidate.id()) {
-            merged.push(contender);
-        }
-    }
-    merged
+pub fn alternating<const N: usize>(contenders: &[Contender], orders: [Order; N]) -> impl Iterator<Item = &Contender> {
+    let ranked = orders.map(|order| contenders.iter().sorted_by(|a, b| order(a, b)).collect_vec());
+    let in_turn = (0..contenders.len()).flat_map(move |place| ranked.each_ref().map(|order| order[place]));
+    in_turn.unique_by(|contender| contender.candidate.id())
 }
 
 /// What the chosen players might measure where cheap ones measure `figure`, given what the `cheap` and the

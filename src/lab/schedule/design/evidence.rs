@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::candidate::Candidate;
-use super::contender::{Contender, Flaw, Prospect, alternating, carried_over, sorted};
+use super::contender::{Contender, Flaw, Prospect, alternating, carried_over};
 use crate::lab::aggregate::{Aggregator, Cell, Cells, Failure};
 use crate::lab::metric::Metric;
 use crate::lab::plan::{Pairing, Plan, Stage};
@@ -192,10 +194,12 @@ impl<'a> Evidence<'a> {
     /// Up to `most` of those that may meet the goals, best first, or else the two nearest.
     pub fn finalists(&self, most: usize) -> Vec<Contender> {
         let decided = self.decided();
-        let ranked = alternating(&decided, [Contender::by_merit, Contender::by_promise]);
+        let ranked: Vec<&Contender> = alternating(&decided, [Contender::by_merit, Contender::by_promise]).collect();
         let (mut queue, count) = match ranked.first() {
             Some(best) if best.prospect() == Prospect::Clear && best.candidate.changes.is_empty() => (ranked, 1),
-            Some(best) if best.prospect() >= Prospect::Out => (sorted(&decided, Contender::by_merit), 2),
+            Some(best) if best.prospect() >= Prospect::Out => {
+                (decided.iter().sorted_by(|a, b| a.by_merit(b)).collect(), 2)
+            }
             _ => (ranked.into_iter().filter(|contender| contender.prospect() < Prospect::Out).collect(), most),
         };
         queue.retain(|contender| contender.flaw.is_none());
@@ -224,9 +228,8 @@ impl<'a> Evidence<'a> {
             confirmed = self.finalists(MOST_DESIGNS).into_iter().map(unconfirmed).collect();
         }
         let mut tried: Vec<_> = self.screened().into_iter().map(|contender| (contender, Phase::Screen)).collect();
-        for contender in
-            self.shortlisted().into_iter().chain(self.unchanged_contender().filter(|_| self.has_screener()))
-        {
+        let unchanged = self.unchanged_contender().filter(|_| self.has_screener());
+        for contender in self.shortlisted().into_iter().chain(unchanged) {
             tried.retain(|(earlier, _)| earlier.candidate.index != contender.candidate.index);
             tried.push((contender, Phase::Decide));
         }

@@ -14,6 +14,7 @@ pub use evidence::{DesignFindings, Phase, Recommendation};
 
 use std::collections::HashSet;
 
+use super::allocation::cell_games;
 use super::race::{Contestant, Race, RaceLimits, RaceSoFar};
 use super::{Budget, Details, Scheduler, Step};
 use crate::lab::aggregate::Aggregator;
@@ -28,7 +29,7 @@ use crate::support::services::Services;
 use crate::support::text::counted;
 use candidate::Change;
 use confirmation::{Finals, PLACE_SHARES};
-use contender::{Prospect, alternating, sorted};
+use contender::{Prospect, alternating};
 use evidence::{CHOSEN, Evidence};
 
 /// The size of a change is measured on so many games of the unchanged rules.
@@ -65,11 +66,9 @@ pub fn single_changes(spec: &Spec, goals: &Goals) -> Result<Vec<Candidate>> {
     let singles =
         distinct(spec, Change::all(base, goals).into_iter().filter_map(|change| Candidate::new(base, vec![change])));
     if singles.is_empty() {
-        return Err(Error::input(format!(
-            "no switch that may change makes another game of {} for this player",
-            base.id
-        ))
-        .help("give --allow other keys, or a player whose weights are not tied to these rules"));
+        let message = format!("no switch that may change makes another game of {} for this player", base.id);
+        let help = "give --allow other keys, or a player whose weights are not tied to these rules";
+        return Err(Error::input(message).help(help));
     }
     Ok(singles)
 }
@@ -94,13 +93,6 @@ fn cheaper_player(spec: &Spec, candidates: usize, budget: Budget) -> Option<Play
     let fits = |nodes: &u64| pair(&Player::of_nodes(*nodes).agent) <= (affordable / 4.0).min(pair(chosen) / 2.0);
     let screener = Player::of_nodes(SCREENERS.into_iter().find(fits).unwrap_or(cheapest));
     (trains || pair(&screener.agent) <= pair(chosen) / 10.0).then_some(screener)
-}
-
-/// Pairs of self-play for `cell`, and pairs that measure skill if its player has a weaker form.
-fn cell_games(spec: &Spec, cell: Pairing, self_play: u64, skill: u64) -> Targets {
-    let skill = spec.players[cell.player].weaker().map_or(0, |_| skill);
-    let games = [(cell, self_play), (Pairing { opponent: Opponent::Weaker, ..cell }, skill)];
-    games.into_iter().filter(|&(_, pairs)| pairs > 0).collect()
 }
 
 pub struct Design {
@@ -225,6 +217,10 @@ impl Races<'_> {
         Some(Step::new(costs, round(&Race { costs, budget: self.budget, limits, games: &games })?, purpose))
     }
 
+    fn first_round(&self, plan: &Plan, player: usize, purpose: String, entrants: &[usize]) -> Option<Step> {
+        self.race(plan, player, purpose, |race| (!entrants.is_empty()).then(|| race.first_round(entrants)))
+    }
+
     /// Goes on with the latest race, unless its leaders are known.
     fn further_round(&self) -> Option<Step> {
         let (evidence, plan) = (self.evidence, self.evidence.plan);
@@ -237,8 +233,7 @@ impl Races<'_> {
             let felt = evidence.candidates[1..].iter().filter(|candidate| !candidate.is_unfelt());
             let entrants: Vec<usize> = felt.map(|candidate| candidate.index).collect();
             let purpose = format!("Trying {}.", counted(entrants.len() as u64, "single change"));
-            return self
-                .race(plan, player, purpose, |race| (!entrants.is_empty()).then(|| race.first_round(&entrants)));
+            return self.first_round(plan, player, purpose, &entrants);
         }
         let changed = || contenders.iter().map(|contender| contender.candidate.index).filter(|&variant| variant > 0);
         let so_far = RaceSoFar {
@@ -248,7 +243,7 @@ impl Races<'_> {
         };
         let is_hopeless = contenders.iter().all(|contender| contender.prospect() >= Prospect::Out);
         let worst_to_go_on = if is_hopeless { Prospect::Out } else { Prospect::Possible };
-        let order = alternating(&contenders, [Contender::by_merit, Contender::by_hope]).into_iter();
+        let order = alternating(&contenders, [Contender::by_merit, Contender::by_hope]);
         let variants =
             order.filter(|contender| contender.prospect() <= worst_to_go_on).map(|contender| contender.candidate.index);
         let ranked: Vec<Contestant> =
@@ -274,12 +269,9 @@ impl Races<'_> {
         }
         let best = |changes: usize, count: usize| -> Vec<Candidate> {
             let contenders = evidence.screened_with(changes);
-            let order = alternating(&contenders, [Contender::by_modest_effect, Contender::by_merit]).into_iter();
-            order
-                .filter(|contender| contender.is_sound_change())
-                .take(count)
-                .map(|contender| contender.candidate.clone())
-                .collect()
+            let order = alternating(&contenders, [Contender::by_modest_effect, Contender::by_merit]);
+            let sound = order.filter(|contender| contender.is_sound_change());
+            sound.take(count).map(|contender| contender.candidate.clone()).collect()
         };
         // A change that is invalid or idle alone may count beside another.
         let all = Change::all(base, evidence.goals).into_iter();
@@ -291,9 +283,7 @@ impl Races<'_> {
         let entrants: Vec<usize> =
             distinct(&plan.spec, children).iter().map(|child| plan.enter_variant(&child.variant)).collect();
         let purpose = format!("Trying {} of {changes} changes.", counted(entrants.len() as u64, "combination"));
-        self.race(plan, evidence.screener(), purpose, |race| {
-            (!entrants.is_empty()).then(|| race.first_round(&entrants))
-        })
+        self.first_round(plan, evidence.screener(), purpose, &entrants)
     }
 
     /// After a cheaper player has screened, the chosen one tries the smallest changes that seem to do, and the
@@ -313,17 +303,17 @@ impl Races<'_> {
         let least_games = cost::pair([&player.agent; 2], base, None) * DECIDING_PAIRS * rates.play;
         let each = cost::training(&player.agent, base) * rates.training + least_games;
         let count = ((0.9 * DECIDING.first_part * left / each) as usize).clamp(SHORTEST_SHORTLIST, LONGEST_SHORTLIST);
-        let sound = order.into_iter().filter(|contender| contender.is_sound_change());
+        let sound = order.filter(|contender| contender.is_sound_change());
         let shortlist: Vec<usize> = sound.take(count).map(|contender| contender.candidate.index).collect();
         let purpose = format!("{} tries the best {}.", player.name, shortlist.len());
-        self.race(evidence.plan, CHOSEN, purpose, |race| (!shortlist.is_empty()).then(|| race.first_round(&shortlist)))
+        self.first_round(evidence.plan, CHOSEN, purpose, &shortlist)
     }
 }
 
 /// Whether a candidate that is neither in nor out could be the smallest change that meets the goals.
 fn has_open_question(contenders: &[Contender]) -> bool {
-    let best =
-        sorted(contenders, Contender::by_merit).into_iter().find(|contender| contender.prospect() == Prospect::Clear);
+    let clear = contenders.iter().filter(|contender| contender.prospect() == Prospect::Clear);
+    let best = clear.min_by(|a, b| a.by_merit(b));
     let is_smaller =
         |contender: &Contender| best.is_none_or(|best| contender.candidate.size() <= best.candidate.size());
     contenders.iter().any(|contender| contender.prospect() == Prospect::Possible && is_smaller(contender))
