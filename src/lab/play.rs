@@ -148,13 +148,8 @@ impl<W: Word> VariantReferee for Compiled<W> {
             let usual = openings::usual_plies(fixture.agents.map(|agent| &plan.agents[agent]));
             let plies = plan.spec.opening_plies.unwrap_or(usual).min(plan.spec.max_plies);
             let openers = fixture.openers.map(|agent| &self.openers[&agent]);
-            let (opening, choices) = openings::draw(
-                engine,
-                openers,
-                plies,
-                fixture.opening_seed,
-                fixture.pairing.opponent == Opponent::Itself,
-            )?;
+            let counts_choices = fixture.pairing.opponent == Opponent::Itself;
+            let (opening, choices) = openings::draw(engine, openers, plies, fixture.opening_seed, counts_choices)?;
             (fixture.opening, Cow::Owned(opening), choices)
         } else {
             let number = fixture.opening % self.book.len() as u64;
@@ -163,9 +158,8 @@ impl<W: Word> VariantReferee for Compiled<W> {
         let agents = fixture.seats().map(|agent| &plan.agents[agent]);
         // Agents take their seats in the order of the pairing, so that two games never wait for each other's engine.
         let mut players = [0, 1].map(|place| {
-            self.openers[&fixture.agents[place]]
-                .entrant
-                .player(engine, fixture.seed.with((place ^ fixture.first) as u64))
+            let seed = fixture.seed.with((place ^ fixture.first) as u64);
+            self.openers[&fixture.agents[place]].entrant.player(engine, seed)
         });
         let (mut history, mut legal) = (History::new(engine, opening.start), MoveList::default());
         let mut text = String::with_capacity(1024);

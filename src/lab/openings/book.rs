@@ -40,9 +40,8 @@ pub fn load(
         .and_then(|lines| distinct(&engine, lines))
         .map_err(|error| error.context(format!("openings for {}", variant.id)).at(item.location()))?;
     if book.is_empty() {
-        return Err(item
-            .error(format!("no opening leaves a game of {} to play", variant.id))
-            .help("set a smaller opening_plies"));
+        let message = format!("no opening leaves a game of {} to play", variant.id);
+        return Err(item.error(message).help("set a smaller opening_plies"));
     }
     Ok(book)
 }
@@ -109,10 +108,8 @@ fn from_fens(path: &FilePath, variant: &Variant) -> Result<Vec<Opening<Wide>>> {
         let text =
             line.split(['#', '{']).next().unwrap_or_default().trim().trim_start_matches("[FEN").trim_end_matches(']');
         if !text.is_empty() {
-            lines.push(Opening {
-                start: fen::parse(&variant.rules, text).map_err(|error| error.at(source.location(offset)))?,
-                moves: Vec::new(),
-            });
+            let start = fen::parse(&variant.rules, text).map_err(|error| error.at(source.location(offset)))?;
+            lines.push(Opening { start, moves: Vec::new() });
             check_size(&lines)?;
         }
         offset += line.len() + 1;
