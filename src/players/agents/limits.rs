@@ -99,6 +99,11 @@ impl Timer {
         (share + Duration::from_millis(self.clock.increment_ms)).min(self.allowance() * 3 / 4)
     }
 
+    /// The most to spend on a hard move: `overrun` times the budget, if that leaves enough for the others.
+    pub fn most_for_a_move(&self, overrun: u32) -> Duration {
+        (self.budget() * overrun).min(self.allowance() / 3).max(self.budget())
+    }
+
     /// Records a move that took `time`.
     pub fn spend(&mut self, time: Duration) {
         let renewal = if self.moves_to_go() == Some(1) { self.clock.base_ms } else { 0 };
@@ -130,6 +135,16 @@ mod tests {
             timer.spend(Duration::from_millis(ms));
             timer.allowance_with(Duration::from_millis(500)).as_millis()
         })
+    }
+
+    #[test]
+    fn a_game_of_hard_moves_never_empties_the_clock() {
+        let mut timer = Timer::new(Clock { base_ms: 1200, increment_ms: 0, moves: 75 });
+        for _ in 0..200 {
+            let most = timer.most_for_a_move(5);
+            assert!(timer.budget() <= most && most <= timer.allowance() * 3 / 4);
+            timer.spend(most);
+        }
     }
 
     #[test]

@@ -22,4 +22,4 @@ pub use spec::{AgentSpec, Entrant, Kind, Rank, Searcher, Strategy};
 
 /// Raised whenever a change makes an agent choose differently, so that a run never mixes the
 /// games of two versions.
-pub const AGENTS_VERSION: u32 = 4;
+pub const AGENTS_VERSION: u32 = 5;

@@ -2,6 +2,8 @@
 //! transposition table, late move reductions, and quiescence on captures.
 
 mod ordering;
+mod pacing;
+mod selectivity;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -22,6 +24,8 @@ use crate::support::error::Result;
 use crate::support::rng::Rng;
 use crate::support::services::Services;
 use ordering::{HistoryTable, MovePicker};
+use pacing::{MOST_OVERRUN, Pacing};
+use selectivity::Selectivity;
 use table::{Bound, Entry, TranspositionTable};
 
 /// What a search found.
@@ -46,6 +50,8 @@ pub struct AlphaBeta<W> {
     evaluator: Evaluator<W>,
     limits: Limits,
     timer: Option<Timer>,
+    /// Whether its nodes are a mean over its moves, and not a limit on each.
+    is_paced: bool,
     tables: Option<Arc<Tables>>,
     services: Services,
     rng: Rng,
@@ -61,6 +67,7 @@ impl<W: Word> AlphaBeta<W> {
             evaluator,
             limits,
             timer: limits.clock.map(Timer::new),
+            is_paced: false,
             tables: None,
             services: services.clone(),
             rng,
@@ -74,24 +81,35 @@ impl<W: Word> AlphaBeta<W> {
         Self { tables, ..self }
     }
 
+    pub fn paced(self) -> Self {
+        Self { is_paced: true, ..self }
+    }
+
+    /// The clock, if the search paces itself by it. Pacing is tuned to the short iterations of a search that prunes.
+    fn paced_timer(&self) -> Option<Timer> {
+        self.timer.filter(|_| self.evaluator.has_network())
+    }
+
     /// Searches `moves`, which is not empty.
     pub fn analyse(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<SearchResult> {
-        /// Half the width of the aspiration window around the last score.
-        const ASPIRATION: i32 = 30;
         // The first of equal moves is kept, so the shuffle is the tie-break.
         let mut order: Vec<usize> = (0..moves.len()).collect();
         self.rng.shuffle(&mut order);
         let (mut score, depth_limit) = (0, self.limits.depth.unwrap_or(Limits::MAX_DEPTH) as i32);
-        let deadline = self.limits.move_time(self.timer).map(|time| self.services.now() + time);
-        let mut search = Search::new(self, engine, history, deadline);
+        let (began, mut pacing) = (self.timer.map(|_| self.services.now()), Pacing::default());
+        let mut search = Search::new(self, engine, history);
+        let aspiration = search.selectivity.aspiration();
         for depth in 1..=depth_limit {
-            let (low, high) = (score - ASPIRATION, score + ASPIRATION);
+            let (low, high) = (score - aspiration, score + aspiration);
             let expected = (depth >= 4)
                 .then(|| search.root(moves, &mut order, depth, low, high))
                 .flatten()
                 .filter(|&found| found < high);
             score = expected.or_else(|| search.root(moves, &mut order, depth, -WON - 1, WON + 1)).unwrap_or(score);
             if search.stopped || score.abs() + depth >= WON {
+                break;
+            }
+            if search.has_spent(pacing.share_after(order[0], score), began) {
                 break;
             }
         }
@@ -147,6 +165,7 @@ struct Search<'a, W> {
     selectivity: Selectivity,
     countdown: Option<Countdown>,
     nodes: u64,
+    most_nodes: u64,
     /// The node count at which to look at the limits again.
     checkpoint: u64,
     deadline: Option<Duration>,
@@ -154,17 +173,16 @@ struct Search<'a, W> {
 }
 
 impl<'a, W: Word> Search<'a, W> {
-    fn new(
-        agent: &'a mut AlphaBeta<W>,
-        engine: &'a Engine<W>,
-        history: &'a mut History<W>,
-        deadline: Option<Duration>,
-    ) -> Self {
-        let selectivity = Selectivity::of(&agent.evaluator, &agent.limits);
+    fn new(agent: &'a mut AlphaBeta<W>, engine: &'a Engine<W>, history: &'a mut History<W>) -> Self {
+        let overrun = if agent.is_paced { MOST_OVERRUN.into() } else { 1 };
+        let paced_time = agent.paced_timer().map(|timer| timer.most_for_a_move(MOST_OVERRUN));
+        let time = paced_time.or(agent.limits.move_time(agent.timer));
         Self {
+            selectivity: Selectivity::of(&agent.evaluator),
+            most_nodes: agent.limits.nodes.map_or(u64::MAX, |nodes| nodes * overrun),
+            deadline: time.map(|time| agent.services.now() + time),
             agent,
             engine,
-            selectivity,
             countdown: Countdown::of(engine.rules()),
             repetitions: Some(engine.rules().draw.repetitions)
                 .filter(|&times| history.is_near_repetition(times))
@@ -173,9 +191,17 @@ impl<'a, W: Word> Search<'a, W> {
             history,
             nodes: 0,
             checkpoint: 0,
-            deadline,
             stopped: false,
         }
+    }
+
+    /// Whether it has used so many `hundredths` of a budget that is a mean: paced nodes, or its share of a clock.
+    fn has_spent(&self, hundredths: u32, began: Option<Duration>) -> bool {
+        let AlphaBeta { limits, is_paced, services, .. } = &*self.agent;
+        let is_late = |(timer, began): (Timer, Duration)| services.now() - began >= timer.budget() * hundredths / 100;
+        let nodes = limits.nodes.filter(|_| *is_paced);
+        nodes.is_some_and(|nodes| self.nodes >= nodes * u64::from(hundredths) / 100)
+            || self.agent.paced_timer().zip(began).is_some_and(is_late)
     }
 
     /// Searches `moves` in `order`, and moves the best to the front. Returns its score, unless no move
@@ -257,13 +283,12 @@ impl<'a, W: Word> Search<'a, W> {
 
     #[cold]
     fn must_stop(&mut self) -> bool {
-        let budget = self.agent.limits.nodes.unwrap_or(u64::MAX);
-        self.stopped = self.nodes >= budget
+        self.stopped = self.nodes >= self.most_nodes
             || self.agent.moves.overflowed()
             || self.agent.services.cancel.is_requested()
             || self.deadline.is_some_and(|deadline| self.agent.services.now() >= deadline);
         if !self.stopped {
-            self.checkpoint = budget.min(self.nodes + NODES_BETWEEN_CLOCK_CHECKS);
+            self.checkpoint = self.most_nodes.min(self.nodes + NODES_BETWEEN_CLOCK_CHECKS);
         }
         self.stopped
     }
@@ -338,10 +363,20 @@ impl<'a, W: Word> Search<'a, W> {
                 _ => {}
             }
         }
-        if beta - alpha == 1
-            && beta.abs() < DECIDED
-            && let Some((shallow, margin)) = self.selectivity.probcut(depth)
+        let may_prune = beta - alpha == 1 && beta.abs() < DECIDED;
+        if may_prune
+            && let Some(margin) = self.selectivity.futility_margin(depth)
+            && steps.any()
+            && self.agent.moves[start..].iter().all(|mv| mv.taken.is_empty())
         {
+            let least = self.evaluate_apart(mode, &node.position) - margin;
+            // The evaluation cannot be trusted while the opponent threatens a capture.
+            if least >= beta && self.engine.is_calm(mode, &node.position.passed()) {
+                return least;
+            }
+        }
+        let depth = if stored.is_some() { depth } else { depth - self.selectivity.unknown_node_reduction(depth) };
+        if may_prune && let Some((shallow, margin)) = self.selectivity.probcut(depth) {
             let found = self.score(mode, node, shallow, beta + margin - 1, beta + margin);
             if found >= beta + margin {
                 return if found >= DECIDED { found } else { found - margin };
@@ -363,14 +398,11 @@ impl<'a, W: Word> Search<'a, W> {
             }
             best = best.max(score);
             if best >= beta {
+                let (history_table, bonus) = (&mut self.agent.history_table, self.selectivity.history_bonus(depth));
                 for turn in 0..tried {
-                    self.agent.history_table.update(
-                        &picker.move_at(picker.place_after(turn), &self.agent.moves),
-                        false,
-                        depth,
-                    );
+                    history_table.update(&picker.move_at(picker.place_after(turn), &self.agent.moves), false, bonus);
                 }
-                self.agent.history_table.update(&mv, true, depth);
+                history_table.update(&mv, true, bonus);
                 break;
             }
         }
@@ -502,55 +534,6 @@ impl<'a, W: Word> Search<'a, W> {
 #[inline(always)]
 fn shifted_by(score: i32, plies: i32) -> i32 {
     if score.abs() >= DECIDED { score + score.signum() * plies } else { score }
-}
-
-/// Aggressive pruning gains in searches of about this many nodes and more, and can lose in short ones.
-const LONG_SEARCH: u64 = 10_000;
-
-/// Which lines a search follows further, and which it cuts short.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Selectivity {
-    /// Small reductions of late moves. Used with every evaluation that has no network.
-    Plain,
-    /// A forced move costs no depth.
-    Extending,
-    /// Also larger reductions, and cut-offs on a shallow search (ProbCut).
-    Aggressive,
-}
-
-impl Selectivity {
-    fn of<W: Word>(evaluator: &Evaluator<W>, limits: &Limits) -> Self {
-        match evaluator.has_network() {
-            false => Self::Plain,
-            true if limits.expected_nodes() < LONG_SEARCH => Self::Extending,
-            true => Self::Aggressive,
-        }
-    }
-
-    /// The plies to take off a quiet move that comes after `tried` others.
-    #[inline(always)]
-    fn reduction(self, depth: i32, tried: usize) -> i32 {
-        if depth < 2 || tried == 0 {
-            return 0;
-        }
-        if self != Self::Aggressive {
-            return i32::from(tried >= 2) + i32::from(tried >= 6 && depth >= 4);
-        }
-        let quarters_of_log = |n: u32| n.pow(4).ilog2() as i32;
-        let sixteenths = 12 + 6 * quarters_of_log(depth as u32) * quarters_of_log(tried.min(30) as u32 + 1) / 16;
-        (sixteenths / 16).min(depth - 1)
-    }
-
-    #[inline(always)]
-    fn forced_extension(self) -> i32 {
-        i32::from(self != Self::Plain)
-    }
-
-    /// The depth of a shallow search that may replace one of `depth`, and the margin by which it must beat beta.
-    #[inline(always)]
-    fn probcut(self, depth: i32) -> Option<(i32, i32)> {
-        (self == Self::Aggressive && depth >= 3).then(|| (depth * 2 / 5, 20 + 10 * depth))
-    }
 }
 
 /// What a winning lead is worth over and above its material, as the count starts and as it ends.

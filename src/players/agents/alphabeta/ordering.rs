@@ -28,10 +28,10 @@ impl HistoryTable {
         ((captures + 2) * 4 * MAX_HISTORY + i32::from(self.0[slot(mv.from, mv.to)])) as u32
     }
 
-    /// Raises the score of `mv` if it caused a cut-off at `depth`, and lowers it if a later move did.
+    /// Raises the score of `mv` by up to `bonus` if it caused a cut-off, and lowers it if a later move did.
     #[inline(always)]
-    pub fn update<W>(&mut self, mv: &Move<W>, has_cut_off: bool, depth: i32) {
-        let (score, bonus) = (&mut self.0[slot(mv.from, mv.to)], (16 * depth * depth).min(MAX_HISTORY / 4));
+    pub fn update<W>(&mut self, mv: &Move<W>, has_cut_off: bool, bonus: i32) {
+        let (score, bonus) = (&mut self.0[slot(mv.from, mv.to)], bonus.min(MAX_HISTORY / 4));
         let change = if has_cut_off { bonus } else { -bonus };
         *score += (change - i32::from(*score) * bonus / MAX_HISTORY) as i16;
     }
