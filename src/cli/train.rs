@@ -6,11 +6,12 @@ use super::options::{Jobs, VariantArg};
 use super::output::Progress;
 use super::signals::catch_interrupts;
 use super::{Output, Status};
+use crate::game::config::Variant;
 use crate::host::disk;
 use crate::host::files::{self, Replacement};
 use crate::host::outputs::Outputs;
 use crate::players::agents::learned::Weights;
-use crate::players::training::{Training, USUAL_GAMES};
+use crate::players::training::{Shipped, Training, USUAL_GAMES};
 use crate::report::{File, learning};
 use crate::support::error::{Error, Result};
 use crate::support::services::Services;
@@ -32,7 +33,7 @@ pub struct Args {
     /// How many games to learn from
     #[arg(long, value_name = "N", default_value_t = USUAL_GAMES, value_parser = clap::value_parser!(u64).range(GAMES))]
     games: u64,
-    /// Start from these weights, which were learned under other rules on the same board
+    /// Start from these weights for the same board, or with `shipped` from the nearest built-in evaluation
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// The seed of every random choice
@@ -48,7 +49,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
         let variant = self.variant.load()?;
-        let from = self.from.as_ref().map(|path| Weights::load(&disk::at(path))).transpose()?;
+        let from = self.from.as_ref().map(|path| start(path, &variant)).transpose()?;
         if let Some(error) = self.obstacle(&self.out) {
             return Err(error);
         }
@@ -83,9 +84,10 @@ impl Args {
         written.finish()?;
         let [.., chart] = paths;
         out.line(format_args!("{table}\n"));
-        let verdict = match self.from.as_ref().map(|path| path.display()) {
+        let origin = |(path, weights): (&PathBuf, &Weights)| format!("{} ({})", path.display(), weights.variant);
+        let verdict = match self.from.as_ref().zip(from.as_ref()).map(origin) {
             Some(start) if has_gained => format!("These weights beat those of {start}, which they started from."),
-            Some(start) => format!("No checkpoint was surely stronger than {start}, so its weights are kept as they were, for these rules."),
+            Some(start) => format!("No checkpoint was surely stronger than {start}, so the file has those weights unchanged, and is ready for these rules. More --games may still find a gain."),
             None => "The first checkpoint played untrained weights. These matches are short, and catch only a collapse: measure the weights in a tournament.".into(),
         };
         out.wrapped("", &verdict);
@@ -113,6 +115,18 @@ impl Args {
         let error = Error::input(format!("{} exists already", existing.first().filter(|_| !self.force)?.display()));
         Some(error.help("choose another --out, or replace it with --force"))
     }
+}
+
+/// The weights that `--from` names.
+fn start(path: &Path, variant: &Variant) -> Result<Weights> {
+    if path != Path::new("shipped") || path.is_file() {
+        let help = "give a file that `train` wrote, or --from shipped for the nearest built-in evaluation";
+        return Weights::load(&disk::at(path)).map_err(|error| if path.is_file() { error } else { error.help(help) });
+    }
+    Shipped::nearest(&variant.rules).and_then(Shipped::weights).cloned().ok_or_else(|| {
+        Error::input(format!("no shipped evaluation is for the board, the goal and the kings of {}", variant.id))
+            .help("leave out --from, to train from nothing")
+    })
 }
 
 fn curve_files(weights: &Path) -> [PathBuf; 3] {

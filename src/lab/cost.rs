@@ -11,6 +11,7 @@ use crate::game::config::Variant;
 use crate::game::rules::Goal;
 use crate::players::agents::{AgentSpec, Limits, Rank, Strategy};
 use crate::players::named;
+use crate::players::training::Training;
 
 /// What one second of a forecast takes on the two cores that budgets of work are stated for.
 pub const USUAL_RATES: Work = Work { play: 0.5, training: 0.5 };
@@ -21,6 +22,7 @@ pub const USUAL_SEARCH_SECONDS: f64 = 120.0;
 const HANDMADE_NODE: f64 = 85e-9;
 const LEARNED_NODE: f64 = 150e-9;
 const TRAINING_PLY: f64 = 14e-6;
+const ADAPTING_PLY: f64 = 8e-6;
 /// What the shortest training spends on fitting and testing.
 const TRAINING_OVERHEAD: f64 = 0.5;
 /// Storing a ply, and replaying it for the report.
@@ -45,7 +47,7 @@ fn slowness(variant: &Variant) -> f64 {
 
 fn ply(agent: &AgentSpec, variant: &Variant) -> f64 {
     let searching = |limits: Limits, node: f64| limits.expected_nodes().min(Limits::MAX_NODES) as f64 * node;
-    let seconds = match (&agent.strategy, named::searcher(agent)) {
+    let seconds = match (&agent.strategy, named::searcher_for(agent, variant)) {
         (_, Some(searcher)) if searcher.weights.is_empty() && searcher.training_games.is_none() => {
             searching(searcher.limits, HANDMADE_NODE)
         }
@@ -68,9 +70,11 @@ pub fn pair(agents: [&AgentSpec; 2], variant: &Variant, plies: Option<f64>) -> f
 
 /// One training of `agent` for `variant`. Nothing for a player that needs none.
 pub fn training(agent: &AgentSpec, variant: &Variant) -> f64 {
-    let seconds =
-        |games: u64| TRAINING_OVERHEAD + games as f64 * usual_plies(variant) * TRAINING_PLY * slowness(variant);
-    named::training(agent, variant).map_or(0.0, |training| seconds(training.games))
+    let seconds = |training: Training| {
+        let ply = if training.from.is_some() { ADAPTING_PLY } else { TRAINING_PLY };
+        TRAINING_OVERHEAD + training.games as f64 * usual_plies(variant) * ply * slowness(variant)
+    };
+    named::training(agent, variant).map_or(0.0, seconds)
 }
 
 /// The prices of a plan's work.
@@ -92,7 +96,8 @@ impl Costs<'_> {
     }
 
     pub fn training(self, variant: usize, player: usize) -> f64 {
-        training(&self.plan.spec.players[player].agent, &self.plan.spec.variants[variant])
+        let agents = self.plan.agents_of(Pairing::new(variant, player, Opponent::Itself));
+        agents.map_or(0.0, |[agent, _]| training(&agent, &self.plan.spec.variants[variant]))
     }
 
     /// The work that would bring the plan up to `targets`. It counts the trainings of self-play alone.

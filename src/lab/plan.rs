@@ -14,7 +14,7 @@ use super::openings::book;
 use super::spec::{Player, Seats, Size, Spec, Task, stored_as_text};
 use crate::game::board::{Side, Wide};
 use crate::game::config::Variant;
-use crate::players::agents::AgentSpec;
+use crate::players::agents::{AgentSpec, Origin};
 use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
 use crate::support::text::{Named, grouped, named_enum};
@@ -176,6 +176,7 @@ pub struct Plan {
     agent_index: BTreeMap<(Stage, String), usize>,
     cycles: Vec<Cycle>,
     all_rounds: u64,
+    origin: Origin,
 }
 
 impl Plan {
@@ -184,8 +185,18 @@ impl Plan {
             return Err(Error::input("the settings of this run contradict each other"));
         }
         let (entries, agents, entry_index, agent_index, cycles) = Default::default();
-        let mut plan =
-            Self { spec, batches: Vec::new(), entries, agents, entry_index, agent_index, cycles, all_rounds: 0 };
+        let origin = spec.origin();
+        let mut plan = Self {
+            spec,
+            origin,
+            batches: Vec::new(),
+            entries,
+            agents,
+            entry_index,
+            agent_index,
+            cycles,
+            all_rounds: 0,
+        };
         batches.into_iter().try_for_each(|batch| plan.push(batch)).map(|()| plan)
     }
 
@@ -306,7 +317,12 @@ impl Plan {
             (seed, replicate) => seed.named("training").with(replicate.into()).0,
         };
         let mark = if pairing.replicate == 0 { String::new() } else { format!("#{}", pairing.replicate + 1) };
-        let trained = |agent: AgentSpec| AgentSpec { name: format!("{}{mark}", agent.name), training_seed, ..agent };
+        let trained = |agent: AgentSpec| AgentSpec {
+            name: format!("{}{mark}", agent.name),
+            training_seed,
+            origin: self.origin,
+            ..agent
+        };
         Some([player.agent.clone(), opponent].map(trained))
     }
 
@@ -534,6 +550,20 @@ mod tests {
         let players = |plan: Plan| plan.share(None).map(|round| round.entry).collect::<Vec<_>>();
         assert_eq!(players(plan(&[&[3, 1, 2]])), [0, 1, 2, 0, 2, 0]);
         assert_eq!(players(plan(&[&[3, 1, 2], &[2, 3, 3]])), [0, 1, 2, 0, 2, 0, 1, 2, 1]);
+    }
+
+    #[test]
+    fn a_comparison_gives_every_rule_set_the_same_kind_of_training() {
+        let origins = |ids: &[&str]| {
+            let mut variants = ids.iter().map(|id| Variant::built_in(id).unwrap());
+            let club = Player::load("club", &Default::default()).unwrap();
+            let spec = Spec::comparison(variants.next().unwrap(), variants.collect(), vec![club], 0).unwrap();
+            let plan = Plan::new(spec, Vec::new()).unwrap();
+            let pairings = (0..ids.len()).map(|variant| Pairing::new(variant, 0, Opponent::Weaker));
+            pairings.flat_map(|pairing| plan.agents_of(pairing).unwrap()).map(|agent| agent.origin).collect::<Vec<_>>()
+        };
+        assert_eq!(origins(&["international", "killer"]), [Origin::Adapted; 4]);
+        assert_eq!(origins(&["international", "killer", "canadian"]), [Origin::Nothing; 6]);
     }
 
     /// Stored shards must stay the same shares.

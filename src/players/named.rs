@@ -1,32 +1,78 @@
-//! Makes an agent ready for a variant. `club` and `master` train for it on first use.
+//! Makes an agent ready for a variant. `club` and `master` take a shipped evaluation, adapt one, or train their own.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use super::agents::learned::Weights;
-use super::agents::{AgentSpec, Limits, Rank, Searcher, Strategy};
-use super::training::Training;
+use super::agents::{AgentSpec, Limits, Origin, Rank, Searcher, Strategy};
+use super::training::{ADAPTING_GAMES, Shipped, Training};
 use crate::game::config::Variant;
 use crate::support::error::Result;
 use crate::support::observer::Observer;
 use crate::support::services::Services;
 
+/// What makes a named searcher.
+struct Profile {
+    /// A move's mean nodes with a shipped or adapted evaluation.
+    nodes: u64,
+    /// Where it must train from nothing, it learns from so many games, and makes up for the rest with more nodes.
+    unaided_games: u64,
+    unaided_nodes: u64,
+    is_paced: bool,
+}
+
+/// Paced, it would draw half of its international games at any budget.
+const CLUB: Profile = Profile { nodes: 180, unaided_games: 6000, unaided_nodes: 1000, is_paced: false };
+const MASTER: Profile = Profile { nodes: 11_000, unaided_games: 50_000, unaided_nodes: 24_000, is_paced: true };
+
 /// How `agent` searches, if it does, with the training that it may still need.
 pub fn searcher(agent: &AgentSpec) -> Option<Searcher> {
-    let (training_games, nodes) = match &agent.strategy {
-        Strategy::Named(Rank::Club) => (6000, 1000),
-        Strategy::Named(Rank::Master) => (50_000, 48_000),
+    with_budget(agent, true)
+}
+
+/// The same with the budget that it has under `variant`.
+pub fn searcher_for(agent: &AgentSpec, variant: &Variant) -> Option<Searcher> {
+    with_budget(agent, is_aided(agent, variant))
+}
+
+fn with_budget(agent: &AgentSpec, is_aided: bool) -> Option<Searcher> {
+    let profile = match &agent.strategy {
+        Strategy::Named(Rank::Club) => CLUB,
+        Strategy::Named(Rank::Master) => MASTER,
         Strategy::AlphaBeta(searcher) => return Some(searcher.clone()),
         _ => return None,
     };
-    let limits = Limits::nodes(nodes / agent.handicap);
-    Some(Searcher { limits, training_games: Some(training_games), varies_budget: true, ..Searcher::default() })
+    let nodes = if is_aided { profile.nodes } else { profile.unaided_nodes };
+    Some(Searcher {
+        limits: Limits::nodes(nodes / agent.handicap),
+        training_games: Some(profile.unaided_games),
+        varies_budget: true,
+        is_paced: profile.is_paced,
+        ..Searcher::default()
+    })
+}
+
+/// Whether `agent` starts from a shipped evaluation.
+fn is_aided(agent: &AgentSpec, variant: &Variant) -> bool {
+    let may_be =
+        matches!(agent.strategy, Strategy::Named(Rank::Club | Rank::Master)) && agent.origin != Origin::Nothing;
+    may_be && Shipped::exists_for(&variant.rules)
+}
+
+fn relative(agent: &AgentSpec, variant: &Variant) -> Option<&'static Shipped> {
+    Shipped::nearest(&variant.rules).filter(|_| is_aided(agent, variant))
 }
 
 /// The training that `agent` needs for `variant`, if any.
 pub fn training<'a>(agent: &AgentSpec, variant: &'a Variant) -> Option<Training<'a>> {
-    Some(Training { variant, games: searcher(agent)?.training_games?, seed: agent.training_seed, from: None })
+    let from_nothing =
+        Training { variant, games: searcher(agent)?.training_games?, seed: agent.training_seed, from: None };
+    match relative(agent, variant) {
+        None => Some(from_nothing),
+        Some(shipped) if agent.origin == Origin::Shipped && shipped.is_for(&variant.rules) => None,
+        Some(shipped) => Some(Training { games: ADAPTING_GAMES, from: shipped.weights(), ..from_nothing }),
+    }
 }
 
 /// `agent` as it plays `variant`.
@@ -52,21 +98,53 @@ impl<'a> Trainer<'a> {
     }
 
     pub fn prepared(&mut self, agent: &AgentSpec, variant: &Variant) -> Result<AgentSpec> {
-        let Some(mut searcher) = searcher(agent) else { return Ok(agent.clone()) };
+        let Some(mut searcher) = searcher_for(agent, variant) else { return Ok(agent.clone()) };
         // A player who gives odds has learned the whole game, and is the same player at any odds.
         searcher.even_game = searcher.training_games.and_then(|_| variant.rules.without_odds()).map(Arc::new);
-        let learned =
+        let even =
             searcher.even_game.clone().map(|rules| Variant { id: "the even game".into(), rules, ..variant.clone() });
-        if let Some(training) = training(agent, learned.as_ref().unwrap_or(variant)) {
-            let weights = match self.trained.entry(training.cache_key()) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(place) => place.insert(training.cached(self.services, self.observer)?),
-            };
-            searcher.weights = vec![weights.clone()];
+        if let Some(weights) = self.weights(agent, even.as_ref().unwrap_or(variant))? {
+            searcher.weights = vec![weights];
         }
         if let Some(note) = searcher.transfer_note(&variant.rules) {
             self.observer.warned(&format!("{} plays {} with {note}", agent.name, variant.id));
         }
         Ok(AgentSpec { strategy: Strategy::AlphaBeta(searcher), ..agent.clone() })
+    }
+
+    /// Nothing for an agent that brings its own evaluation.
+    fn weights(&mut self, agent: &AgentSpec, variant: &Variant) -> Result<Option<Weights>> {
+        let Some(training) = training(agent, variant) else {
+            let shipped = relative(agent, variant).and_then(Shipped::weights);
+            return Ok(shipped.map(|shipped| Weights::new(&variant.id, &variant.rules, shipped.parameters.clone())));
+        };
+        Ok(Some(match self.trained.entry(training.cache_key()) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(place) => place.insert(training.cached(self.services, self.observer)?).clone(),
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The games of `club`'s training, with the variant whose evaluation it starts from, and its nodes.
+    fn club(id: &str, origin: Origin) -> (Option<(u64, Option<String>)>, Option<u64>) {
+        let agent = AgentSpec { origin, ..AgentSpec::new("club", Strategy::Named(Rank::Club)) };
+        let variant = Variant::built_in(id).unwrap();
+        let work = training(&agent, &variant).map(|work| (work.games, work.from.map(|from| from.variant.clone())));
+        (work, searcher_for(&agent, &variant).unwrap().limits.nodes)
+    }
+
+    #[test]
+    fn a_named_player_trains_only_as_much_as_its_rules_and_its_origin_need() {
+        let adapted = (Some((ADAPTING_GAMES, Some("international".into()))), Some(CLUB.nodes));
+        let unaided = (Some((CLUB.unaided_games, None)), Some(CLUB.unaided_nodes));
+        assert_eq!(club("international", Origin::Shipped), (None, Some(CLUB.nodes)));
+        assert_eq!(club("stockholm", Origin::Shipped), adapted);
+        assert_eq!(club("international", Origin::Adapted), adapted);
+        assert_eq!(club("canadian", Origin::Shipped), unaided);
+        assert_eq!(club("international", Origin::Nothing), unaided);
     }
 }

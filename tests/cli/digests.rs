@@ -88,6 +88,13 @@ fn networks_give_the_pinned_games() {
     assert_pinned(&rows_of_games(&sandbox, ("small", "extends = 'brazilian', board.size = 6"), &agents));
 }
 
+/// `thai` has two rows of men where its relative has three, so it takes every step of an adaptation.
+#[test]
+fn shipped_and_adapted_evaluations_give_the_pinned_games() {
+    let rules = [("nigerian", "extends = 'nigerian'"), ("thai", "extends = 'thai'")];
+    assert_pinned(&rules.map(|rules| rows_of_games(&Sandbox::new(), rules, &[("club", "kind = 'club'")])).concat());
+}
+
 /// The version is that of the training cache, which ends the names of its files.
 #[test]
 fn training_gives_the_pinned_weights() {

@@ -148,13 +148,13 @@ fn a_run_whose_time_is_up_goes_on_from_there() {
     );
     assert!(sandbox.read("out/games.jsonl").starts_with(&journal));
 
-    // No machine trains a master in a second.
-    let (text, warnings) = sandbox.exits(0, "compare nigerian --players master --time 1s --out empty");
+    // No machine trains a master from nothing in a second.
+    let (text, warnings) = sandbox.exits(0, "compare canadian --players master --time 1s --out empty");
     contains_all(&(text + &warnings), &["No game has been played", "longer --time"]);
     sandbox.assert_no_nan("empty");
     let before = sandbox.files("out");
     contains_all(
-        &sandbox.exits(1, "compare nigerian --players master --time 1s --out out --force").1,
+        &sandbox.exits(1, "compare canadian --players master --time 1s --out out --force").1,
         &["keeps the old one"],
     );
     assert!(sandbox.files("out") == before);

@@ -49,7 +49,7 @@ fn every_shape_of_board_can_be_learned() {
     for (rules, games) in [
         ("turkish", 100),
         ("giant-huffing --set board.size=[5,6]", 400),
-        ("antidraughts --set board.size=8", 1500),
+        ("antidraughts --set board.size=8", 3000),
         ("english --set board.size=16 --set board.rows=1 --set win.goal=first-king", 50),
     ] {
         let sandbox = Sandbox::new();
@@ -137,4 +137,19 @@ fn an_adaptation_is_kept_only_if_it_is_surely_stronger() {
 
     sandbox.ok("train small.toml --set win.goal=giveaway --from small.eval --games 1000 --out reversed.eval");
     assert!(kept("reversed.eval"));
+}
+
+#[test]
+fn a_training_can_start_from_the_nearest_shipped_evaluation() {
+    let sandbox = Sandbox::new();
+    contains_all(&sandbox.ok("train italian --from shipped --games 10 --out w.eval"), &["(english)"]);
+    let agents = [
+        ("shipped", "kind = 'alphabeta'; nodes = 100; weights = 'w.eval'"),
+        ("untrained", "kind = 'alphabeta'; nodes = 100"),
+    ];
+    sandbox.write("t.toml", tournament("variants = ['italian']; games = 100", &agents));
+    sandbox.ok("run t.toml --out out");
+    assert!(number(&sandbox.rows("out/pairings.csv")[0], "score_low") > 0.6);
+    sandbox.refuses("train italian --from shiped --out c.eval", &["or --from shipped"]);
+    sandbox.refuses("train canadian --from shipped --out c.eval", &["no shipped evaluation", "leave out --from"]);
 }

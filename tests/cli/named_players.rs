@@ -4,6 +4,7 @@ use crate::sandbox::{RANDOM, Sandbox, contains_all, number, tournament};
 
 const SMALL: &str = "extends = 'brazilian'\nboard.size = 6";
 const CHILD: (&str, &str) = ("child", "kind = 'child'");
+const CLUB: (&str, &str) = ("club", "kind = 'club'");
 const CASUAL: (&str, &str) = ("casual", "kind = 'casual'");
 
 #[test]
@@ -19,7 +20,7 @@ fn a_child_beats_random_moves_and_loses_to_a_casual_player() {
 #[test]
 fn club_trains_once_and_plays_the_same_games_everywhere() {
     let sandbox = Sandbox::with("small.toml", SMALL);
-    sandbox.write("t.toml", tournament("variants = ['small.toml']; games = 60", &[("club", "kind = 'club'"), CASUAL]));
+    sandbox.write("t.toml", tournament("variants = ['small.toml']; games = 60", &[CLUB, CASUAL]));
     let served = sandbox.fed("hub small.toml --agent club", "hub\ninit\nlevel infinite\ngo think\n");
     contains_all(&served, &["info training=", "ready", "done move="]);
     assert!(!sandbox.exits(0, "run t.toml --out cached --jobs 1").1.contains("Training"));
@@ -28,6 +29,17 @@ fn club_trains_once_and_plays_the_same_games_everywhere() {
     sandbox.assert_same_files("cached", "fresh");
     assert!(number(&sandbox.rows("fresh/pairings.csv")[0], "score_low") > 0.5);
     contains_all(&sandbox.fed("play small.toml --agent club --side black", ""), &["White plays"]);
+}
+
+#[test]
+fn club_and_master_need_no_training_for_the_lounge_and_garden_games() {
+    let ids =
+        "'international', 'nigerian', 'lounge-english', 'giant', 'giant-flying-kings', 'giant-huffing', 'giant-pool'";
+    let sandbox = Sandbox::with("t.toml", tournament(&format!("variants = [{ids}]; games = 10"), &[CLUB, CASUAL]));
+    assert_eq!(sandbox.exits(0, "run t.toml --out out").1.matches("weights").count(), 0);
+    sandbox.rows("out/pairings.csv").iter().for_each(|row| assert!(number(row, "score") >= 0.8, "{row:?}"));
+    contains_all(&sandbox.fed("play nigerian --agent master --side black", ""), &["White plays"]);
+    assert!(!sandbox.path("reports/cache").exists());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{GREEDY, RANDOM, Sandbox, contains_all, number, tournament};
+use crate::sandbox::{GREEDY, RANDOM, Sandbox, contains_all, number, repository_ids, tournament};
 
 pub fn replayed(pdn: impl AsRef<[u8]>, status: i32, flags: &str) -> Value {
     Sandbox::with("games.pdn", pdn).exits(status, format!("replay games.pdn --json {flags}").trim()).0.parse().unwrap()
@@ -126,7 +126,7 @@ fn what_a_run_writes_reads_back_whole() {
     let listing = Sandbox::new().ok("variants");
     let ids: Vec<String> =
         listing.lines().skip(1).map(|line| format!("'{}'", line.split(' ').next().unwrap())).collect();
-    assert_eq!(ids.len(), std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/variants")).unwrap().count());
+    assert_eq!(ids.len(), repository_ids("variants").len());
     let header = format!("variants = [{}, 'odd.toml']; games = 4", ids.join(", "));
     let sandbox = Sandbox::with("t.toml", tournament(&header, &[RANDOM, ("say \"hi\" \\", "kind = 'greedy'")]));
     sandbox.write(

@@ -1,15 +1,13 @@
 //! `variants`, `show`, `diff`, `check`, `moves` and `perft`.
 
-use crate::sandbox::{Sandbox, contains_all, tournament};
+use crate::sandbox::{Sandbox, contains_all, repository_ids, tournament};
 
 #[test]
 fn every_file_in_the_repository_is_built_in_and_valid() {
     let sandbox = Sandbox::new();
     let listing = sandbox.ok("variants");
     for folder in ["variants", "tournaments"] {
-        for file in std::fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap() {
-            let path = file.unwrap().path();
-            let id = path.file_stem().unwrap().to_str().unwrap();
+        for id in repository_ids(folder) {
             contains_all(&sandbox.ok(&format!("check {id}")), &["ok"]);
             assert_eq!(listing.lines().any(|line| line.starts_with(&format!("{id} "))), folder == "variants", "{id}");
         }
@@ -129,9 +127,7 @@ fn the_built_ins_assume_what_the_manual_says() {
     let quoted = |cell: &'static str| cell.split('`').skip(1).step_by(2).collect::<Vec<_>>();
     let rows: Vec<_> = rows.map(|row| row.split('|').map(quoted).collect::<Vec<_>>()).collect();
     let sandbox = Sandbox::new();
-    for file in std::fs::read_dir(format!("{}/variants", env!("CARGO_MANIFEST_DIR"))).unwrap() {
-        let path = file.unwrap().path();
-        let id = path.file_stem().unwrap().to_str().unwrap();
+    for id in repository_ids("variants").iter().map(String::as_str) {
         let row = rows.iter().find(|cells| cells[1].contains(&if id.starts_with("giant") { "giant" } else { id }));
         assert_eq!(assumed(&sandbox, id), row.map(|cells| cells[2].join(" ")).unwrap_or_default(), "{id}");
     }

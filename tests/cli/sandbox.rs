@@ -139,3 +139,10 @@ pub fn wait_until(condition: impl Fn() -> bool) {
 pub fn signal(child: &std::process::Child, name: &str) {
     assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
 }
+
+/// The id of each file in a top-level `folder` of the repository.
+pub fn repository_ids(folder: &str) -> Vec<String> {
+    let paths =
+        fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap().map(|file| file.unwrap().path());
+    paths.filter(|path| path.is_file()).map(|path| path.file_stem().unwrap().to_str().unwrap().to_owned()).collect()
+}

@@ -39,6 +39,8 @@ use serde::{Deserialize, Serialize};
 use super::metric::Pace;
 use super::openings::book::Book;
 use crate::game::config::{Document, Source, Table, Variant};
+use crate::players::agents::Origin;
+use crate::players::training::Shipped;
 use crate::support::error::{Error, Result};
 use crate::support::stats::sprt::Sprt;
 use crate::support::text::{listed, named_enum};
@@ -231,6 +233,16 @@ impl Spec {
     /// Whether it is a tournament in which agents meet each other.
     pub fn has_ratings(&self) -> bool {
         matches!(&self.task, Task::Tournament { schedule, .. } if schedule != SELF_PLAY)
+    }
+
+    /// A comparison treats its rule sets alike, so that none is played better for having a shipped evaluation:
+    /// every one adapts, or if one of them has no relative, every one trains from nothing.
+    pub fn origin(&self) -> Origin {
+        if !self.is_comparison() {
+            return Origin::Shipped;
+        }
+        let has_relative = |variant: &Variant| Shipped::exists_for(&variant.rules);
+        if self.variants.iter().all(has_relative) { Origin::Adapted } else { Origin::Nothing }
     }
 
     /// How many variants are compared with the first.

@@ -18,7 +18,7 @@ pub use evaluator::Evaluator;
 pub use handmade::{MAN, Term, Terms};
 pub use limits::{Clock, Limits, Timer};
 pub use mcts::playout;
-pub use spec::{AgentSpec, Entrant, Kind, Rank, Searcher, Strategy};
+pub use spec::{AgentSpec, Entrant, Kind, Origin, Rank, Searcher, Strategy};
 
 /// Raised whenever a change makes an agent choose differently, so that a run never mixes the
 /// games of two versions.

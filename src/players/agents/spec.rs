@@ -50,7 +50,9 @@ pub struct Searcher {
     pub endgames: u32,
     /// Each move's budget is drawn from half to twice its nodes.
     pub varies_budget: bool,
-    /// It first learns its weights for each variant, from this many games.
+    /// It spends less than that on a plain move, and more on a hard one.
+    pub is_paced: bool,
+    /// It first learns its weights for each variant, from this many games if it starts from nothing.
     pub training_games: Option<u64>,
     /// The rules that it learned under, where it plays the same game at odds.
     pub even_game: Option<Arc<Rules>>,
@@ -80,6 +82,16 @@ pub enum Strategy {
     Custom(Custom),
 }
 
+/// Where `club` and `master` get their evaluation. With no shipped one for the board, it is always from nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The nearest shipped one, which is adapted unless it is for these very moves.
+    Shipped,
+    /// The nearest shipped one, adapted in any case.
+    Adapted,
+    Nothing,
+}
+
 #[derive(Clone, Debug)]
 pub struct AgentSpec {
     pub name: String,
@@ -88,13 +100,14 @@ pub struct AgentSpec {
     pub oversight: f64,
     /// Which training it gets, if it trains.
     pub training_seed: u64,
+    pub origin: Origin,
     /// A named player thinks this many times less than usual, or makes mistakes this many times as often.
     pub handicap: u64,
 }
 
 impl AgentSpec {
     pub fn new(name: impl Into<String>, strategy: Strategy) -> Self {
-        Self { name: name.into(), strategy, oversight: 0.0, training_seed: 1, handicap: 1 }
+        Self { name: name.into(), strategy, oversight: 0.0, training_seed: 1, origin: Origin::Shipped, handicap: 1 }
     }
 
     /// Whether chance plays so large a part in its moves that its games differ with no opening.
@@ -294,9 +307,10 @@ impl Searcher {
         let (evaluator, limits) = (self.evaluator(engine)?, self.limits);
         let build = || Tables::build(engine, self.endgames, DEFAULT_MEMORY_MB, &services, |_| {}).map(Arc::new);
         let tables = (self.endgames > 0).then(build).transpose()?;
-        let varied_nodes = limits.nodes.filter(|_| self.varies_budget);
+        let (varied_nodes, is_paced) = (limits.nodes.filter(|_| self.varies_budget), self.is_paced);
         Ok(Box::new(move |_, seed| {
             let player = AlphaBeta::new(evaluator.clone(), limits, seed.rng(), &services).with_tables(tables.clone());
+            let player = if is_paced { player.paced() } else { player };
             match varied_nodes {
                 Some(nodes) => Box::new(Varied { player, nodes, rng: seed.named("budget").rng() }),
                 None => Box::new(player),

@@ -26,6 +26,9 @@ pub struct Epoch {
     /// The learning rates are scaled by a factor that goes evenly from the first of these to the last.
     pub first_scale: f32,
     pub last_scale: f32,
+    /// A further factor for the patterns and the network. Material and the kings' squares have few weights, and a
+    /// change of rules bears on them most, so they always learn at the full rate.
+    pub boldness: f32,
 }
 
 impl<'a, W: Word> Fit<'a, W> {
@@ -46,10 +49,10 @@ impl<'a, W: Word> Fit<'a, W> {
                     for Example { position, target } in &batch {
                         let logits = self.tables.predict(cpu, engine, position) + self.network.predict(position);
                         let error = target - expected_score(logits);
-                        self.tables.correct(error, rate_scale);
+                        self.tables.correct(error, [rate_scale, rate_scale * epoch.boldness]);
                         self.network.correct(error);
                     }
-                    self.network.step(rate_scale);
+                    self.network.step(rate_scale * epoch.boldness);
                 },
             );
         }
@@ -68,6 +71,8 @@ const INITIAL_SQUARES: f32 = 1.0;
 /// The sums of squared gradients shrink by this factor for each generation, since its games are different.
 const SQUARES_DECAY: f32 = 0.6;
 const STORED_PER_LOGIT: f32 = SCORE_PER_LOGIT * GRAIN as f32;
+/// Patterns are stored in whole score units. Finer steps would be noise, and would not compress.
+const PATTERN_STEP: f32 = GRAIN as f32;
 
 /// A feature's weights on a full and an empty board, and their sums of squared gradients.
 #[derive(Clone, Copy, Default)]
@@ -138,11 +143,15 @@ impl<'a, W: Word> TableFit<'a, W> {
         logits
     }
 
-    /// Moves the last prediction towards a target that was `error` higher. `rate_scale` scales the rates.
+    /// Moves the last prediction towards a target that was `error` higher, with the rates scaled.
     #[inline(always)]
-    pub fn correct(&mut self, error: f32, rate_scale: f32) {
+    pub fn correct(&mut self, error: f32, [table_scale, pattern_scale]: [f32; 2]) {
         for &(feature, amount) in &self.active {
-            let rate = rate_scale * if feature < self.layout.patterns.start { TABLE_RATE } else { PATTERN_RATE };
+            let rate = if feature < self.layout.patterns.start {
+                table_scale * TABLE_RATE
+            } else {
+                pattern_scale * PATTERN_RATE
+            };
             let Parameter { weights, squares } = &mut self.parameters[feature];
             for end in 0..2 {
                 let gradient = error * amount * self.blend[end];
@@ -155,7 +164,9 @@ impl<'a, W: Word> TableFit<'a, W> {
     pub fn stored(&self) -> Arc<[[i16; 2]]> {
         let stored = |feature: usize| {
             let common = shared(self.layout, feature).map_or([0.0; 2], |shared| self.parameters[shared].weights);
-            [0, 1].map(|end| ((self.parameters[feature].weights[end] + common[end]) * STORED_PER_LOGIT).round() as i16)
+            let step = if feature < self.layout.patterns.start { 1.0 } else { PATTERN_STEP };
+            let logits = [0, 1].map(|end| self.parameters[feature].weights[end] + common[end]);
+            logits.map(|logits| ((logits * STORED_PER_LOGIT / step).round() * step) as i16)
         };
         (0..self.layout.size()).map(stored).collect()
     }

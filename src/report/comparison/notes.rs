@@ -70,7 +70,7 @@ impl ComparisonReport<'_> {
             .flat_map(|variant| levels.iter().filter_map(|level| self.comparison.cells.get(&variant.id, &level.name)));
         let luck = match trainings.map(|cell| cell.trainings).filter(|&trainings| trainings > 0).min() {
             Some(least) => format!(
-                " Each rule set had the same amount of self-play to learn from, at least {} over, and the intervals count the luck of that.",
+                " The players trained for every rule set at least {}, with the same amount of self-play, and the intervals count the luck of that.",
                 counted(least.into(), "time")
             ),
             None => String::new(),

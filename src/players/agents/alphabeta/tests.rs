@@ -1,7 +1,9 @@
 use super::*;
 use crate::game::config::Variant;
 use crate::game::notation::{fen, move_text};
+use crate::players::agents::Searcher;
 use crate::players::agents::handmade::{Handmade, Terms};
+use crate::players::training::Shipped;
 use crate::support::rng::Seed;
 
 struct Game {
@@ -118,4 +120,29 @@ fn it_stops_at_its_node_limit_and_leaves_the_history_alone() {
         assert_eq!(game.search(Limits::nodes(nodes)).nodes, nodes);
         assert_eq!(game.history.plies(), 0);
     }
+}
+
+#[test]
+fn plain_nodes_are_a_limit_and_paced_nodes_a_mean() {
+    const BUDGET: u64 = 2000;
+    let nodes_of_each_move = |is_paced: bool| {
+        let variant = Variant::built_in("international").unwrap();
+        let mut game = Game::new(&variant, "W:W31-50:B1-20");
+        let weights = Shipped::nearest(&variant.rules).and_then(Shipped::weights).into_iter().cloned().collect();
+        let evaluator = Searcher { weights, ..Searcher::default() }.evaluator(&game.engine).unwrap();
+        let plain = AlphaBeta::new(evaluator, Limits::nodes(BUDGET), Seed(1).rng(), &Services::default());
+        let mut searcher = if is_paced { plain.paced() } else { plain };
+        let play = |_| {
+            let moves = game.moves();
+            let result = searcher.analyse(&game.engine, &mut game.history, &moves).unwrap();
+            game.history.push(&game.engine, &moves[result.best]);
+            result.nodes
+        };
+        (0..50).map(play).collect::<Vec<u64>>()
+    };
+    assert!(nodes_of_each_move(false).iter().all(|&nodes| nodes <= BUDGET));
+    let paced = nodes_of_each_move(true);
+    let (most, mean) = (*paced.iter().max().unwrap(), paced.iter().sum::<u64>() / paced.len() as u64);
+    assert!((BUDGET + 1..=BUDGET * u64::from(MOST_OVERRUN)).contains(&most), "{paced:?}");
+    assert!((BUDGET / 2..BUDGET * 3 / 2).contains(&mean), "{paced:?}");
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::layout::Layout;
-use super::network::{HIDDEN, Network};
+use super::layout::{Layout, PHASES};
+use super::network::{HIDDEN, Network, STAGES, stage};
 use crate::game::board::{LongDiagonal, Word};
 use crate::game::config::Variant;
 use crate::game::rules::{Rules, spelt_out};
@@ -60,6 +60,22 @@ pub struct Parameters {
 impl Parameters {
     pub fn fit<W: Word>(&self, layout: &Layout<W>) -> bool {
         self.table.len() == layout.size() && [0, Network::rows(layout)].contains(&self.rows.len())
+    }
+
+    /// The same evaluation for a game with fewer pieces, whose full board is what this one sees as `phase`.
+    pub fn starting_at(&self, phase: i32) -> Self {
+        let blended = |&[full, empty]: &[i16; 2]| {
+            [((i32::from(full) * phase + i32::from(empty) * (PHASES - phase)) / PHASES) as i16, empty]
+        };
+        let mut rows = self.rows.to_vec();
+        if let Some(first_output) = rows.len().checked_sub(2 * STAGES) {
+            for ours in 0..STAGES {
+                let middle = (2 * ours as i32 + 1) * phase / (2 * STAGES as i32);
+                let theirs = first_output + 2 * stage(middle);
+                rows[first_output + 2 * ours..][..2].copy_from_slice(&self.rows[theirs..][..2]);
+            }
+        }
+        Self { table: self.table.iter().map(blended).collect(), rows: rows.into() }
     }
 
     fn to_bytes(&self) -> Vec<u8> {
@@ -165,7 +181,9 @@ fn header(line: &[u8]) -> Option<Header> {
 }
 
 fn refusal(name: &impl Display, fault: &str) -> Error {
-    Error::input(format!("{name} {fault}")).help("`draughtslab train VARIANT --out FILE` makes a weights file")
+    Error::input(format!("{name} {fault}")).help(
+        "`draughtslab train VARIANT --out FILE` makes a weights file, and in seconds with --from shipped --games 2800",
+    )
 }
 
 /// How weights apply to rules that have the same moves as their own, or the mirror image of those.
@@ -178,4 +196,19 @@ pub struct Transfer {
 /// Weights of format 2 are numbered for the usual board, so a mirrored one must be turned over to use them.
 pub fn is_mirrored(rules: &Rules) -> bool {
     rules.resolved().board.long_diagonal == LongDiagonal::Right
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_with_fewer_pieces_starts_with_the_weights_of_that_later_phase() {
+        let rows = (0..=2 * STAGES as i16).map(|row| [row; HIDDEN]).collect();
+        let whole = Parameters { table: [[400, 0], [0, 80]].into(), rows };
+        assert_eq!(whole.starting_at(PHASES), whole);
+        let half = whole.starting_at(PHASES / 2);
+        assert_eq!(*half.table, [[200, 0], [40, 80]]);
+        assert_eq!(half.rows.iter().map(|row| row[0]).collect::<Vec<_>>(), [0, 1, 2, 1, 2, 3, 4, 3, 4]);
+    }
 }
