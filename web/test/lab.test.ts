@@ -182,6 +182,15 @@ test("huffs, returned men and line moves are playable", async (t) => {
   assert.deepEqual(await moves(dameo), ["60-36"]);
 });
 
+test("the master plays a lounge game without training", async (t) => {
+  const page = await playing(t, "extends = 'nigerian'");
+  await page.selectOption("#opponent", "master");
+  await page.click("#new-game");
+  await tap(page, 32, 27);
+  await page.locator("#moves button").nth(1).waitFor();
+  assert.equal(await page.evaluate(() => localStorage.getItem("draughtslab.1.learned")), null);
+});
+
 test("a review finds a mistake, and the trained player is kept", async (t) => {
   const page = await playing(t, "board.size = 6\nboard.start = 'W:W14,18:B5,1'");
   await tap(page, 14, 11, 1, 4, 11, 8);

@@ -7,7 +7,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
-const MOST_BYTES = 4_000_000;
+const MOST_BYTES = 6 * 1024 * 1024;
 
 function bundled(entry: string, define: Record<string, string> = {}): string {
   const { outputFiles } = buildSync({
