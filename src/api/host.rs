@@ -13,7 +13,7 @@ mod imp {
     }
 
     pub fn runner(services: &Services) -> Runner {
-        Runner::new(services, false)
+        Runner::new(services, false, None)
     }
 }
 

@@ -1,49 +1,88 @@
 //! A comparison on the page. One worker holds the run, and the others play the games that it lacks, by their numbers.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::draft::Draft;
+use crate::game::config::Variant;
 use crate::lab::aggregate::Aggregator;
-use crate::lab::metric::Metric;
-use crate::lab::plan::{Pairing, Plan};
+use crate::lab::plan::{Opponent, Pairing, Plan};
 use crate::lab::play::Referee;
-use crate::lab::record::{MemoryStore, Record};
-use crate::lab::run::{Host, Queue, Run};
+use crate::lab::record::{MemoryStore, Record, Store};
+use crate::lab::run::{Findings, Run};
 use crate::lab::schedule::{Details, with_fixed_games};
 use crate::lab::spec::{Player, Size, Spec};
-use crate::lab::statistics::Answer;
-use crate::players::named::Trainer;
+use crate::players::agents::Rank;
+use crate::players::named::{self, Trainer};
 use crate::report::comparison::ComparisonReport;
-use crate::report::{self, File};
+use crate::report::{File, Report};
 use crate::support::error::{Error, Result};
-use crate::support::filesystem::FilePath;
+use crate::support::observer::Observer;
 use crate::support::services::Services;
+use crate::support::text::shell_word;
 
-/// As `compare RULES --against BASELINE --games N --seed S`, with `--players` or `--levels`.
+/// As `compare RULES --against BASELINE --seed S`, run once for each player with a number of games of its own.
 #[derive(Deserialize)]
 pub struct Trial {
     rules: Draft,
     baseline: Draft,
-    /// A named player, or a number of nodes.
-    player: String,
-    games: u64,
+    players: Vec<(Rank, u64)>,
     seed: u64,
 }
 
 impl Trial {
+    /// The baseline and the rules. Two different rule sets of one name must not share a file.
+    fn variants(&self) -> Result<[Variant; 2]> {
+        let (mut baseline, rules) = (self.baseline.variant()?, self.rules.variant()?);
+        if baseline.id == rules.id && baseline != rules {
+            baseline.id.push_str("-before");
+        }
+        Ok([baseline, rules])
+    }
+
     fn plan(&self) -> Result<Plan> {
-        let players = match self.player.parse() {
-            Ok(nodes) => Player::roster(&[nodes], Vec::new())?,
-            Err(_) => vec![Player::load(&self.player, &FilePath::default())?],
+        let ([baseline, rules], players) =
+            (self.variants()?, self.players.iter().map(|&(rank, _)| Player::of_rank(rank)));
+        let usual = Spec::comparison(baseline, vec![rules], players.collect(), 0)?;
+        // A training takes a browser many seconds, so there is only one.
+        let mut plan = Plan::new(Spec { seed: self.seed, replicates: 1, ..usual }, Vec::new())?;
+        for (turn, &(_, games)) in self.players.iter().enumerate() {
+            plan.spec.size = Size::from_games(games)?;
+            plan.spec.players.iter_mut().enumerate().for_each(|(index, player)| player.is_asked = index == turn);
+            plan = with_fixed_games(plan)?;
+        }
+        Ok(plan)
+    }
+
+    /// The command lines that give the same figures and better ones, and the files that they need.
+    pub fn commands(&self) -> Result<Value> {
+        let (mut files, mut names) = (BTreeMap::new(), Vec::new());
+        for (draft, variant) in [&self.baseline, &self.rules].into_iter().zip(self.variants()?) {
+            let name = if draft.is_built_in() { variant.id } else { format!("{}.toml", variant.id) };
+            if !draft.is_built_in() {
+                files.insert(name.clone(), draft.file()?);
+            }
+            names.push(shell_word(&name));
+        }
+        let start = format!("draughtslab compare {} --against {}", names[1], names[0]);
+        let line = |(rank, games): &(Rank, u64)| {
+            format!("{start} --players {rank} --games {games} --replicates 1 --seed {}", self.seed)
         };
-        let usual = Spec::comparison(self.baseline.variant()?, vec![self.rules.variant()?], players, 0)?;
-        let spec = Spec { size: Size::from_games(self.games)?, seed: self.seed, ..usual };
-        spec.check_players()?;
-        with_fixed_games(Plan::new(spec, Vec::new())?)
+        let files: Value = files.into_iter().map(|(name, text)| json!({ "name": name, "text": text })).collect();
+        Ok(
+            json!({ "files": files, "same": self.players.iter().map(line).collect::<Value>(), "usual": format!("{start} --out fuller") }),
+        )
+    }
+
+    /// Trains the player at one index for the variant at another, if it needs that.
+    pub fn prepare(&self, variant: usize, player: usize, services: &Services, observer: &dyn Observer) -> Result<()> {
+        let plan = self.plan()?;
+        let found =
+            plan.agents_of(Pairing::new(variant, player, Opponent::Itself)).zip(plan.spec.variants.get(variant));
+        let ([agent, _], variant) = found.ok_or_else(|| Error::input("this comparison has no such player"))?;
+        named::prepared(&agent, variant, services, observer).map(drop)
     }
 
     /// The records of the games with these numbers, one a line.
@@ -74,42 +113,25 @@ fn place(plan: &Plan, game: u64) -> Result<Place> {
 #[derive(Default)]
 pub struct Gathered(BTreeMap<Place, Record<'static>>);
 
-/// The host of a run on the page. It hands in the records that the workers have sent, and lists the games that are
-/// still to be asked of them.
-struct Relay<'a> {
-    gathered: &'a Gathered,
-    services: &'a Services,
-    missing: RefCell<Vec<u64>>,
-}
-
-impl Host for Relay<'_> {
-    fn services(&self) -> &Services {
-        self.services
+impl Gathered {
+    /// The numbers of the games of `trial` that have no record yet.
+    pub fn missing(&self, trial: &Trial) -> Result<Vec<u64>> {
+        let plan = trial.plan()?;
+        Ok((1..=plan.last_game())
+            .filter(|&game| place(&plan, game).is_ok_and(|place| !self.0.contains_key(&place)))
+            .collect())
     }
 
-    fn play(&self, queue: &mut Queue, _: &Referee) -> Result<()> {
-        while let Some(game) = queue.next_game() {
-            match self.gathered.0.get(&place(queue.plan, game)?) {
-                Some(record) => drop(queue.take(Record { game, pair: game.div_ceil(2), ..record.clone() })?),
-                None => self.missing.borrow_mut().push(game),
+    fn findings(&self, trial: &Trial, statistics: Aggregator, services: &Services) -> Result<Findings> {
+        let (plan, mut store) = (trial.plan()?, MemoryStore::default());
+        for game in 1..=plan.last_game() {
+            if let Some(record) = self.0.get(&place(&plan, game)?) {
+                store.add(Record { game, pair: game.div_ceil(2), ..record.clone() })?;
             }
         }
-        if self.missing.borrow().is_empty() { Ok(()) } else { Err(Error::interrupted()) }
-    }
-}
-
-impl Gathered {
-    /// Takes the run of `trial` as far as these records allow. Returns it with the games that it then waits for.
-    fn run(&self, trial: &Trial, statistics: Aggregator, services: &Services) -> Result<(Run, Vec<u64>)> {
-        let mut run = Run::new(trial.plan()?, None, Box::new(MemoryStore::default()))?;
-        let relay = Relay { gathered: self, services, missing: RefCell::default() };
+        let mut run = Run::new(plan, None, Box::new(store))?;
         run.statistics = statistics;
-        run.play(&relay, None, &(), &mut |_| Ok(()))?;
-        Ok((run, relay.missing.into_inner()))
-    }
-
-    pub fn missing(&self, trial: &Trial, services: &Services) -> Result<Vec<u64>> {
-        Ok(self.run(trial, Aggregator::brief(), services)?.1)
+        run.findings(services)
     }
 
     /// Returns how many it has now.
@@ -123,25 +145,26 @@ impl Gathered {
     }
 
     pub fn answers(&self, trial: &Trial, services: &Services) -> Result<Value> {
-        let (mut run, _) = self.run(trial, Aggregator::brief(), services)?;
-        let findings = run.findings(services)?;
+        let findings = self.findings(trial, Aggregator::brief(), services)?;
         let Details::Comparison(comparison) = &findings.details else {
             return Err(Error::failure("this is no comparison"));
         };
         let (report, subject) = (ComparisonReport { findings: &findings, comparison }, &comparison.subjects[0]);
-        let level = comparison.levels.first().ok_or_else(|| Error::failure("no game has been played"))?;
-        let is_open = |&metric: &Metric| subject.answer(&level.name, metric) == Some(Answer::Open);
+        let open = comparison.levels.iter().filter(|level| report.is_open(subject, level)).map(|level| &level.name);
         Ok(json!({
-            "title": report.title(subject), "changes": report.changes(subject), "answers": report.answers(subject, level),
-            "table": report.differences_table(subject, true).cells(), "caveat": report.caveat(),
-            "warnings": findings.warnings().collect::<Vec<_>>(), "isSettled": !Metric::QUESTIONS.iter().any(is_open),
+            "title": report.title(subject), "changes": report.changes(subject), "scorecard": report.outcome(subject).into_string(),
+            "warnings": findings.warnings().collect::<Vec<_>>(), "open": open.collect::<Vec<_>>(),
         }))
     }
 
     /// The tables and the page that the command line writes for the same games.
     pub fn files(&self, trial: &Trial, services: &Services) -> Result<Value> {
-        let (mut run, _) = self.run(trial, Aggregator::default(), services)?;
-        let files = report::of(&run.findings(services)?).files()?;
+        let findings = self.findings(trial, Aggregator::default(), services)?;
+        // By way of `report::of`, the page would carry the code of every other kind of report.
+        let Details::Comparison(comparison) = &findings.details else {
+            return Err(Error::failure("this is no comparison"));
+        };
+        let files = ComparisonReport { findings: &findings, comparison }.files()?;
         let text = |File { name, content }| json!({ "name": name, "text": String::from_utf8_lossy(&content) });
         Ok(files.into_iter().filter(|file| !file.name.starts_with("charts/")).map(text).collect())
     }

@@ -1,11 +1,13 @@
 //! The shell of the browser lab, as `cli` is that of the terminal. It answers requests in JSON, whose
 //! shapes are in `web/src/protocol.ts`. They serve that one page, and may change with it.
 
+mod coaching;
 mod comparing;
 mod draft;
 mod form;
 mod memory;
 mod playing;
+mod records;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -13,11 +15,15 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::game::board::Side;
+use crate::lab::spec::Player;
+use crate::players::agents::Rank;
+use crate::players::named;
 use crate::support::error::{Error, Result};
 use crate::support::observer::Observer;
 use crate::support::services::Services;
 use comparing::{Gathered, Trial};
-use draft::Draft;
+use draft::{Draft, Upload};
 use memory::Memory;
 use playing::GameRecord;
 
@@ -26,18 +32,21 @@ use playing::GameRecord;
 enum Request {
     Catalogue,
     Form { rules: Draft },
-    Load { name: String, bytes: Vec<u8> },
+    Load { files: Vec<Upload> },
     Save { rules: Draft },
     Sheet { rules: Draft },
     Position { game: GameRecord },
     Refusal { game: GameRecord, huffed: Option<u16>, path: Vec<u16> },
-    Reply { game: GameRecord, player: String, seed: u32 },
+    Reply { game: GameRecord, player: Rank, seed: u32 },
+    Learn { rules: Draft, player: Rank },
     Hint { game: GameRecord },
-    Review { game: GameRecord },
+    Review { game: GameRecord, you: Option<Side> },
     WritePdn { game: GameRecord, white: String, black: String },
     ReadPdn { rules: Draft, bytes: Vec<u8> },
     Remember { learned: Vec<(String, String)> },
     Learned,
+    Commands { trial: Trial },
+    Prepare { trial: Trial, variant: usize, player: usize },
     MissingGames { trial: Trial },
     PlayGames { trial: Trial, games: Vec<u64> },
     Gather { trial: Trial, records: String },
@@ -97,19 +106,27 @@ impl Shell {
         match request {
             Request::Catalogue => form::catalogue(),
             Request::Form { rules } => form::form(&rules),
-            Request::Load { name, bytes } => Ok(json!(Draft::load(&name, &bytes)?)),
+            Request::Load { files } => Ok(json!(Draft::load(&files)?)),
             Request::Save { rules } => Ok(json!({ "id": rules.variant()?.id, "text": rules.file()? })),
             Request::Sheet { rules } => rules.sheet().map(Value::from),
             Request::Position { game } => game.position(),
             Request::Refusal { game, huffed, path } => game.refusal(huffed, &path),
-            Request::Reply { game, player, seed } => game.reply(&player, seed, services, progress),
-            Request::Hint { game } => game.hint(services),
-            Request::Review { game } => game.review(services, progress),
-            Request::WritePdn { game, white, black } => game.pdn(&white, &black).map(Value::from),
-            Request::ReadPdn { rules, bytes } => GameRecord::read(&rules, &bytes),
+            Request::Reply { game, player, seed } => game.reply(player, seed, services),
+            Request::Learn { rules, player } => {
+                named::prepared(&Player::of_rank(player).agent, &rules.variant()?, services, progress)
+                    .map(|_| Value::Null)
+            }
+            Request::Hint { game } => coaching::hint(&game, services),
+            Request::Review { game, you } => coaching::mistakes(&game, you, services, progress),
+            Request::WritePdn { game, white, black } => records::write(&game, [&white, &black]).map(Value::from),
+            Request::ReadPdn { rules, bytes } => records::read(&rules, &bytes),
             Request::Remember { learned } => Ok(self.memory.remember(learned).into()),
             Request::Learned => Ok(json!(self.memory.take_news())),
-            Request::MissingGames { trial } => self.gathered.missing(&trial, services).map(Value::from),
+            Request::Commands { trial } => trial.commands(),
+            Request::Prepare { trial, variant, player } => {
+                trial.prepare(variant, player, services, progress).map(Value::from)
+            }
+            Request::MissingGames { trial } => self.gathered.missing(&trial).map(Value::from),
             Request::PlayGames { trial, games } => trial.play(&games, services).map(Value::from),
             Request::Gather { trial, records } => self.gathered.add(&trial, &records).map(Value::from),
             Request::Answers { trial } => self.gathered.answers(&trial, services),

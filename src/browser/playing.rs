@@ -5,34 +5,41 @@ use serde_json::{Value, json};
 
 use super::draft::Draft;
 use crate::api::Game;
-use crate::game::archive::{self, Entry, Style};
 use crate::game::board::{Side, Wide, Word, with_word};
 use crate::game::config::Variant;
 use crate::game::engine::{Engine, Move};
 use crate::game::history::History;
-use crate::game::notation::pdn;
-use crate::players::agents::{AgentSpec, Fault, Rank, Strategy};
+use crate::lab::spec::Player;
+use crate::players::agents::{Fault, Rank};
 use crate::players::named;
-use crate::players::review::{Mistake, advise, review};
-use crate::report::comparison::wording::capitalised;
-use crate::report::{self, frames};
+use crate::report::comparison::wording::sentence;
+use crate::report::frames;
 use crate::support::error::{Error, Result};
-use crate::support::observer::Observer;
 use crate::support::rng::Seed;
 use crate::support::services::Services;
-use crate::support::text::Named;
 
 #[derive(Deserialize, Serialize)]
 pub struct GameRecord {
-    rules: Draft,
+    pub(super) rules: Draft,
     /// Where it starts, if not from the start of its rules.
-    fen: Option<String>,
-    moves: Vec<String>,
+    pub(super) fen: Option<String>,
+    pub(super) moves: Vec<String>,
+    /// For a game from a file, the tags that say who played, where and when.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) tags: Vec<(String, String)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) recorded: Option<Recorded>,
+}
+
+/// The result that a file gives a game. People resign and agree draws, so the board may not show it.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub struct Recorded {
+    pub winner: Option<Side>,
 }
 
 impl GameRecord {
     /// Its rules, the game after all its moves, and those moves.
-    fn replayed(&self) -> Result<(Variant, Game, Vec<Move<Wide>>)> {
+    pub(super) fn replayed(&self) -> Result<(Variant, Game, Vec<Move<Wide>>)> {
         let variant = self.rules.variant()?;
         let (mut game, mut moves) = (variant.start_at(self.fen.as_deref())?, Vec::new());
         for text in &self.moves {
@@ -61,11 +68,12 @@ impl GameRecord {
             json!({ "text": game.text(mv), "routes": routes, "huffed": huffed, "returned": returned, "isLawful": mv.marks.is_empty() })
         };
         let frames: Value = [frames::still(geometry, game.history.position_at(0))].into_iter().chain(played).collect();
+        let result = self.result(&variant, &game);
         Ok(json!({
             "name": variant.name, "layout": frames::layout(geometry), "turn": now.turn, "first": game.history.position_at(0).turn,
             "frames": frames,
-            "legal": game.legal.iter().map(legal).collect::<Value>(),
-            "result": game.outcome().map(|outcome| format!("{}.", outcome.in_words(&variant.rules))),
+            "legal": game.legal.iter().filter(|_| result.is_none()).map(legal).collect::<Value>(),
+            "result": result.as_ref().map(|(winner, words)| json!({ "winner": winner, "words": words })),
         }))
     }
 
@@ -80,20 +88,17 @@ impl GameRecord {
         let text = huff + &path.iter().map(u16::to_string).collect::<Vec<_>>().join(if jumps { "x" } else { "-" });
         Ok(match game.read(&text) {
             Ok(mv) => json!({ "move": game.text(&mv), "reason": null }),
-            Err(error) => {
-                json!({ "move": null, "reason": format!("{}.", capitalised(without_switch(error.message()))) })
-            }
+            Err(error) => json!({ "move": null, "reason": sentence(&in_plain_words(error.message(), &text)) }),
         })
     }
 
-    /// The move of a named player, which first trains if it has to.
-    pub fn reply(&self, player: &str, seed: u32, services: &Services, observer: &dyn Observer) -> Result<Value> {
+    /// The move of a named player. One that has yet to learn these rules does without, and says so.
+    pub fn reply(&self, player: Rank, seed: u32, services: &Services) -> Result<Value> {
         let (variant, game, _) = self.replayed()?;
-        let rank = Rank::from_name(player).ok_or_else(|| Error::input(format!("`{player}` is not a named player")))?;
         if game.legal.is_empty() {
             return Err(Error::input("the game is over"));
         }
-        let agent = named::prepared(&AgentSpec::new(player, Strategy::Named(rank)), &variant, services, observer)?;
+        let (agent, must_learn) = named::ready_at_once(&Player::of_rank(player).agent, &variant, services)?;
         let index = with_word!(variant.rules.geometry(), W => {
             let (engine, mut history, legal) = narrowed::<W>(&game);
             let mut player = agent.enter(&variant, &engine, services, &())?.player(&engine, Seed(seed.into()).with(history.plies() as u64));
@@ -102,97 +107,36 @@ impl GameRecord {
                 Fault::Forfeit(_, reason) => Error::failure(reason),
             })?
         });
-        Ok(game.text(&game.legal[index]).into())
+        Ok(json!({ "move": game.text(&game.legal[index]), "mustLearn": must_learn }))
     }
 
-    pub fn hint(&self, services: &Services) -> Result<Value> {
-        let (variant, game, _) = self.replayed()?;
-        if game.legal.is_empty() {
-            return Err(Error::input("the game is over"));
-        }
-        let advice = with_word!(variant.rules.geometry(), W => {
-            let (engine, mut history, legal) = narrowed::<W>(&game);
-            advise(&engine, &mut history, &legal, services)?
+    /// The outcome that its file gives, or else the one on the board: the winner, and a sentence.
+    pub(super) fn result(&self, variant: &Variant, game: &Game) -> Option<(Option<Side>, String)> {
+        let on_the_board =
+            game.outcome().map(|outcome| (outcome.winner(), sentence(&outcome.in_words(&variant.rules))));
+        let Some(Recorded { winner }) = self.recorded else { return on_the_board };
+        let words = winner.map_or("The record gives a draw.".into(), |side| {
+            format!("The record gives the game to {}.", side.title())
         });
-        Ok(json!({ "move": advice.mv, "words": report::advice::reason(advice.reason) }))
-    }
-
-    pub fn review(&self, services: &Services, observer: &dyn Observer) -> Result<Value> {
-        let (variant, game, moves) = self.replayed()?;
-        let mistakes = review(&variant, (game.history.position_at(0), &moves), services, observer)?.mistakes;
-        let words = |mistake: &Mistake| {
-            let huff =
-                if moves[mistake.ply - 1].marks.any() { " It missed a capture, which invites a huff (^)." } else { "" };
-            report::advice::sentence(mistake) + huff
-        };
-        Ok(mistakes.iter().map(|mistake| json!({ "ply": mistake.ply, "words": words(mistake) })).collect())
-    }
-
-    pub fn pdn(&self, white: &str, black: &str) -> Result<String> {
-        let (variant, game, _) = self.replayed()?;
-        let mut writer = pdn::Writer::default();
-        writer.tag("Event", &variant.name);
-        writer.tag("White", white);
-        writer.tag("Black", black);
-        let winner = game.outcome().map(|outcome| outcome.winner());
-        Style::of(&variant).write(&mut writer, self.fen.as_deref(), &self.moves.join(" "), winner);
-        Ok(writer.into_text())
-    }
-
-    /// The games of a PDN file. One whose tags name no rules is read under `usual` if it is legal there.
-    pub fn read(usual: &Draft, bytes: &[u8]) -> Result<Value> {
-        const MOST_GAMES: usize = 200;
-        let entries = |forced: Option<&Variant>| {
-            let mut entries: Vec<Entry> = Vec::new();
-            archive::read_from(bytes, "this file", forced, None, |entry| {
-                entries.extend((entries.len() < MOST_GAMES).then_some(entry));
-                Ok(())
-            })
-            .map(|()| entries)
-        };
-        let under_usual = usual.variant().and_then(|variant| entries(Some(&variant))).unwrap_or_default();
-        let fingerprint = |entry: &Entry| entry.reading.as_ref().map(|reading| reading.variant.rules.fingerprint);
-        let game = |(index, entry): (usize, &Entry)| {
-            let is_untagged = ["Rules", "Variant", "GameType"].iter().all(|tag| entry.raw.tag(tag).is_none());
-            let is_usual = |ours: &Entry| fingerprint(ours) == fingerprint(entry);
-            let ours = under_usual.get(index).filter(|ours| (is_untagged || is_usual(ours)) && ours.checked.is_ok());
-            let players = Side::BOTH.map(|side| entry.player(side).unwrap_or("?"));
-            let title = format!("{}. {} – {}", entry.number, players[0], players[1]);
-            match Self::of(ours.unwrap_or(entry), ours.map(|_| usual)) {
-                Ok((game, note)) => json!({ "title": title, "game": game, "note": note }),
-                Err(error) => json!({ "title": title, "game": null, "note": capitalised(error.message()) }),
-            }
-        };
-        Ok(entries(None)?.iter().enumerate().map(game).collect())
-    }
-
-    /// With a note if it is not the whole of the record.
-    fn of(entry: &Entry, rules: Option<&Draft>) -> Result<(Self, &'static str)> {
-        let recorded = entry.checked.as_ref().map_err(|problem| Error::input(&problem.message))?;
-        let variant = &entry.reading.as_ref().ok_or_else(|| Error::input("its rules are not known"))?.variant;
-        let rules = rules.cloned().map_or_else(|| Draft::of_record(variant), Ok)?;
-        let fen = (recorded.start != variant.rules.start()).then(|| recorded.start.fen(variant.rules.geometry()));
-        let (mut game, mut moves) = (variant.start_at(fen.as_deref())?, Vec::new());
-        let mut note = if recorded.is_whole { "" } else { "The record has a gap, and is shown up to there." };
-        for mv in &recorded.moves {
-            if game.outcome().is_some() {
-                note = "The players went on after a rule had ended the game, and those moves are left out.";
-                break;
-            }
-            moves.push(game.text(mv));
-            game.push(mv)?;
-        }
-        Ok((Self { rules, fen, moves }, note))
+        on_the_board.filter(|(found, _)| *found == winner).or(Some((winner, words)))
     }
 }
 
-/// A reason without the key and value that end it, which mean nothing to someone who has seen no variant file.
-fn without_switch(reason: &str) -> &str {
-    reason.rsplit_once(" (").filter(|(_, cited)| cited.contains(" = ")).map_or(reason, |(words, _)| words)
+/// Why the move `text` is refused, without the notation and the key that would mean nothing to someone who taps.
+fn in_plain_words(reason: &str, text: &str) -> String {
+    let reason = reason.rsplit_once(" (").filter(|(_, cited)| cited.contains(" = ")).map_or(reason, |(words, _)| words);
+    let Some(why) = reason.strip_prefix(text).and_then(|rest| rest.strip_prefix(" is illegal: ")) else {
+        return "more than one capture ends there, so choose each landing in turn".into();
+    };
+    // A list of moves follows the last of these, and the board shows those.
+    let lists = [": ", "; it can play ", "; the legal moves are ", ", as in "];
+    let is_move = |rest: &str| rest.starts_with(|first: char| first.is_ascii_digit() || first == '^');
+    let list = lists.iter().filter_map(|lead| why.rsplit_once(lead)).find(|(_, rest)| is_move(rest));
+    format!("that move is not allowed: {}", list.map_or(why, |(words, _)| words))
 }
 
 /// `game` in the word that a search is fast in, with its legal moves in the same order.
-fn narrowed<W: Word>(game: &Game) -> (Engine<W>, History<W>, Vec<Move<W>>) {
+pub(super) fn narrowed<W: Word>(game: &Game) -> (Engine<W>, History<W>, Vec<Move<W>>) {
     let engine = Engine::<W>::new(game.engine.rules());
     let mut history = History::new(&engine, game.history.position_at(0).cast());
     history.catch_up(&engine, &game.history);

@@ -17,7 +17,7 @@ use crate::report::advice::sentence;
 use crate::report::review::{self as report, Reviewed};
 use crate::support::error::Result;
 use crate::support::services::Services;
-use crate::support::text::{counted, inline_json, printable, shortened};
+use crate::support::text::{Named, counted, inline_json, printable, shortened};
 
 /// Mark the mistakes in recorded games, each with a better move
 #[derive(clap::Args)]
@@ -25,6 +25,7 @@ use crate::support::text::{counted, inline_json, printable, shortened};
 
 Examples:
   draughtslab analyse club.pdn
+  draughtslab analyse reports/match --game 17
   draughtslab analyse club.pdn --variant russian --out reports/club-mistakes")]
 pub struct Args {
     #[command(flatten)]
@@ -114,14 +115,20 @@ fn reviewed(out: &Output, services: &Services, entry: &Entry, reading: &Reading,
     if game.numbering.colours_swapped {
         review.course.iter_mut().for_each(|score| *score = 1.0 - *score);
     }
+    Ok(Reviewed { number: entry.number, title: title(entry, reading, game)?, review })
+}
+
+/// Who played, and how it ended.
+pub fn title(entry: &Entry, reading: &Reading, game: &Recorded) -> Result<String> {
     let [white, black] = Side::BOTH.map(|side| {
         let name = entry.player(game.numbering.colour(side)).filter(|name| !matches!(*name, "" | "?"));
         name.map_or(side.title().into(), |name| format!("{} ({})", shortened(&printable(name), 40), side.title()))
     });
     let extent = if game.is_whole { "" } else { ", up to the first gap in its moves" };
-    let result = result_in_words(entry, game)?;
-    let title = format!("{white} against {black}, {result}, read as {}{extent}", reading.variant.id);
-    Ok(Reviewed { number: entry.number, title, review })
+    let how = entry.raw.tag("Termination").and_then(|(how, _)| Termination::from_name(how));
+    let ruling = how.filter(|&how| how.is_forfeit() || how == Termination::Adjudicated).map(|how| format!(" ({how})"));
+    let result = result_in_words(entry, game)? + &ruling.unwrap_or_default();
+    Ok(format!("{white} against {black}, {result}, read as {}{extent}", reading.variant.id))
 }
 
 /// A bare `1-0` would mislead, since it is a win for Black where Black starts.

@@ -1,6 +1,6 @@
 //! `draughtslab design`
 
-use super::options::{PaceArgs, VariantArg, player};
+use super::options::{PaceArgs, VariantArg};
 use super::session::{Extent, Session};
 use super::{Output, Status};
 use crate::game::rules::{SWITCHES, Switch};
@@ -45,7 +45,7 @@ impl Args {
             let error = Error::input("a design is for one kind of player");
             return Err(error.help("run it for each, and `compare` the results"));
         }
-        let (base, player) = (self.variant.load()?, player("--players", &self.players)?);
+        let (base, player) = (self.variant.load()?, self.session.roster(out, services)("--players", &self.players)?);
         Player::check_roster(std::slice::from_ref(&player))?;
         let allow = self.allowed().map_err(|error| error.context("--allow"))?;
         let goals =

@@ -1,6 +1,6 @@
 //! `draughtslab handicap`
 
-use super::options::{VariantArg, player};
+use super::options::VariantArg;
 use super::session::{Extent, Session};
 use super::{Output, Status};
 use crate::lab::schedule::handicap;
@@ -26,6 +26,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: &Output, services: &Services) -> Result<Status> {
+        let player = self.session.roster(out, services);
         let (strong, mut weak) = (player("--strong", &self.strong)?.agent, player("--weak", &self.weak)?.agent);
         if weak.name == strong.name {
             weak.name.push_str("-2");

@@ -2,13 +2,16 @@
 
 mod analyse;
 mod bench;
+mod book;
 mod check;
 mod compare;
 mod design;
 mod diff;
 mod export;
+mod fit;
 mod handicap;
 mod hub;
+mod live;
 mod merge;
 mod moves;
 mod new;
@@ -16,6 +19,7 @@ mod options;
 mod output;
 mod perft;
 mod play;
+mod rate;
 mod replay;
 mod report;
 mod run;
@@ -69,6 +73,9 @@ enum Command {
     Report(report::Args),
     Merge(merge::Args),
     Export(export::Args),
+    Rate(rate::Args),
+    Fit(fit::Args),
+    Book(book::Args),
     Variants(variants::Args),
     Show(show::Args),
     Diff(diff::Args),
@@ -115,7 +122,10 @@ impl Command {
             Self::Variants(args) => args.run(out),
             Self::Show(args) => args.run(out),
             Self::Diff(args) => args.run(out),
-            Self::Check(args) => args.run(out),
+            Self::Check(args) => args.run(out, services),
+            Self::Rate(args) => args.run(out),
+            Self::Fit(args) => args.run(out, services),
+            Self::Book(args) => args.run(out, services),
             Self::Moves(args) => args.run(out),
             Self::Replay(args) => args.run(out),
             Self::Analyse(args) => args.run(out, services),

@@ -1,14 +1,19 @@
 //! Arguments that several commands share.
 
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
+
 use crate::api::Game;
 use crate::game::archive::{self, Entry, Readings};
 use crate::game::config::{Document, Source, Variant};
 use crate::host::disk;
+use crate::host::folder::Folder;
 use crate::lab::metric::Pace;
 use crate::lab::spec::{Player, Spec, agent_file};
 use crate::players::agents::AgentSpec;
+use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
-use crate::support::text::{Named, suggestion};
+use crate::support::text::{Named, listed, suggestion};
 
 /// Parses a flag whose values are those of a named enum.
 pub fn named<T: Named>(text: &str) -> std::result::Result<T, String> {
@@ -29,13 +34,13 @@ fn amount_of(unit: &'static str, seconds: f64) -> impl Fn(&str) -> std::result::
 /// Who plays a comparison, and at what pace people would.
 #[derive(clap::Args)]
 pub struct Players {
-    /// Who plays: child, casual, club, master, or a TOML file with one agent's keys
+    /// Who plays: child, casual, club, master, a TOML file with one agent's keys, or a PDN file to fit a player to
     #[arg(long, value_name = "PLAYER,...", value_delimiter = ',')]
     players: Vec<String>,
     /// Or strengths to play at, as budgets of nodes a move
     #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = clap::value_parser!(u64).range(Player::NODES))]
     levels: Vec<u64>,
-    /// How many independent trainings share the games of a player that trains; --time chooses its own
+    /// How many independent trainings share a fixed number of games, for a player that trains
     #[arg(long, value_name = "N", default_value_t = Spec::REPLICATES, value_parser = replicates())]
     replicates: u32,
     #[command(flatten)]
@@ -58,21 +63,20 @@ impl PaceArgs {
     }
 }
 
-/// A named player or an agent's file, as `flag` gives it.
-pub fn player(flag: &str, reference: &str) -> Result<Player> {
-    Player::load(reference.trim(), &disk::here()).map_err(|error| error.context(flag))
-}
-
 fn replicates() -> clap::builder::RangedI64ValueParser<u32> {
     let range = Spec::REPLICATE_RANGE;
     clap::value_parser!(u32).range(i64::from(*range.start())..=i64::from(*range.end()))
 }
 
 impl Players {
-    /// Those that the flags name, or the `usual` levels if they name nobody.
-    pub fn load(&self, usual: &[u64]) -> Result<Vec<Player>> {
+    pub fn names_nobody(&self) -> bool {
+        self.players.is_empty() && self.levels.is_empty()
+    }
+
+    /// Those that the flags name, or else the `usual` ones.
+    pub fn load(&self, usual: Vec<Player>, player: impl Fn(&str, &str) -> Result<Player>) -> Result<Vec<Player>> {
         let named = self.players.iter().map(|reference| player("--players", reference)).collect::<Result<Vec<_>>>()?;
-        Player::roster(if self.levels.is_empty() && named.is_empty() { usual } else { &self.levels }, named)
+        Player::roster(&self.levels, if self.names_nobody() { usual } else { named })
     }
 
     /// `spec` with the trainings and the pace that the flags give, if its players can play it.
@@ -128,8 +132,11 @@ impl VariantArg {
 
 #[derive(clap::Args)]
 pub struct GameFile {
-    /// A PDN file
-    pub file: std::path::PathBuf,
+    /// A PDN file, which may be gzipped, or the folder of a run
+    pub file: PathBuf,
+    /// Only this game: the Nth of a file, or the one with that number in a run
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub game: Option<u64>,
     /// The rules of every game [default: what its tags say, or else the built-in that fits]
     #[arg(long)]
     variant: Option<String>,
@@ -144,13 +151,41 @@ impl GameFile {
             return Err(Error::input("--set needs a variant to change").help("add --variant"));
         }
         let forced = self.variant.as_deref().map(|reference| self.overrides.load(reference)).transpose()?;
-        let mut readings = Readings::default();
-        archive::read(&disk::at(&self.file), forced.as_ref(), None, |entry| {
+        let (mut readings, mut found, last) = (Readings::default(), 0, Cell::new(0));
+        let is_wanted = |number: u64| {
+            last.set(number);
+            self.game.is_none_or(|game| game == number)
+        };
+        read_games(&self.file, forced.as_ref(), is_wanted, |entry| {
+            found += 1;
             entry.reading.iter().for_each(|reading| readings.add(reading));
             each(&entry)
         })?;
-        Ok(readings)
+        match (self.game.filter(|_| last.get() > 0), found) {
+            (Some(game), 0) => Err(Error::input(format!("{} has no game {game}", self.file.display()))
+                .help(format!("its last game is number {}", last.get()))),
+            (None, 0) => Err(Error::input(format!("{} holds no games yet", self.file.display()))),
+            _ => Ok(readings),
+        }
     }
+}
+
+/// The names of `files` without their folders, to say what a report was made from.
+pub fn names_of(files: &[PathBuf]) -> String {
+    listed(files.iter().map(|file| file.file_name().unwrap_or(file.as_os_str()).display()), "and")
+}
+
+/// Gives `each` the games of a PDN file or of a run's folder whose number `is_wanted`.
+pub fn read_games(
+    path: &Path,
+    forced: Option<&Variant>,
+    is_wanted: impl Fn(u64) -> bool,
+    mut each: impl FnMut(Entry) -> Result<()>,
+) -> Result<()> {
+    if path.is_dir() {
+        return Folder::open(path, &Cancel::default())?.read_games(forced, is_wanted, each);
+    }
+    archive::read(&disk::at(path), forced, None, |entry| if is_wanted(entry.number) { each(entry) } else { Ok(()) })
 }
 
 #[derive(clap::Args)]
@@ -176,17 +211,29 @@ pub struct Jobs {
 }
 
 impl Jobs {
+    fn pool(&self) -> rayon::ThreadPoolBuilder {
+        rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into())
+    }
+
     /// Sizes the process's thread pool, which can be done once.
     pub fn start(&self) -> Result<()> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into());
-        pool.build_global().map_err(|cause| Error::failure(format!("cannot start the threads: {cause}")))
+        self.pool().build_global().map_err(no_threads)
     }
+
+    /// Does `work` on threads of its own, so that the process's pool can still be sized.
+    pub fn within<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        self.pool().build().map_err(no_threads)?.install(work)
+    }
+}
+
+fn no_threads(cause: rayon::ThreadPoolBuildError) -> Error {
+    Error::failure(format!("cannot start the threads: {cause}"))
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Agent")]
 pub struct AgentOptions {
-    /// child, casual, club or master; or random, greedy, alphabeta or mcts
+    /// child, casual, club or master; random, greedy, alphabeta or mcts; or a player's TOML file
     #[arg(long, value_name = "KIND", default_value = "alphabeta")]
     agent: String,
     /// The budget of alphabeta in nodes a move [default: 10000]
@@ -229,6 +276,14 @@ impl AgentOptions {
         ];
         let entries = numbers.map(|(key, number)| (key, number.map(toml::Value::from))).into_iter().chain(others);
         let table: toml::Table = entries.filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
+        if disk::at(&self.agent).has_extension("toml") {
+            return match table.keys().find(|key| *key != "kind") {
+                Some(key) => {
+                    Err(Error::input(format!("{} gives the whole agent, so `{key}` belongs in that file", self.agent)))
+                }
+                None => Player::load(&self.agent, &disk::here()).map(|player| player.agent),
+            };
+        }
         let source = Source::argument("the agent's flags".into(), table.to_string());
         Document::read(&source, |table| agent_file::read(table, &disk::here(), &[]))
     }

@@ -1,9 +1,10 @@
 //! Results go to standard output, and everything else to standard error. Neither can panic.
 
+use std::collections::HashSet;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -54,8 +55,9 @@ impl Output {
     /// Prints any text, wrapped, with `bullet` before its first line.
     pub fn wrapped(&self, bullet: &str, text: &str) {
         let indent = " ".repeat(bullet.chars().count());
+        let width = if io::stdout().is_terminal() { textwrap::termwidth().min(WIDTH) } else { WIDTH };
         let options =
-            textwrap::Options::new(WIDTH).initial_indent(bullet).subsequent_indent(&indent).break_words(false);
+            textwrap::Options::new(width).initial_indent(bullet).subsequent_indent(&indent).break_words(false);
         self.line(textwrap::fill(&printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation)));
     }
 
@@ -71,15 +73,14 @@ impl Output {
         self.line(format_args!("Report: {}", printable(&page)));
     }
 
-    fn blocks(&self, blocks: &[Block]) {
+    pub fn blocks(&self, blocks: &[Block]) {
         for block in blocks {
             match block {
-                Block::Heading(text) => self.line(printable(text)),
+                Block::Heading(text) | Block::Line(text) => self.line(printable(text)),
                 Block::Paragraph(text) => {
                     self.wrapped("", text);
                     self.line("");
                 }
-                Block::Line(text) => self.line(format_args!("{}\n", printable(text))),
                 Block::Drawing(text) => self.line(format_args!("{text}\n")),
                 Block::List(items) if items.is_empty() => {}
                 Block::List(items) => {
@@ -89,6 +90,10 @@ impl Output {
                 Block::Table(table) => self.line(format_args!("{table}\n")),
             }
         }
+    }
+
+    pub fn is_quiet(&self) -> bool {
+        self.quiet
     }
 
     pub fn note(&self, text: &str) {
@@ -114,6 +119,9 @@ impl Output {
 pub struct Progress<'a> {
     out: &'a Output,
     bar: ProgressBar,
+    template: String,
+    /// The notes so far. A run repeats some steps, such as training, and says so once.
+    said: Mutex<HashSet<String>>,
     /// Hears of each advance too.
     pub listener: Option<Box<dyn Fn(u64) + Send + Sync + 'a>>,
 }
@@ -121,9 +129,23 @@ pub struct Progress<'a> {
 impl<'a> Progress<'a> {
     pub fn new(out: &'a Output, things: &str) -> Self {
         let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {things}, {{elapsed}} gone, ETA {{eta}}");
-        let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        Self { out, bar: ProgressBar::hidden().with_style(style), listener: None }
+        let bar = ProgressBar::hidden().with_style(bar_style(&template));
+        Self { out, bar, template, said: Mutex::default(), listener: None }
     }
+
+    pub fn has_terminal(&self) -> bool {
+        !ProgressDrawTarget::stderr().is_hidden()
+    }
+
+    /// Keeps `lines` above the bar, in place of the last ones.
+    pub fn show_above(&self, lines: String) {
+        self.bar.set_style(bar_style(&format!("{{msg}}\n{}", self.template)));
+        self.bar.set_message(lines);
+    }
+}
+
+fn bar_style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar())
 }
 
 impl Drop for Progress<'_> {
@@ -149,7 +171,9 @@ impl Observer for Progress<'_> {
     }
 
     fn noted(&self, note: &str) {
-        self.bar.suspend(|| self.out.note(note));
+        if self.said.lock().unwrap_or_else(PoisonError::into_inner).insert(note.to_owned()) {
+            self.bar.suspend(|| self.out.note(note));
+        }
     }
 
     fn warned(&self, warning: &str) {

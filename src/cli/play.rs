@@ -250,7 +250,7 @@ impl TerminalGame<'_> {
             text.tag(side.title(), &if side == self.side { "You".into() } else { self.agent.describe() })
         });
         let fen = (*start != usual).then(|| start.fen(self.game.engine.geometry()));
-        Style::of(&self.variant).write(&mut text, fen.as_deref(), &self.played.join(" "), winner);
+        Style::of(&self.variant).write(&mut text, fen.as_deref(), &self.played.join(" "), &[], winner);
         self.file.save(text.into_text())
     }
 }

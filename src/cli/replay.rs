@@ -9,6 +9,7 @@ use super::output::Progress;
 use super::{Output, Status};
 use crate::game::archive::{Problem, Warnings};
 use crate::host::archive_folders::RecordedFolder;
+use crate::report::recorded;
 use crate::support::error::Result;
 use crate::support::text::{counted, grouped, inline_json, printable};
 
@@ -18,6 +19,7 @@ use crate::support::text::{counted, grouped, inline_json, printable};
 
 Examples:
   draughtslab replay club.pdn
+  draughtslab replay reports/match --game 17
   draughtslab replay club.pdn --variant russian --out reports/club")]
 pub struct Args {
     #[command(flatten)]
@@ -46,6 +48,12 @@ impl Args {
                     file.display(),
                     entry.number
                 ))),
+            }
+            if let (Some(_), false, Some(reading), Ok(game)) =
+                (self.games.game, self.json, &entry.reading, &entry.checked)
+            {
+                out.wrapped("", &format!("Game {}: {}", entry.number, super::analyse::title(entry, reading, game)?));
+                out.line(format_args!("{}\n", recorded::moves_table(entry, reading)));
             }
             if self.json {
                 all_warnings.extend(entry.warnings.iter().map(|warning| as_json(entry.number, warning)));

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::Status;
 use super::options::Jobs;
 use super::output::{Output, Progress, Style};
 use super::signals::catch_interrupts;
+use super::{Status, fit, live};
 use crate::host::folder::Folder;
 use crate::host::system::cores;
 use crate::lab::aggregate::Cells;
@@ -16,6 +16,7 @@ use crate::lab::cost::{Costs, USUAL_RATES};
 use crate::lab::plan::{Opponent, Pairing, Shard};
 use crate::lab::run::Run;
 use crate::lab::schedule::FIRST_TRAININGS;
+use crate::lab::spec::Player;
 use crate::lab::spec::{Size, Spec};
 use crate::players::named;
 use crate::support::error::{Error, Result};
@@ -40,6 +41,9 @@ pub struct Session {
     /// Replace the run that the folder holds; other files there are never touched
     #[arg(long)]
     force: bool,
+    /// Keep every line to and from each outside engine, with its time, under logs/ in the folder
+    #[arg(long)]
+    log: bool,
     #[command(flatten)]
     jobs: Jobs,
 }
@@ -55,6 +59,15 @@ pub struct Extent {
     shard: Option<Shard>,
 }
 
+impl Extent {
+    /// `spec`, whose results choose its games unless the flags fix them. That needs a budget of work, and only the
+    /// named players' work can be forecast well.
+    pub fn adapting(&self, spec: Spec) -> Spec {
+        let is_free = self.shard.is_none() && spec.players.iter().all(|player| player.rank().is_some());
+        if is_free { Spec { size: Size::Adaptive, ..spec } } else { spec }
+    }
+}
+
 fn time_limit(text: &str) -> std::result::Result<Duration, String> {
     let sensible = Duration::from_secs(1)..=Duration::from_secs(366 * 24 * 3600);
     let time = humantime::parse_duration(text).ok().filter(|time| sensible.contains(time));
@@ -62,6 +75,11 @@ fn time_limit(text: &str) -> std::result::Result<Duration, String> {
 }
 
 impl Session {
+    /// Loads the player that a flag names, or fits one.
+    pub fn roster<'a>(&'a self, out: &'a Output, services: &'a Services) -> impl Fn(&str, &str) -> Result<Player> {
+        move |flag, reference| fit::player(flag, reference, &self.jobs, out, services)
+    }
+
     /// Plays `spec`, as the flags amend it, in `reports/<id>` unless they name a folder.
     pub fn play(&self, out: &Output, services: &Services, id: &str, mut spec: Spec, extent: &Extent) -> Result<Status> {
         let Extent { games, shard } = *extent;
@@ -75,7 +93,11 @@ impl Session {
         catch_interrupts(&services.cancel);
         let share = shard.map(|shard| format!("-{}-of-{}", shard.index, shard.count)).unwrap_or_default();
         let path = self.out.clone().unwrap_or_else(|| Path::new("reports").join(folder_name(id) + &share));
-        let folder = Folder::prepare(&path, spec, shard, self.force, &services.cancel)?;
+        if self.log && !spec.players.iter().any(|player| player.agent.is_outside()) {
+            out.warn("--log keeps the lines of outside engines, and none plays here");
+        }
+        let folder =
+            Folder { keeps_logs: self.log, ..Folder::prepare(&path, spec, shard, self.force, &services.cancel)? };
         if let games @ 1.. = folder.run.store.games() {
             out.note(&format!("{} already has {}.", path.display(), counted(games, "game")));
         }
@@ -115,7 +137,14 @@ pub fn complete(
     limit: Option<Limit>,
     style: Style,
 ) -> Result<Status> {
-    let completed = folder.complete(limit, services, &Progress::new(out, "games"))?;
+    let (progress, spec) = (Progress::new(out, "games"), folder.run.plan.spec.clone());
+    let standings = (spec.tournament().is_some() && !out.is_quiet()).then(|| folder.run.watch());
+    let mut work = || folder.complete(limit, services, &progress);
+    let completed = match standings {
+        Some(standings) => live::showing(&spec, &standings, &progress, work)?,
+        None => work()?,
+    };
+    drop(progress);
     let path = folder.files.path.to_string_lossy();
     if let Some(findings) = completed {
         out.findings(&findings, &folder.files.path, style);
@@ -131,8 +160,8 @@ pub fn complete(
         return Ok(Status::Interrupted);
     }
     let rest = match folder.run.all_games_left() {
-        0 => String::new(),
-        left => format!(" and {} to go", grouped(left)),
+        left @ 1.. if !spec.has_rounds() => format!(" and {} to go", grouped(left)),
+        _ => String::new(),
     };
     say(&format!(
         "Interrupted with {} finished{rest}. The same command resumes.",
@@ -147,9 +176,15 @@ fn likely_cost(run: &Run, time: Option<Duration>, services: &Services) -> Option
     let (spec, costs) = (&run.plan.spec, Costs { plan: &run.plan, cells: &Cells::default() });
     let here =
         |seconds: f64| format!("{} on {}", rough_time(seconds / cores() as f64), counted(cores() as u64, "core"));
+    if !spec.needs_games(0) {
+        return None;
+    }
+    if let Some(seconds) = run.usual_seconds().filter(|_| time.is_none()) {
+        let most = here(seconds / USUAL_RATES.play);
+        return Some(format!("This takes up to about {most}. --time sets another limit."));
+    }
     if !spec.is_comparison() {
-        let seconds = run.usual_seconds().filter(|_| time.is_none())? / USUAL_RATES.play;
-        return Some(format!("This takes up to about {}. --time sets another limit.", here(seconds)));
+        return None;
     }
     if let Some(time) = time.filter(|_| spec.size == Size::Adaptive) {
         let players = (0..spec.players.len()).filter(|&player| spec.players[player].is_asked);

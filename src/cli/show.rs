@@ -9,7 +9,8 @@ use crate::game::board::{Wide, Word};
 use crate::game::config::Variant;
 use crate::game::config::switch::abridged;
 use crate::host::outputs::write_file;
-use crate::report::sheet::{clauses, sheet};
+use crate::report::sheet::sheet;
+use crate::report::sheet::wording::clauses;
 use crate::support::error::Result;
 use crate::support::text::listed;
 

@@ -5,11 +5,13 @@ use super::session::{Extent, Session};
 use super::{Output, Status};
 use crate::game::config::Variant;
 use crate::lab::metric::{Metric, Unit};
-use crate::lab::spec::{Best, Grid, Size, Spec, Task};
+use crate::lab::spec::{Best, Grid, Player, Size, Spec, Task};
+use crate::players::agents::Rank;
 use crate::support::error::{Error, Result};
 use crate::support::services::Services;
 
-const LEVELS: [u64; 1] = [800];
+const PLAYERS: [Rank; 2] = [Rank::Casual, Rank::Club];
+/// For each point, where the number of games is fixed.
 const PAIRS: u64 = 300;
 
 /// Measure a grid of switch values, rank it, and confirm the winner on fresh games
@@ -51,13 +53,14 @@ impl Args {
         let mut grid = Grid::new(&self.vary, self.metric, self.best.unwrap_or(Best::usual_for(self.metric)))?;
         let keys: Vec<&str> = grid.axes.iter().map(|(key, _)| key.as_str()).collect();
         // Other players get a folder of their own, so that their rankings stand apart.
-        let players = self.players.load(&LEVELS)?;
-        let whose: String =
-            players.iter().filter(|player| player.nodes.is_none()).map(|player| format!("-{}", player.name)).collect();
+        let players = self.players.load(PLAYERS.map(Player::of_rank).into(), self.session.roster(out, services))?;
+        let named = players.iter().filter(|player| player.nodes.is_none() && !self.players.names_nobody());
+        let whose: String = named.map(|player| format!("-{}", player.name)).collect();
         let id = format!("{}-sweep-{}{whose}", base.id, keys.join("-"));
         let variants = [vec![baseline], grid.lay_out(&base)?].concat();
         let spec =
             Spec::new(Task::Sweep(grid), format!("A sweep of {}", base.id), variants, players, Size::Rounds(PAIRS));
-        self.session.play(out, services, &id, self.players.apply(spec)?, &self.extent)
+        let spec = self.extent.adapting(self.players.apply(spec)?);
+        self.session.play(out, services, &id, spec, &self.extent)
     }
 }

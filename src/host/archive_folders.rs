@@ -1,4 +1,5 @@
-//! The folders of reports on a file of recorded games: its figures from `replay`, and its mistakes from `analyse`.
+//! The folders of reports on recorded games: their figures from `replay`, their mistakes from `analyse`, and their
+//! ratings from `rate`.
 
 use std::path::{Path, PathBuf};
 
@@ -114,4 +115,21 @@ impl ReviewFolder {
 fn is_course(name: &str) -> bool {
     let parts = name.strip_prefix("charts/course-").and_then(|rest| rest.split_once('.'));
     parts.is_some_and(|(game, kind)| game.parse::<u64>().is_ok() && matches!(kind, "svg" | "png"))
+}
+
+/// Marks a folder as that of `rate`, whose report may be replaced by one on any other games.
+const RATED_MARKER: &str = "rated.txt";
+
+/// Writes the `report` on the files that `source` names, unless `folder` holds something else. Returns the page's path.
+pub fn write_ratings(folder: &Path, source: &str, report: &[report::File], observer: &dyn Observer) -> Result<PathBuf> {
+    let mut names = [RATED_MARKER, MARKER, REVIEW_MARKER, "run.toml"].into_iter().chain(report::rated::FILES);
+    let outputs = Outputs::in_folder(folder);
+    let is_ours = folder.join(RATED_MARKER).is_file() && !outputs.is_users(RATED_MARKER);
+    match names.find(|name| !is_ours && files::is_taken(&folder.join(name))) {
+        Some(name) => Err(refusal(folder, &format!("already has `{name}`, which `rate` did not write"))),
+        None if folder.is_file() => Err(refusal(folder, "is a file")),
+        None => {
+            publish(outputs, &[&[report::File::new(RATED_MARKER, format!("{source}\n"))], report].concat(), observer)
+        }
+    }
 }

@@ -5,20 +5,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::engines::Logs;
 use super::files;
 use super::journal::{JOURNAL, Journal};
 use super::lock::{self, LOCK, Lock};
 use super::manifest::{self, FIRST_LINE, MANIFEST, Manifest};
 use super::outputs::Outputs;
 use super::runner::Runner;
+use crate::game::archive::{self, Entry};
+use crate::game::config::Variant;
 use crate::lab::budget::Limit;
 use crate::lab::plan::{Plan, Shard};
-use crate::lab::record::Store;
+use crate::lab::record::{Record, Store};
 use crate::lab::run::{Findings, Run};
 use crate::lab::schedule::with_fixed_games;
-use crate::lab::spec::{Player, Spec, Task};
+use crate::lab::spec::Spec;
 use crate::migrate;
-use crate::players::agents::Strategy;
 use crate::report::{self, GameLists};
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
@@ -28,6 +30,8 @@ use crate::support::services::Services;
 pub struct Folder {
     pub run: Run,
     pub files: RunFiles,
+    /// Whether all that outside engines read and write is kept under `logs`.
+    pub keeps_logs: bool,
 }
 
 /// All of a folder but its games.
@@ -44,7 +48,8 @@ impl Folder {
     /// `overwrite`, it may hold any run. Nothing there changes before the agents have started.
     pub fn prepare(path: &Path, spec: Spec, shard: Option<Shard>, overwrite: bool, cancel: &Cancel) -> Result<Self> {
         let plan = with_fixed_games(Plan::new(spec, Vec::new())?)?;
-        let is_adaptive = plan.batches.is_empty() || matches!(plan.spec.task, Task::Tournament { sprt: Some(_), .. });
+        let is_unplanned = plan.batches.is_empty() && plan.spec.needs_games(0);
+        let is_adaptive = is_unplanned || plan.spec.sprt().is_some();
         if shard.is_some() && is_adaptive {
             return Err(Error::input("this run cannot be shared out, since its results decide which games it plays")
                 .help("drop --shard, or any [sprt]"));
@@ -55,7 +60,7 @@ impl Folder {
                 return Err(Error::input(format!("{} holds a longer run of this plan", path.display()))
                     .help("ask for as many games as before, choose another --out, or replace it with --force"));
             }
-            with_fixed_games(Plan::new(stored.spec.continued_as(asked.spec)?, stored.batches)?)
+            with_fixed_games(stored.continued_as(asked.spec)?)
         };
         Self::take(path, Manifest::new(&plan.spec, shard), plan, overwrite, continued, cancel)
     }
@@ -98,7 +103,11 @@ impl Folder {
             (continued(earlier_plan, plan)?, journal, Vec::new())
         };
         let run = Run::new(plan, manifest.shard, Box::new(journal))?;
-        Ok(Self { run, files: RunFiles { path: path.to_owned(), manifest, lock, pending: Some(replaced) } })
+        Ok(Self {
+            run,
+            files: RunFiles { path: path.to_owned(), manifest, lock, pending: Some(replaced) },
+            keeps_logs: false,
+        })
     }
 
     /// Opens a folder that a run has written, in any format.
@@ -117,7 +126,7 @@ impl Folder {
             None => Box::new(journal.load(plan.last_game(), cancel)?),
         };
         let run = Run::new(plan, manifest.shard, store)?;
-        Ok(Self { run, files: RunFiles { path: path.to_owned(), manifest, lock, pending: None } })
+        Ok(Self { run, files: RunFiles { path: path.to_owned(), manifest, lock, pending: None }, keeps_logs: false })
     }
 
     /// Plays the run and writes its report. Returns nothing if the user stopped it, or if the time ran out before
@@ -130,14 +139,16 @@ impl Folder {
     ) -> Result<Option<Findings>> {
         let (games_before, is_timed) = (self.run.store.games(), matches!(limit, Some(Limit::Clock(_))));
         if self.files.manifest.can_go_on() {
-            self.run.play(&Runner::new(services, is_timed), limit, observer, &mut |plan| self.files.save(plan))?;
+            let logs = self.keeps_logs.then(|| Logs::in_folder(self.files.path.join("logs")));
+            self.run
+                .play(&Runner::new(services, is_timed, logs), limit, observer, &mut |plan| self.files.save(plan))?;
         }
         if services.cancel.is_requested() {
             return Ok(None);
         }
-        if is_timed && self.run.store.games() == games_before && (games_before == 0 || self.run.all_games_left() > 0) {
-            let is_outside = |player: &Player| matches!(player.agent.strategy, Strategy::Outside(_));
-            let advice = match self.run.plan.spec.players.iter().any(is_outside) {
+        let lacks_games = (games_before == 0 && self.run.plan.spec.needs_games(0)) || self.run.all_games_left() > 0;
+        if is_timed && self.run.store.games() == games_before && lacks_games {
+            let advice = match self.run.plan.spec.players.iter().any(|player| player.agent.is_outside()) {
                 true => "check that the outside agent answers each turn, and flushes its output",
                 false => "finished trainings are kept, but one that was cut off starts again, so give a longer --time",
             };
@@ -151,14 +162,40 @@ impl Folder {
         self.report(services, observer).map(Some)
     }
 
+    /// Gives `each` the listed games that `is_wanted`, as they would be read from `games.pdn`, but under the run's own
+    /// numbers and with what their agents reported.
+    pub fn read_games(
+        &self,
+        forced: Option<&Variant>,
+        is_wanted: impl Fn(u64) -> bool,
+        mut each: impl FnMut(Entry) -> Result<()>,
+    ) -> Result<()> {
+        let (plan, name) = (&self.run.plan, self.files.path.to_string_lossy());
+        let lists = GameLists::new(plan);
+        self.run.store.read(&mut |records| {
+            let listed =
+                records.iter().filter(|record| is_wanted(record.game) && plan.is_listed(plan.pairing_of(record.game)));
+            let wanted: Vec<Record> = listed.cloned().collect();
+            if wanted.is_empty() {
+                return Ok(());
+            }
+            let pdn: Vec<u8> = lists.render(&wanted)?.into_iter().flat_map(|part| part.pdn).collect();
+            let mut records = wanted.iter();
+            archive::read_from(&pdn[..], &name, forced, None, |entry| match records.next() {
+                Some(record) => each(Entry { number: record.game, reports: record.reports.to_string(), ..entry }),
+                None => Ok(()),
+            })
+        })
+    }
+
     /// Writes the report of the games so far.
     pub fn report(&mut self, services: &Services, observer: &dyn Observer) -> Result<Findings> {
         let (findings, mut outputs) = (self.run.findings(services)?, report_in(&self.files.path));
         if !findings.spec.is_search() {
             self.files.check_in_place()?;
             let (mut csv, mut pdn) = (outputs.draft("games.csv")?, outputs.draft("games.pdn")?);
-            csv.append(&report::games_header()?)?;
             let lists = GameLists::new(&self.run.plan);
+            csv.append(&lists.header()?)?;
             self.run.store.read(&mut |records| {
                 services.cancel.check()?;
                 let parts = lists.render(records)?;

@@ -64,7 +64,7 @@ fn has_no_locks(cause: &std::io::Error) -> bool {
 
 pub fn in_use(path: &Path) -> Error {
     Error::input(format!("{} is in use by another draughtslab process", path.display()))
-        .help("wait for it to finish, or choose another name")
+        .help("wait for it to finish, or choose another name if this one is for new work")
 }
 
 pub fn displaced(path: &Path) -> Error {

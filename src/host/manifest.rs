@@ -121,8 +121,8 @@ impl Manifest {
             place.display()
         );
         Err(Error::input(message).help(
-            "put that version back to go on. To test the new one, enter it under another name (a new `name` in a tournament, \
-             with another --out, or a renamed player file in a comparison), or replace the run with --force",
+            "put that version back to go on. To test the new one, enter it under another name (a new agent in a tournament, \
+             or a renamed player file in a comparison), choose another --out, or replace the run with --force",
         ))
     }
 }

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::engines::EnginePools;
+use super::engines::{EnginePools, Logs};
 use super::system::cores;
 use crate::lab::play::Referee;
 use crate::lab::record::Record;
@@ -32,7 +32,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(services: &Services, has_deadline: bool) -> Self {
+    pub fn new(services: &Services, has_deadline: bool, logs: Option<Logs>) -> Self {
         let mut services = services.clone();
         let deadlines = has_deadline.then(|| {
             // The work gets a cancel of its own, so that the deadline is not taken for the user's request to stop.
@@ -51,7 +51,7 @@ impl Runner {
             });
             sender
         });
-        Self { pools: EnginePools::new(&services.cancel), services, deadlines }
+        Self { pools: EnginePools::new(&services.cancel, logs), services, deadlines }
     }
 }
 

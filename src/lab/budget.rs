@@ -1,12 +1,12 @@
 //! The one time limit. It tells a scheduler how much it may still plan, and a host when to stop.
 
 use super::cost::USUAL_RATES;
-use super::plan::{Plan, Work};
+use super::plan::{Pairing, Plan, Work};
 use super::spec::{Size, Spec};
 use crate::support::services::Services;
 
 /// The seconds that the report of a comparison takes on two cores, whatever its games, and those for each variant.
-const COMPARISON_REPORT_SECONDS: f64 = 1.8;
+const COMPARISON_REPORT_SECONDS: f64 = 2.5;
 const REPORT_SECONDS_A_VARIANT: f64 = 0.04;
 const OTHER_REPORT_SECONDS: f64 = 1.0;
 /// A report also lists the games, in this many times what it took to read them.
@@ -98,7 +98,10 @@ impl<'a> Timer<'a> {
         let (spent, total, rates) = match self.limit {
             Limit::Clock(_) => (self.now(), self.deadline(&plan.spec), self.rates),
             Limit::Work(seconds) => {
-                let forecasts = plan.batches.iter().filter_map(|batch| batch.forecast);
+                // A player who is added to a stored comparison does not pay for the games of the others.
+                let is_asked = |(pairing, _): &(Pairing, u64)| plan.spec.players[pairing.player].is_asked;
+                let own = plan.batches.iter().filter(|batch| batch.rounds.iter().any(is_asked));
+                let forecasts = own.filter_map(|batch| batch.forecast);
                 (forecasts.map(|forecast| forecast.at(USUAL_RATES)).sum(), seconds, USUAL_RATES)
             }
         };

@@ -2,14 +2,15 @@
 //! need only be right within a factor of two. They choose how many games fit a budget, and who screens a design.
 //! A run stores those choices, so a corrected rate changes no stored result.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::aggregate::Cells;
 use super::metric::Metric;
-use super::plan::{Opponent, Pairing, Plan, Targets, Work};
+use super::plan::{Opponent, Pairing, Plan, Stage, Targets, Work};
 use crate::game::config::Variant;
 use crate::game::rules::Goal;
-use crate::players::agents::{AgentSpec, Limits, Rank, Strategy};
+use crate::players::agents::human::{Judgement, MAX_DEPTH};
+use crate::players::agents::{AgentSpec, Limits, Strategy};
 use crate::players::named;
 use crate::players::training::Training;
 
@@ -21,6 +22,8 @@ pub const USUAL_SEARCH_SECONDS: f64 = 120.0;
 
 const HANDMADE_NODE: f64 = 85e-9;
 const LEARNED_NODE: f64 = 150e-9;
+/// By the depth that a human player looks, with a trained evaluation.
+const HUMAN_PLY: [f64; MAX_DEPTH as usize] = [3e-6, 15e-6, 70e-6, 350e-6, 1800e-6];
 const TRAINING_PLY: f64 = 14e-6;
 const ADAPTING_PLY: f64 = 8e-6;
 /// What the shortest training spends on fitting and testing.
@@ -52,7 +55,10 @@ fn ply(agent: &AgentSpec, variant: &Variant) -> f64 {
             searching(searcher.limits, HANDMADE_NODE)
         }
         (_, Some(searcher)) => searching(searcher.limits, LEARNED_NODE),
-        (Strategy::Named(Rank::Casual), _) => 85e-6,
+        _ if let Some(model) = agent.model() => {
+            let of_judgement = if model.judgement == Judgement::Rough { 0.4 } else { 1.0 };
+            of_judgement * model.depths().map(|(depth, chance)| chance * HUMAN_PLY[depth as usize - 1]).sum::<f64>()
+        }
         (Strategy::Mcts { playouts }, _) => f64::from(*playouts) * 3e-6,
         (Strategy::Outside(outside), _) if outside.limits != Limits::default() => searching(outside.limits, 100e-9),
         (Strategy::Outside(_), _) => 200e-6,
@@ -88,7 +94,9 @@ pub struct Costs<'a> {
 impl Costs<'_> {
     pub fn pair(self, pairing: Pairing) -> f64 {
         let spec = &self.plan.spec;
-        let plies = self.cells.at(spec, pairing.variant, pairing.player).and_then(|cell| cell.estimate(Metric::Plies));
+        let plies = |player| self.cells.at(spec, pairing.variant, player)?.estimate(Metric::Plies);
+        // Until a player has games of its own, those of the strongest other are the best guess.
+        let plies = plies(pairing.player).or_else(|| spec.by_strength().into_iter().rev().find_map(plies));
         let price = |agents: [AgentSpec; 2]| {
             pair(agents.each_ref(), &spec.variants[pairing.variant], plies.map(|plies| plies.value))
         };
@@ -109,10 +117,21 @@ impl Costs<'_> {
             targets.iter().filter(|&(pairing, &rounds)| rounds > 0 && !matches!(pairing.opponent, Opponent::Player(_)));
         let players: BTreeSet<Pairing> =
             wanted.map(|(&pairing, _)| Pairing { opponent: Opponent::Itself, ..pairing }).collect();
-        let untrained = players.into_iter().filter(|&pairing| self.plan.rounds(pairing) == 0);
-        Work {
-            play: targets.iter().map(lacking).sum(),
-            training: untrained.map(|pairing| self.training(pairing.variant, pairing.player)).sum(),
+        let mut new: BTreeMap<(Stage, usize, u32, u64), f64> = BTreeMap::new();
+        for pairing in players.into_iter().filter(|&pairing| self.plan.rounds(pairing) == 0) {
+            // Two players share a training that has the same games, as `club` and `master` do when they adapt.
+            let Some(games) = self.training_games(pairing) else { continue };
+            let mut others = (0..self.plan.spec.players.len()).map(|player| Pairing { player, ..pairing });
+            if !others.any(|other| self.plan.rounds(other) > 0 && self.training_games(other) == Some(games)) {
+                let Pairing { stage, variant, player, replicate, .. } = pairing;
+                new.insert((stage, variant, replicate, games), self.training(variant, player));
+            }
         }
+        Work { play: targets.iter().map(lacking).sum(), training: new.into_values().sum() }
+    }
+
+    fn training_games(self, pairing: Pairing) -> Option<u64> {
+        let [agent, _] = self.plan.agents_of(pairing)?;
+        Some(named::training(&agent, &self.plan.spec.variants[pairing.variant])?.games)
     }
 }

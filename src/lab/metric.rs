@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use crate::support::stats::exchange_rate;
 use crate::support::text::named_enum;
 
 named_enum! {
@@ -87,11 +88,15 @@ impl Metric {
         }
     }
 
-    /// The least and the most that it can be.
+    /// The least and the most that it can be, whatever the rules.
     pub fn range(self) -> [f64; 2] {
+        /// A lead of this much scores 99%, and no comparison has the games to measure more.
+        const MOST_ELO: f64 = 800.0;
         match self.unit() {
             Unit::Share => [0.0, 1.0],
-            Unit::Elo | Unit::Men => [f64::MIN, f64::MAX],
+            Unit::Elo => [-MOST_ELO, MOST_ELO],
+            Unit::Men => [0.0, exchange_rate::LIMIT],
+            Unit::Moves => [1.0, f64::MAX],
             _ => [0.0, f64::MAX],
         }
     }

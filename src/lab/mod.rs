@@ -9,6 +9,7 @@ pub mod openings;
 pub mod plan;
 pub mod play;
 pub mod record;
+pub mod resemblance;
 pub mod run;
 pub mod schedule;
 pub mod spec;

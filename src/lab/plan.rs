@@ -71,6 +71,11 @@ impl From<Pairing> for StoredPairing {
 }
 
 impl Pairing {
+    /// The two players of a tournament's pairing.
+    pub fn players(self) -> Option<[usize; 2]> {
+        if let Opponent::Player(other) = self.opponent { Some([self.player, other]) } else { None }
+    }
+
     /// In the main stage, and with the first training.
     pub fn new(variant: usize, player: usize, opponent: Opponent) -> Self {
         Self { stage: Stage::Main, variant, player, opponent, replicate: 0 }
@@ -103,6 +108,7 @@ impl Work {
 named_enum! {
     /// What decided the size of a batch. The intervals must allow for a size that the results chose.
     pub enum Sizing {
+        /// A default or a budget did, with no regard to who won.
         Usual = "usual",
         Given = "given",
         Adaptive = "adaptive",
@@ -133,6 +139,8 @@ pub struct Entry {
     pub pairing: Pairing,
     pub agents: [usize; 2],
     pub rounds: u64,
+    /// The round of a Swiss tournament or a knockout that it belongs to, from 1. Any other run has only one.
+    pub tournament_round: u32,
 }
 
 /// A part of a batch in which the same pairings play one round each, over and over.
@@ -176,7 +184,7 @@ pub struct Plan {
     agent_index: BTreeMap<(Stage, String), usize>,
     cycles: Vec<Cycle>,
     all_rounds: u64,
-    origin: Origin,
+    pub origin: Origin,
 }
 
 impl Plan {
@@ -198,6 +206,20 @@ impl Plan {
             all_rounds: 0,
         };
         batches.into_iter().try_for_each(|batch| plan.push(batch)).map(|()| plan)
+    }
+
+    /// The same games under `asked`, which has no mismatch with its specification.
+    pub fn continued_as(mut self, asked: Spec) -> Result<Self> {
+        let (stored, spec) = (&self.spec, self.spec.continued_as(asked)?);
+        // What a tournament gains may stand anywhere in its lists. Seeds come from names, so no game changes.
+        let pairings = self.batches.iter_mut().flat_map(|batch| &mut batch.rounds).map(|(pairing, _)| pairing);
+        for pairing in pairings {
+            let Some(players) = pairing.players().filter(|_| spec.tournament().is_some()) else { continue };
+            let [player, other] = players.map(|index| spec.player_named(&stored.players[index].name).unwrap_or(index));
+            let variant = spec.variants.iter().position(|variant| variant.id == stored.variants[pairing.variant].id);
+            *pairing = Pairing::new(variant.unwrap_or(pairing.variant), player, Opponent::Player(other));
+        }
+        Self::new(spec, self.batches)
     }
 
     pub fn variant_index(&self, id: &str) -> Option<usize> {
@@ -251,15 +273,19 @@ impl Plan {
 
     pub fn push(&mut self, batch: Batch) -> Result<()> {
         self.check_room(&batch)?;
+        let known = self.entries.len();
         let counts: Vec<(usize, u64)> =
             batch.rounds.iter().map(|&(pairing, more)| Ok((self.enter(pairing)?, more))).collect::<Result<_>>()?;
+        if self.spec.has_rounds() {
+            self.number_tournament_round(known);
+        }
         // More of the same joins the last batch, so that an extended tournament is stored as an unbroken one is.
         let pairings = |batch: &Batch| batch.rounds.iter().map(|&(pairing, _)| pairing).collect::<Vec<_>>();
         let is_alike = |last: &&mut Batch| {
             let is_even = last.even_rounds().and(batch.even_rounds()).is_some();
             is_even
                 && last.sizing == batch.sizing
-                && last.sizing != Sizing::Adaptive
+                && (last.sizing == Sizing::Given || (last.sizing == Sizing::Usual && last.forecast.is_none()))
                 && pairings(last) == pairings(&batch)
         };
         match self.batches.last_mut().filter(is_alike) {
@@ -282,6 +308,14 @@ impl Plan {
         Ok(())
     }
 
+    /// The entries after the `known` ones have come in one batch, and are the next round of their variants.
+    fn number_tournament_round(&mut self, known: usize) {
+        let (earlier, new) = self.entries.split_at_mut(known);
+        let last: BTreeMap<usize, u32> =
+            earlier.iter().map(|entry| (entry.pairing.variant, entry.tournament_round)).collect();
+        new.iter_mut().for_each(|entry| entry.tournament_round += last.get(&entry.pairing.variant).unwrap_or(&0));
+    }
+
     /// The index of the entry for `pairing`, which is made if it is new.
     fn enter(&mut self, pairing: Pairing) -> Result<usize> {
         if let Some(&known) = self.entry_index.get(&pairing) {
@@ -297,7 +331,7 @@ impl Plan {
             })
         });
         self.entry_index.insert(pairing, self.entries.len());
-        self.entries.push(Entry { pairing, agents, rounds: 0 });
+        self.entries.push(Entry { pairing, agents, rounds: 0, tournament_round: 1 });
         Ok(self.entries.len() - 1)
     }
 
@@ -360,8 +394,15 @@ impl Plan {
         self.batches.iter().filter(is_of_stage).map(|batch| batch.sizing)
     }
 
-    pub fn is_adaptive(&self, stage: Stage) -> bool {
-        self.sizings(stage).any(|sizing| sizing == Sizing::Adaptive)
+    /// The same for those in which `player` plays.
+    pub fn sizings_of(&self, stage: Stage, player: usize) -> impl Iterator<Item = Sizing> {
+        let is_own = move |(pairing, _): &(Pairing, u64)| (pairing.stage, pairing.player) == (stage, player);
+        self.batches.iter().filter(move |batch| batch.rounds.iter().any(is_own)).map(|batch| batch.sizing)
+    }
+
+    /// Whether results have chosen any of the games of `player`.
+    pub fn is_adaptive(&self, stage: Stage, player: usize) -> bool {
+        self.sizings_of(stage, player).any(|sizing| sizing == Sizing::Adaptive)
     }
 
     /// Whether the lists and tallies of a report have the games of `pairing`. They leave out those that only
@@ -412,12 +453,13 @@ impl Plan {
     /// Where and by whom game number `game` is played.
     pub fn fixture(&self, game: u64) -> Fixture {
         let (spec, round) = (&self.spec, self.round_of(game));
-        let Entry { pairing, agents, .. } = self.entries[round.entry];
+        let entry @ Entry { pairing, agents, .. } = self.entries[round.entry];
         let leg = game - self.games(round).start;
         // A player has nothing to learn by swapping seats with itself, unless a book is to be played from both.
         let shares_opening = spec.seats == Seats::Swapped && (agents[0] != agents[1] || !spec.books.is_empty());
         let games_per_opening = if shares_opening { 2 } else { 1 };
-        let opening = round.turn * spec.games_per_round().div_ceil(games_per_opening) + leg / games_per_opening;
+        let turn = self.turns_before(entry) + round.turn;
+        let opening = turn * spec.games_per_round().div_ceil(games_per_opening) + leg / games_per_opening;
         // Sorted names make a pairing's games the same wherever its agents stand in the file.
         let mut names = agents.map(|agent| self.agents[agent].name.as_str());
         let swapped = u64::from(names[0] > names[1]);
@@ -441,6 +483,11 @@ impl Plan {
             opening_seed: opening_seed.with(opening),
             seed: seed.with(leg),
         }
+    }
+
+    /// Each round of a tournament goes on to fresh openings, as if its pairings had played all the earlier ones.
+    fn turns_before(&self, entry: Entry) -> u64 {
+        u64::from(entry.tournament_round - 1) * self.spec.size.rounds().unwrap_or(0)
     }
 
     /// The seeds of a round's games and of its openings.
@@ -470,7 +517,8 @@ impl Plan {
 
     /// How many openings of a book the pairings of `variant` play at most.
     pub fn openings(&self, variant: usize) -> u64 {
-        let rounds = self.entries.iter().filter(|entry| entry.pairing.variant == variant).map(|entry| entry.rounds);
+        let entries = self.entries.iter().filter(|entry| entry.pairing.variant == variant);
+        let rounds = entries.map(|&entry| self.turns_before(entry) + entry.rounds);
         let per_round = self.spec.games_per_round().div_ceil(if self.spec.seats == Seats::Fixed { 1 } else { 2 });
         rounds.max().unwrap_or(0).max(1) * per_round
     }

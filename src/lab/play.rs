@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::adjudication::adjudicate;
+use super::adjudication::{Adjudicator, adjudicate};
 use super::openings::{self, Opener, Opening, book};
 use super::plan::{Entry, Fixture, Opponent, Plan};
 use super::record::{Record, Winner};
@@ -13,7 +13,8 @@ use crate::game::engine::{Engine, MoveList};
 use crate::game::history::{History, Outcome, Termination};
 use crate::game::notation::move_text;
 use crate::players::agents::outside::Launcher;
-use crate::players::agents::{AgentSpec, Fault};
+use crate::players::agents::{AgentSpec, Fault, SearchInfo, Stance};
+use crate::players::endgame::{self, DEFAULT_MEMORY_MB, Tables};
 use crate::players::named::Trainer;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
@@ -50,6 +51,9 @@ impl<'a> Referee<'a> {
                 Err(error) if is_passed_over(plan, variant, &error) => drop(unplayable.insert(variant)),
                 trained => drop(ready.entry(variant).or_default().insert(agent, trained?)),
             }
+        }
+        if let Some(pieces) = plan.spec.adjudication().and_then(|adjudication| adjudication.tables) {
+            observer.noted(&format!("Preparing the tables of {pieces} pieces, which are then kept in the cache."));
         }
         let playable: Vec<_> = ready.into_iter().filter(|(variant, _)| !unplayable.contains(variant)).collect();
         let compiled = parallel::map(&playable, |(index, agents)| {
@@ -95,6 +99,8 @@ impl<'a> Referee<'a> {
             opening_choices: None,
             fen: None,
             moves: Cow::from(""),
+            reports: Cow::from(""),
+            adjudication: None,
             check: 0,
         }
     }
@@ -116,6 +122,8 @@ struct Compiled<W> {
     book: Vec<Opening<W>>,
     /// By the agent's index in the plan, for those that have games to play here.
     openers: HashMap<usize, Opener<W>>,
+    /// Those that adjudicate.
+    tables: Option<Tables>,
 }
 
 /// Prepares one variant and its `agents`. Returns a warning too, if its book has too few openings.
@@ -138,7 +146,28 @@ fn compile<W: Word>(
         let needed = counted(wanted, if plan.spec.seats == Seats::Fixed { "game" } else { "pair" });
         format!("{} has {} for {needed}, so they repeat", variant.id, counted(book.len() as u64, "opening"))
     });
-    Ok((Box::new(Compiled { engine, book, openers }), warning))
+    let pieces = plan.spec.adjudication().and_then(|adjudication| adjudication.tables);
+    let pieces = pieces.filter(|_| endgame::check_solvable(&variant.rules).is_ok());
+    let tables =
+        pieces.map(|pieces| Tables::build(&engine, pieces, DEFAULT_MEMORY_MB, services, |_| {})).transpose()?;
+    Ok((Box::new(Compiled { engine, book, openers, tables }), warning))
+}
+
+/// The text of [`Record::reports`], as it grows.
+#[derive(Default)]
+struct Reports {
+    text: String,
+    last_ply: usize,
+}
+
+impl Reports {
+    fn add(&mut self, ply: usize, info: &SearchInfo) {
+        if *info != SearchInfo::default() {
+            self.text.extend(std::iter::repeat_n(' ', ply - self.last_ply));
+            info.write(&mut self.text);
+            self.last_ply = ply;
+        }
+    }
 }
 
 impl<W: Word> VariantReferee for Compiled<W> {
@@ -162,9 +191,14 @@ impl<W: Word> VariantReferee for Compiled<W> {
             self.openers[&fixture.agents[place]].entrant.player(engine, seed)
         });
         let (mut history, mut legal) = (History::new(engine, opening.start), MoveList::default());
-        let mut text = String::with_capacity(1024);
+        let (mut text, mut reports, mut grounds) = (String::with_capacity(1024), Reports::default(), None);
+        let mut adjudicator = plan.spec.adjudication().map(|settings| Adjudicator::new(settings, self.tables.as_ref()));
+        // Outside a tournament, the searches of built-in agents would only fill the journal.
+        let keeps_reports = agents.map(|agent| plan.spec.tournament().is_some() || agent.is_outside());
+        players.iter_mut().for_each(|player| player.begin(game));
         let outcome = loop {
             let ply = history.plies();
+            let opponents_stance = players[(ply % 2) ^ fixture.first ^ 1].stance();
             let player = &mut players[(ply % 2) ^ fixture.first];
             legal.clear();
             player.shortlist(engine, history.position(), &mut legal);
@@ -178,8 +212,28 @@ impl<W: Word> VariantReferee for Compiled<W> {
                     {
                         break call;
                     }
+                    None if let Some(adjudicator) = &adjudicator
+                        && let Some((call, why)) = adjudicator.call(engine, &mut history) =>
+                    {
+                        grounds = Some(why);
+                        break call;
+                    }
                     None => match player.choose(engine, &mut history, &legal) {
-                        Ok(index) => &legal[index],
+                        Ok(_) if player.stance() == Stance::Resigns => {
+                            break Outcome::won(!history.position().turn, Termination::Resigned);
+                        }
+                        Ok(_) if player.stance() == Stance::OffersDraw && opponents_stance != Stance::PlaysOn => {
+                            break Outcome::drawn(Termination::Agreed);
+                        }
+                        Ok(index) if !keeps_reports[ply % 2] => &legal[index],
+                        Ok(index) => {
+                            let (info, side) = (player.take_info(), history.position().turn);
+                            adjudicator
+                                .iter_mut()
+                                .for_each(|adjudicator| adjudicator.note(side, info.score, legal.len() == 1));
+                            reports.add(ply, &info);
+                            &legal[index]
+                        }
                         Err(_) if cancel.is_requested() => return Ok(None),
                         Err(Fault::Error(error)) => return Err(error),
                         Err(Fault::Forfeit(termination, reason)) => {
@@ -213,6 +267,8 @@ impl<W: Word> VariantReferee for Compiled<W> {
             opening_choices,
             fen: (opening.start != engine.rules().start()).then(|| opening.start.fen(engine.geometry())),
             moves: text.into(),
+            reports: reports.text.into(),
+            adjudication: grounds,
             ..referee.unplayed(game, fixture)
         }))
     }

@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::game::board::{Position, Side, Wide};
-use crate::game::history::Termination;
+use crate::game::history::{Outcome, Termination};
 use crate::game::notation::fen;
 use crate::game::rules::Rules;
+use crate::players::agents::SearchInfo;
 use crate::support::error::Result;
 use crate::support::rng::Seed;
 use crate::support::text::{Named, named_enum};
@@ -34,6 +35,15 @@ impl Winner {
             Self::Draw => 1,
             winner => 2 * u64::from(winner as usize == seat),
         }
+    }
+}
+
+named_enum! {
+    /// The rule of a tournament's `[adjudication]` that ended a game.
+    pub enum Grounds {
+        Resign = "resign",
+        Draw = "draw",
+        Tables = "tables",
     }
 }
 
@@ -63,22 +73,41 @@ pub struct Record<'a> {
     /// Every move, separated by spaces.
     #[serde(borrow)]
     pub moves: Cow<'a, str>,
+    /// What the mover reported at each ply, separated by spaces, up to the last ply that has a report.
+    #[serde(borrow, default, skip_serializing_if = "str::is_empty")]
+    pub reports: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjudication: Option<Grounds>,
     /// Ties the line to its run, and shows damage that leaves it valid JSON.
     pub check: u32,
 }
 
 impl Record<'_> {
     pub fn to_static(&self) -> Record<'static> {
-        let [variant, first, second, moves] =
-            [&self.variant, &self.first, &self.second, &self.moves].map(|text| text.to_string().into());
-        Record { variant, first, second, moves, fen: self.fen.clone(), ..*self }
+        let [variant, first, second, moves, reports] =
+            [&self.variant, &self.first, &self.second, &self.moves, &self.reports].map(|text| text.to_string().into());
+        Record { variant, first, second, moves, reports, fen: self.fen.clone(), ..*self }
     }
 
     pub fn start(&self, rules: &Rules) -> Result<Position<Wide>> {
         self.fen.as_ref().map_or(Ok(rules.start()), |text| fen::parse(rules, text))
     }
 
-    /// Whether a rule drew the game, as opposed to the ply cap.
+    /// One for each ply.
+    pub fn search_infos(&self) -> impl Iterator<Item = SearchInfo> {
+        self.reports.split(' ').chain(std::iter::repeat("")).take(self.plies as usize).map(SearchInfo::parse)
+    }
+
+    /// How it ended, given the side that moved `first`.
+    pub fn outcome(&self, first: Side) -> Outcome {
+        match self.winner {
+            Winner::First => Outcome::won(first, self.termination),
+            Winner::Second => Outcome::won(!first, self.termination),
+            Winner::Draw => Outcome::drawn(self.termination),
+        }
+    }
+
+    /// Whether the game was drawn, and not just stopped at the ply cap.
     pub fn is_rule_draw(&self) -> bool {
         self.winner == Winner::Draw && self.termination != Termination::PlyCap
     }
@@ -91,9 +120,11 @@ impl Record<'_> {
     /// What `check` should be in the run with this `fingerprint`.
     pub fn checksum(&self, fingerprint: u64) -> u32 {
         let texts = [&*self.variant, &self.first, &self.second, self.winner.name(), self.termination.name()];
+        let reports = Some(&*self.reports).filter(|reports| !reports.is_empty());
+        let texts = texts.into_iter().chain(reports).chain(self.adjudication.map(Grounds::name));
         let numbers = [fingerprint, self.game, self.pair, self.plies.into(), self.opening, self.opening_plies.into()];
         let numbers = numbers.into_iter().chain(self.opening_choices.map(u64::from));
-        numbers.fold(texts.into_iter().fold(self.line_of_play(), Seed::named), Seed::with).0 as u32
+        numbers.fold(texts.fold(self.line_of_play(), Seed::named), Seed::with).0 as u32
     }
 }
 

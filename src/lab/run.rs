@@ -3,9 +3,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::aggregate::{Aggregator, VariantResult};
+use super::aggregate::{Aggregator, LiveStandings, VariantResult};
 use super::budget::{Limit, Timer};
-use super::plan::{Batch, Plan, Round, Shard, Work};
+use super::plan::{Batch, Plan, Round, Shard, Sizing, Work};
 use super::play::Referee;
 use super::record::{Record, Store};
 use super::schedule::{self, Details, Scheduler};
@@ -85,15 +85,28 @@ pub struct Run {
     scheduler: Box<dyn Scheduler>,
     /// Whether the scheduler has ended the run before the end of the plan.
     is_over: bool,
+    live: Option<LiveStandings>,
 }
 
 impl Run {
     /// Share `shard` of `plan`, or the whole of it. It goes on from whatever `store` holds.
     pub fn new(plan: Plan, shard: Option<Shard>, store: Box<dyn Store>) -> Result<Self> {
         let scheduler = schedule::scheduler(&plan.spec)?;
-        let mut run = Self { plan, store, shard, statistics: Aggregator::default(), scheduler, is_over: false };
+        let mut run =
+            Self { plan, store, shard, statistics: Aggregator::default(), scheduler, is_over: false, live: None };
         run.is_over = is_over(&run.plan, &mut *run.scheduler, &mut *run.store);
         Ok(run)
+    }
+
+    /// Standings that begin with the stored games, and follow the run from here on.
+    pub fn watch(&mut self) -> LiveStandings {
+        let (live, store) = (LiveStandings::default(), &*self.store);
+        for round in self.plan.share(self.shard) {
+            if wanted(&self.plan, &*self.scheduler, store, round).next().is_none() {
+                live.add(&self.plan, round, store);
+            }
+        }
+        self.live.insert(live).clone()
     }
 
     /// Plays until the scheduler wants no more, the limit is reached, or the work is cancelled. With no `limit`, the
@@ -127,7 +140,8 @@ impl Run {
                 return Ok(());
             }
             forecast = step.forecast.rounded();
-            self.plan.push(Batch { forecast: Some(forecast), ..batch })?;
+            let sizing = if step.is_planned { Sizing::Usual } else { batch.sizing };
+            self.plan.push(Batch { forecast: Some(forecast), sizing, ..batch })?;
             if !step.purpose.is_empty() {
                 observer.noted(&step.purpose);
             }
@@ -157,6 +171,7 @@ impl Run {
                 scheduler: &mut *self.scheduler,
                 store: &mut *self.store,
                 is_over: &mut self.is_over,
+                live: self.live.as_ref(),
             };
             host.play(&mut queue, &referee)?;
         }
@@ -165,7 +180,7 @@ impl Run {
 
     /// The budget that the scheduler takes if it is given none, in seconds on two cores.
     pub fn usual_seconds(&self) -> Option<f64> {
-        self.scheduler.usual_seconds(&self.plan.spec)
+        self.scheduler.usual_seconds(&self.plan)
     }
 
     /// By the index of their entry in the plan, the games that this share may still need.
@@ -188,17 +203,25 @@ impl Run {
         self.statistics.read(&self.plan, &*self.store, &services.cancel)?;
         let (plan, statistics, left) = (&self.plan, &self.statistics, self.all_games_left());
         let share = self.shard.map(|shard| format!("This is only share {shard} of the run. `merge` joins the shares."));
-        // An adaptive run has no size to fall short of.
-        let rest = (left > 0 && plan.spec.size != Size::Adaptive)
-            .then(|| format!("This run is incomplete: {} of its games are still to be played.", grouped(left)));
+        let details = self.scheduler.details(plan, statistics, services)?;
+        let has_rounds_left =
+            matches!(&details, Details::Tournament(found) if found.courses.iter().any(|course| !course.is_over));
+        let rest = match left {
+            _ if has_rounds_left => Some("This tournament is incomplete: it has matches still to be played.".into()),
+            // An adaptive run has no size to fall short of.
+            1.. if plan.spec.size != Size::Adaptive => {
+                Some(format!("This run is incomplete: {} of its games are still to be played.", grouped(left)))
+            }
+            _ => None,
+        };
         Ok(Findings {
             spec: plan.spec.clone(),
             games: statistics.games(plan, |pairing| plan.is_listed(pairing)),
-            is_complete: left == 0,
+            is_complete: left == 0 && !has_rounds_left,
             shortfalls: share.into_iter().chain(rest).collect(),
             cautions: plan.spec.cautions.iter().cloned().chain(statistics.cautions(plan)).collect(),
             variants: statistics.variant_results(plan),
-            details: self.scheduler.details(plan, statistics, services)?,
+            details,
         })
     }
 }
@@ -224,6 +247,7 @@ pub struct Queue<'a> {
     scheduler: &'a mut dyn Scheduler,
     store: &'a mut dyn Store,
     is_over: &'a mut bool,
+    live: Option<&'a LiveStandings>,
 }
 
 impl Queue<'_> {
@@ -253,6 +277,9 @@ impl Queue<'_> {
         self.store.add(record)?;
         *self.is_over = is_over(self.plan, self.scheduler, self.store);
         let rest: Vec<u64> = wanted(self.plan, self.scheduler, self.store, round).collect();
+        if let Some(live) = self.live.filter(|_| rest.is_empty()) {
+            live.add(self.plan, round, self.store);
+        }
         if self.scheduler.plays_in_turn() {
             self.put_back(&rest[..rest.len().min(1)]);
         }

@@ -9,20 +9,25 @@ use super::openings::book;
 use super::plan::{MAX_GAMES, Plan};
 use super::schedule::{tournament_schedules, with_fixed_games};
 use super::spec::agent_file::AgentKeys;
-use super::spec::{MAX_VARIANTS, Player, SELF_PLAY, Seats, Size, Spec, Task, agent_file, schema};
+use super::spec::{
+    Adjudication, Anchor, GAUNTLET, KNOCKOUT, MAX_AGENTS, MAX_VARIANTS, Player, SELF_PLAY, SWISS, Seats, Size, Spec,
+    Task, Tournament, agent_file, schema,
+};
 use crate::game::config::builtin::{Catalogue, embedded};
 use crate::game::config::{Document, Item, Source, Table, Variant, check_format};
 use crate::game::history::MAX_PLIES;
 use crate::migrate::tournaments::RETIRED_KEYS;
 use crate::players::agents::{AgentSpec, Kind};
-use crate::players::endgame::MAX_PIECES;
+use crate::players::endgame::{self, DEFAULT_MEMORY_MB, MAX_PIECES};
 use crate::support::error::{Error, Result};
 use crate::support::filesystem::FilePath;
+use crate::support::rng::Seed;
+use crate::support::services::Services;
 use crate::support::stats::sprt::{Model, Sprt};
 use crate::support::text::{Named, suggestion};
 
-const MAX_AGENTS: usize = 100;
 const USUAL_PAIRS: u64 = 100;
+const USUAL_TIEBREAKS: u64 = 10;
 const MAX_ELO: f64 = 200.0;
 const USUAL_RISK: f64 = 0.05;
 
@@ -41,6 +46,17 @@ pub struct TournamentKeys {
     variants: Option<IgnoredAny>,
     #[schemars(extend("enum" = tournament_schedules()))]
     schedule: Option<String>,
+    /// How many of the first agents run a gauntlet.
+    #[schemars(range(min = 1, max = MAX_AGENTS), example = 1)]
+    challengers: Option<usize>,
+    /// Those of a Swiss tournament.
+    #[schemars(range(min = 1, max = MAX_AGENTS), example = 1)]
+    rounds: Option<u32>,
+    /// The most further pairs, or series, that a tied match of a knockout gets.
+    #[schemars(range(max = 10_000), example = USUAL_TIEBREAKS)]
+    tiebreaks: Option<u64>,
+    anchor: Option<Anchor>,
+    adjudication: Option<Adjudication>,
     #[schemars(with = "Option<String>", extend("enum" = Seats::names()))]
     seats: Option<Seats>,
     /// For each pairing in each variant.
@@ -54,10 +70,15 @@ pub struct TournamentKeys {
     opening_plies: Option<u32>,
     #[schemars(schema_with = "schema::path_or_list::<Vec<String>>")]
     openings: Option<IgnoredAny>,
+    /// Shuffles the book.
+    opening_seed: Option<u64>,
     #[schemars(range(min = 1, max = MAX_PLIES))]
     max_plies: Option<u32>,
     #[schemars(with = "Option<Vec<AgentKeys>>")]
     agents: Option<IgnoredAny>,
+    /// Keys for all the agents that take them.
+    #[schemars(schema_with = "agent_file::defaults_schema")]
+    each: Option<IgnoredAny>,
     sprt: Option<SprtKeys>,
     compare: Option<CompareKeys>,
 }
@@ -87,6 +108,7 @@ struct CompareKeys {
     #[schemars(schema_with = "Player::list_schema")]
     players: Option<IgnoredAny>,
     attribute: Option<bool>,
+    atlas: Option<bool>,
     #[schemars(range(min = 2, max = MAX_PIECES))]
     endgames: Option<u32>,
     #[schemars(range(min = *Spec::REPLICATE_RANGE.start(), max = *Spec::REPLICATE_RANGE.end()))]
@@ -102,7 +124,7 @@ struct CompareKeys {
 }
 
 pub const TOURNAMENTS: Catalogue = Catalogue(
-    embedded!("tournaments": "house-rules", "flying-kings", "pool", "huffing", "draw-cures", "advice", "best-of-3", "best-of-5"),
+    embedded!("tournaments": "house-rules", "flying-kings", "pool", "huffing", "draw-cures", "atlas", "advice", "best-of-3", "best-of-5"),
 );
 
 /// Loads a tournament file or a built-in tournament, with `overrides` on every variant. Returns its id too.
@@ -155,9 +177,8 @@ pub fn read(id: &str, source: &Source, folder: &FilePath, overrides: &[String], 
             None => {
                 let schedule = given.schedule.as_deref().unwrap_or(tournament_schedules()[0]);
                 let agents = read_agents(table, folder, guests, schedule, &keys)?;
+                let task = Task::Tournament(read_settings(table, &given, schedule, &agents)?);
                 let players = agents.into_iter().map(Player::of_agent).collect();
-                let task =
-                    Task::Tournament { schedule: schedule.into(), sprt: given.sprt.as_ref().map(SprtKeys::test) };
                 Spec::new(task, String::new(), variants()?, players, Size::Usual)
             }
         };
@@ -177,18 +198,85 @@ pub fn read(id: &str, source: &Source, folder: &FilePath, overrides: &[String], 
         };
         if let Some(item) = table.get("openings") {
             spec.books = read_books(item, folder, &spec.variants, spec.opening_plies, &mut spec.warnings)?;
-            if table.get("games").or(table.get("best_of")).is_none() {
+            if let Some(seed) = given.opening_seed {
+                spec.books.iter_mut().for_each(|book| Seed(seed).rng().shuffle(book));
+            }
+            if table.get("games").or(table.get("best_of")).is_none() && !spec.has_rounds() {
                 let openings = spec.books.iter().map(Vec::len).max().unwrap_or(1) as u64;
                 spec.size = Size::Rounds(if spec.seats == Seats::Fixed { openings.div_ceil(2) } else { openings });
             }
         }
+        if let Some(item) = table.get("opening_seed").filter(|_| spec.books.is_empty()) {
+            return Err(item.error("`opening_seed` shuffles a book, but `openings` is not set").help("use `seed`"));
+        }
+        table.read("adjudication", |item| check_tables(item, &mut spec))?;
         check(&spec, table).map(|()| spec)
     })
+}
+
+fn read_settings(table: &Table, given: &TournamentKeys, schedule: &str, agents: &[AgentSpec]) -> Result<Tournament> {
+    for (key, owner) in [("challengers", GAUNTLET), ("rounds", SWISS), ("tiebreaks", KNOCKOUT)] {
+        if let Some(item) = table.get(key).filter(|_| schedule != owner) {
+            let help = format!("set schedule = \"{owner}\", or remove `{key}`");
+            return Err(item.error(format!("`{key}` means nothing to a {schedule} tournament")).help(help));
+        }
+    }
+    let count = agents.len();
+    if let Some(item) = table.get("challengers").filter(|_| given.challengers >= Some(count)) {
+        return Err(item.refusal(format!("with {count} agents, so many challengers have nobody to play"), [count - 1]));
+    }
+    let most_rounds = count.next_multiple_of(2) as u32 - 1;
+    if let Some(item) = table.get("rounds").filter(|_| given.rounds > Some(most_rounds)) {
+        return Err(item.refusal(format!("{count} agents have all met after {most_rounds} rounds"), [most_rounds]));
+    }
+    if let Some((item, anchor)) = table.get("anchor").zip(given.anchor.as_ref()) {
+        let names: Vec<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();
+        if schedule == SELF_PLAY {
+            return Err(item.error("self-play has no ratings to anchor").help("remove `anchor`"));
+        } else if !names.contains(&anchor.agent.as_str()) {
+            let error = item.error(format!("the anchor `{}` is none of the agents", anchor.agent));
+            return Err(error.help(suggestion(&anchor.agent, &names)));
+        }
+    }
+    // That many rounds can leave one agent that has won them all.
+    let usual_rounds = count.next_power_of_two().ilog2();
+    Ok(Tournament {
+        schedule: schedule.into(),
+        sprt: given.sprt.as_ref().map(SprtKeys::test),
+        challengers: given.challengers,
+        rounds: (schedule == SWISS).then(|| given.rounds.unwrap_or(usual_rounds)),
+        tiebreaks: (schedule == KNOCKOUT).then(|| given.tiebreaks.unwrap_or(USUAL_TIEBREAKS)),
+        anchor: given.anchor.clone(),
+        adjudication: given.adjudication.filter(|&adjudication| adjudication != Adjudication::default()),
+    })
+}
+
+/// Refuses tables that no variant has, or that are too large. A variant that has none is played out, with a warning.
+fn check_tables(adjudication: &Item, spec: &mut Spec) -> Result<()> {
+    let table = adjudication.table()?;
+    let Some((item, pieces)) = table.get("tables").zip(spec.adjudication().and_then(|given| given.tables)) else {
+        return Ok(());
+    };
+    let has_any = spec.variants.iter().any(|variant| endgame::check_solvable(&variant.rules).is_ok());
+    for Variant { id, rules, .. } in &spec.variants {
+        match endgame::check_solvable(rules) {
+            Err(error) if has_any => spec.warnings.push(format!("no tables adjudicate {id}: {}", error.message())),
+            Err(error) => return Err(error.context(id).at(item.location()).help("remove `tables`")),
+            Ok(()) => drop(
+                endgame::requirements(rules, pieces, DEFAULT_MEMORY_MB, &Services::default())
+                    .map_err(|error| item.offering(error.context(id), (2..pieces).rev()))?,
+            ),
+        }
+    }
+    Ok(())
 }
 
 /// Refuses settings that contradict each other, and agents that cannot play.
 fn check(spec: &Spec, table: &Table) -> Result<()> {
     let is_one_match = spec.players.len() == 2 && spec.variants.len() == 1 && spec.has_ratings();
+    if let Some(item) = table.get("sprt").filter(|_| spec.has_rounds()) {
+        return Err(item.error("[sprt] decides for itself how long a match is").help("remove `schedule`"));
+    }
     if let Some(item) = table.get("sprt").filter(|_| !is_one_match || spec.best_of.is_some()) {
         return Err(item
             .error("[sprt] tests two agents in one variant, by pairs of games")
@@ -247,9 +335,9 @@ fn read_comparison(
     folder: &FilePath,
     mut variants: Vec<Variant>,
 ) -> Result<Spec> {
-    if let Some(item) =
-        ["agents", "schedule", "seats", "best_of", "sprt", "openings"].iter().find_map(|key| file.get(key))
-    {
+    let of_agents = ["agents", "each", "anchor", "adjudication", "sprt", "openings"];
+    let of_schedules = ["schedule", "seats", "best_of", "challengers", "rounds", "tiebreaks"];
+    if let Some(item) = of_agents.iter().chain(&of_schedules).find_map(|key| file.get(key)) {
         return Err(item
             .error(format!("`{}` cannot be used with [compare], which arranges its own games", item.key()))
             .help("remove one of the two"));
@@ -263,6 +351,12 @@ fn read_comparison(
     let players = players.into_iter().map(|player| player.with_evaluation(&weights, given.training_games)).collect();
     let mut spec =
         Spec::comparison(variants.remove(0), variants, players, given.endgames.unwrap_or(0)).map_err(here)?;
+    if let Task::Compare { atlas, .. } = &mut spec.task {
+        *atlas = given.atlas == Some(true);
+    }
+    if let Some(item) = ["attribute", "endgames"].iter().find_map(|key| table.get(key)).filter(|_| spec.is_atlas()) {
+        return Err(item.error(format!("an atlas has no use for `{}`", item.key())).help("remove one of the two"));
+    }
     spec.replicates = given.replicates.unwrap_or(spec.replicates);
     spec.pace.seconds_a_ply = given.pace.unwrap_or(spec.pace.seconds_a_ply);
     spec.pace.within_minutes = given.within.unwrap_or(spec.pace.within_minutes);
@@ -349,6 +443,19 @@ fn read_variants(list: &Item, folder: &FilePath, overrides: &[String]) -> Result
     )
 }
 
+/// An entry that names a player's file, and may rename the player.
+fn read_from_file(entry: &Table, folder: &FilePath) -> Result<AgentSpec> {
+    if let Some((key, item)) = entry.entries().find(|(key, _)| !["file", "name"].contains(key)) {
+        return Err(item
+            .error(format!("`file` gives the whole agent, so `{key}` belongs in that file"))
+            .help(format!("remove `{key}`")));
+    }
+    let file = entry.require("file", "file = \"ada.toml\"")?;
+    let agent = Player::load(file.text()?, folder).map_err(|error| error.at(file.location()))?.agent;
+    let name = entry.read("name", |item| item.text().map(str::to_owned))?.filter(|name| !name.trim().is_empty());
+    Ok(AgentSpec { name: name.unwrap_or(agent.name), ..agent })
+}
+
 fn read_agents(
     table: &Table,
     folder: &FilePath,
@@ -362,9 +469,16 @@ fn read_agents(
     } else {
         table.get("agents")
     };
-    let read = |item: &Item| agent_file::read(&item.table()?, folder, outer_keys);
+    let each = table.read("each", Item::table)?;
+    each.iter().try_for_each(|each| each.allow(&schema::keys(&schema::of::<AgentKeys>()), outer_keys))?;
+    let read = |item: &Item| match &each {
+        _ if item.table()?.get("file").is_some() => read_from_file(&item.table()?, folder),
+        Some(each) => agent_file::read_with_defaults(&item.table()?, each, folder, outer_keys),
+        None => agent_file::read(&item.table()?, folder, outer_keys),
+    };
     let mut agents =
         list.map_or(Ok(Vec::new()), |list| read_distinct(list, MAX_AGENTS, read, |agent| &agent.name, HELP))?;
+    each.iter().try_for_each(|each| agent_file::check_defaults(each, &agents))?;
     for guest in guests {
         if guest.name.trim().is_empty()
             || agents.len() == MAX_AGENTS

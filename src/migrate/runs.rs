@@ -18,7 +18,7 @@ use crate::lab::openings::book::Book;
 use crate::lab::plan::{Batch, MAX_GAMES, Opponent, Pairing, Plan, Sizing, Stage};
 use crate::lab::record::{MemoryStore, Record, Store};
 use crate::lab::schedule::with_fixed_games;
-use crate::lab::spec::{Attribution, Best, Goals, Grid, Player, Seats, Size, Spec, Task, stored_variants};
+use crate::lab::spec::{Attribution, Best, Goals, Grid, Player, Seats, Size, Spec, Task, Tournament, stored_variants};
 use crate::players::agents::learned::Weights;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
@@ -314,7 +314,7 @@ impl OldRun {
         let rounds = rounds.ok_or_else(|| Error::input("its number of games is missing or out of range"))?;
         let sprt =
             self.sprt.map(|OldSprt { elo0, elo1, alpha, beta, model }| Sprt { elo: [elo0, elo1], alpha, beta, model });
-        let task = Task::Tournament { schedule: self.schedule, sprt };
+        let task = Task::Tournament(Tournament { schedule: self.schedule, sprt, ..Tournament::default() });
         let has_even_openings = self.openings.is_empty() && self.opening_plies != Some(0);
         let spec = Spec {
             seed: self.seed,
@@ -323,6 +323,7 @@ impl OldRun {
             opening_plies: self.opening_plies,
             max_plies: self.max_plies,
             books: self.openings,
+            fewest_games: 0,
             cautions: has_even_openings.then(|| EVEN_OPENINGS.into()).into_iter().collect(),
             ..Spec::new(
                 task,
@@ -368,7 +369,7 @@ impl OldComparison {
             }
             None => {
                 let attributions = self.attributions.into_iter().map(attribution).collect();
-                Task::Compare { subjects: self.subjects, attributions, endgames: self.endgames }
+                Task::Compare { subjects: self.subjects, attributions, endgames: self.endgames, atlas: false }
             }
         };
         spec.replicates = self.replicates.unwrap_or(spec.replicates);

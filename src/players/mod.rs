@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod endgame;
+pub mod fitting;
 pub mod named;
 pub mod review;
 pub mod training;

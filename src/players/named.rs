@@ -4,10 +4,13 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+use super::agents::human::{Judgement, Model};
 use super::agents::learned::Weights;
-use super::agents::{AgentSpec, Limits, Origin, Rank, Searcher, Strategy};
+use super::agents::{AgentSpec, Evaluator, Limits, Origin, Person, Rank, Searcher, Strategy};
 use super::training::{ADAPTING_GAMES, Shipped, Training};
+use crate::game::board::Word;
 use crate::game::config::Variant;
+use crate::game::engine::Engine;
 use crate::support::error::Result;
 use crate::support::observer::Observer;
 use crate::support::services::Services;
@@ -64,8 +67,35 @@ fn relative(agent: &AgentSpec, variant: &Variant) -> Option<&'static Shipped> {
     Shipped::nearest(&variant.rules).filter(|_| is_aided(agent, variant))
 }
 
+/// The `club` whose evaluation a human player has, if its judgement is trained.
+fn tutor(agent: &AgentSpec) -> Option<AgentSpec> {
+    let is_trained = agent.model()?.judgement == Judgement::Trained;
+    is_trained.then(|| AgentSpec { strategy: Strategy::Named(Rank::Club), ..agent.clone() })
+}
+
+/// Whether it learns each rule set before it plays.
+pub fn learns(agent: &AgentSpec) -> bool {
+    tutor(agent).is_some() || searcher(agent).is_some_and(|searcher| searcher.training_games.is_some())
+}
+
+/// A searcher with the nearest shipped evaluation as it stands, or else with the hand-written one.
+fn borrowing(variant: &Variant) -> Result<Searcher> {
+    let even = variant.rules.without_odds().map(|rules| Variant { rules: Arc::new(rules), ..variant.clone() });
+    let (variant, from) =
+        (even.as_ref().unwrap_or(variant), Shipped::nearest(&variant.rules).and_then(Shipped::weights));
+    let weights = from.map(|_| Training { variant, games: 0, seed: 0, from }.untrained()).transpose()?;
+    Ok(Searcher {
+        weights: weights.into_iter().collect(),
+        even_game: even.map(|even| even.rules),
+        ..Searcher::default()
+    })
+}
+
 /// The training that `agent` needs for `variant`, if any.
 pub fn training<'a>(agent: &AgentSpec, variant: &'a Variant) -> Option<Training<'a>> {
+    if let Some(tutor) = tutor(agent) {
+        return training(&tutor, variant);
+    }
     let from_nothing =
         Training { variant, games: searcher(agent)?.training_games?, seed: agent.training_seed, from: None };
     match relative(agent, variant) {
@@ -85,6 +115,31 @@ pub fn prepared(
     Trainer::new(services, observer).prepared(agent, variant)
 }
 
+/// The evaluation of `club` under `variant`, which `engine` was compiled from.
+pub fn club_evaluator<W: Word>(
+    engine: &Engine<W>,
+    variant: &Variant,
+    services: &Services,
+    observer: &dyn Observer,
+) -> Result<Evaluator<W>> {
+    let club = prepared(&AgentSpec::new("club", Strategy::Named(Rank::Club)), variant, services, observer)?;
+    searcher(&club).unwrap_or_default().evaluator(engine)
+}
+
+/// As [`prepared`], if that takes no training. Otherwise nothing is trained, and the flag is set: it makes do with the
+/// nearest shipped evaluation as it stands, or with the hand-written one.
+pub fn ready_at_once(agent: &AgentSpec, variant: &Variant, services: &Services) -> Result<(AgentSpec, bool)> {
+    let even = variant.rules.without_odds().map(|rules| Variant { rules: Arc::new(rules), ..variant.clone() });
+    let must_train =
+        training(agent, even.as_ref().unwrap_or(variant)).is_some_and(|training| !training.is_cached(services));
+    let Some(searcher) = searcher_for(agent, variant).filter(|_| must_train) else {
+        return Ok((prepared(agent, variant, services, &())?, false));
+    };
+    let Searcher { weights, even_game, .. } = borrowing(variant)?;
+    let strategy = Strategy::AlphaBeta(Searcher { weights, even_game, training_games: None, ..searcher });
+    Ok((AgentSpec { strategy, ..agent.clone() }, true))
+}
+
 /// Prepares many agents, and does each training once even where there is no cache.
 pub struct Trainer<'a> {
     services: &'a Services,
@@ -98,6 +153,9 @@ impl<'a> Trainer<'a> {
     }
 
     pub fn prepared(&mut self, agent: &AgentSpec, variant: &Variant) -> Result<AgentSpec> {
+        if let Some(model) = agent.model() {
+            return Ok(AgentSpec { strategy: Strategy::Human(self.person(agent, model, variant)?), ..agent.clone() });
+        }
         let Some(mut searcher) = searcher_for(agent, variant) else { return Ok(agent.clone()) };
         // A player who gives odds has learned the whole game, and is the same player at any odds.
         searcher.even_game = searcher.training_games.and_then(|_| variant.rules.without_odds()).map(Arc::new);
@@ -110,6 +168,15 @@ impl<'a> Trainer<'a> {
             self.observer.warned(&format!("{} plays {} with {note}", agent.name, variant.id));
         }
         Ok(AgentSpec { strategy: Strategy::AlphaBeta(searcher), ..agent.clone() })
+    }
+
+    fn person(&mut self, agent: &AgentSpec, model: &Model, variant: &Variant) -> Result<Person> {
+        let evaluation = match tutor(agent) {
+            Some(tutor) => searcher(&self.prepared(&tutor, variant)?).unwrap_or_default(),
+            None if model.judgement == Judgement::Borrowed => borrowing(variant)?,
+            None => Searcher::default(),
+        };
+        Ok(Person { model: model.clone().into(), evaluation })
     }
 
     /// Nothing for an agent that brings its own evaluation.
@@ -135,6 +202,19 @@ mod tests {
         let variant = Variant::built_in(id).unwrap();
         let work = training(&agent, &variant).map(|work| (work.games, work.from.map(|from| from.variant.clone())));
         (work, searcher_for(&agent, &variant).unwrap().limits.nodes)
+    }
+
+    #[test]
+    fn players_that_do_not_wait_can_play_house_rules_with_a_relatives_evaluation() {
+        let variant = Variant::built_in("thai").unwrap().set("capture.huffing", "true").unwrap();
+        for rank in [Rank::Casual, Rank::Club] {
+            let agent = AgentSpec::new("player", Strategy::Named(rank));
+            let searcher = match ready_at_once(&agent, &variant, &Services::default()).unwrap().0.strategy {
+                Strategy::AlphaBeta(searcher) | Strategy::Human(Person { evaluation: searcher, .. }) => searcher,
+                other => panic!("{other:?}"),
+            };
+            assert!(searcher.evaluator(&Engine::<u64>::new(&variant.rules)).unwrap().has_network());
+        }
     }
 
     #[test]

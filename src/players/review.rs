@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::agents::learned::{SCORE_PER_LOGIT, expected_score};
-use super::agents::{AgentSpec, AlphaBeta, Evaluator, Limits, MAN, Rank, Strategy, Terms};
+use super::agents::{AlphaBeta, Evaluator, Limits, MAN, Terms};
 use super::named;
 use crate::game::board::{Position, Side, Wide, Word, with_word};
 use crate::game::config::Variant;
@@ -18,6 +18,7 @@ use crate::support::services::Services;
 
 /// A move is a mistake if it costs this much of the expected score.
 pub const LEAST_LOSS: f64 = 0.1;
+const GLANCE_NODES: u64 = 5000;
 const SHALLOW_NODES: u64 = 30_000;
 /// A move that comes near to being a mistake, and its rival, each get a search of this size.
 const DEEP_NODES: u64 = 150_000;
@@ -50,23 +51,45 @@ pub fn review(
     services: &Services,
     observer: &dyn Observer,
 ) -> Result<Review> {
-    let club = named::prepared(&AgentSpec::new("club", Strategy::Named(Rank::Club)), variant, services, observer)?;
-    let searcher = named::searcher(&club).unwrap_or_default();
-    observer.started(0, moves.len() as u64);
     with_word!(variant.rules.geometry(), W => {
         let engine = &Engine::<W>::new(&variant.rules);
-        let moves: Vec<Move<W>> = moves.iter().map(|mv| mv.cast()).collect();
-        Reviewer { engine, evaluator: searcher.evaluator(engine)?, services }.game(start.cast(), &moves, observer)
+        let reviewer = Reviewer::new(engine, variant, services, observer)?;
+        observer.started(0, moves.len() as u64);
+        reviewer.game(start.cast(), &moves.iter().map(|mv| mv.cast()).collect::<Vec<Move<W>>>(), observer)
     })
 }
 
-struct Reviewer<'a, W> {
+pub struct Reviewer<'a, W> {
     engine: &'a Engine<W>,
     evaluator: Evaluator<W>,
     services: &'a Services,
 }
 
-impl<W: Word> Reviewer<'_, W> {
+impl<'a, W: Word> Reviewer<'a, W> {
+    pub fn new(
+        engine: &'a Engine<W>,
+        variant: &Variant,
+        services: &'a Services,
+        observer: &dyn Observer,
+    ) -> Result<Self> {
+        Ok(Self { engine, evaluator: named::club_evaluator(engine, variant, services, observer)?, services })
+    }
+
+    /// Whether `played` is a mistake, by searches short enough for thousands of moves. `None` if it could not be
+    /// one, since it was forced or the game was already decided.
+    pub fn glance(&self, position: Position<W>, played: Move<W>) -> Result<Option<bool>> {
+        let (mut history, mut moves) = (History::new(self.engine, position), MoveList::default());
+        if history.options(self.engine, &mut moves)?.is_some() || moves.len() < 2 {
+            return Ok(None);
+        }
+        let (best, possible) = self.best(&mut history, &moves, GLANCE_NODES)?;
+        if !(LEAST_LOSS..=1.0 - LEAST_LOSS).contains(&possible) {
+            return Ok(None);
+        }
+        let mut score = |mv: Move<W>| self.best(&mut history, &[mv], GLANCE_NODES / 2).map(|(_, score)| score);
+        Ok(Some(best != played && score(best)? - score(played)? >= LEAST_LOSS))
+    }
+
     fn game(&self, start: Position<W>, moves: &[Move<W>], observer: &dyn Observer) -> Result<Review> {
         /// So many plies are assessed at once, each with its own copy of the game so far.
         const BATCH: usize = 32;
@@ -132,6 +155,8 @@ impl<W: Word> Reviewer<'_, W> {
 }
 
 const HINT_NODES: u64 = 100_000;
+/// For each move of the line that follows a hint.
+const LINE_NODES: u64 = 30_000;
 
 /// The first of these that holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -162,10 +187,27 @@ pub fn advise<W: Word>(
     legal: &[Move<W>],
     services: &Services,
 ) -> Result<Advice> {
-    let evaluator = Evaluator::new(engine, &Terms::default());
-    let searcher = || AlphaBeta::new(evaluator.clone(), Limits::nodes(HINT_NODES), Seed(1).rng(), services);
-    let (best, mut others) = (searcher().analyse(engine, history, legal)?, legal.to_vec());
-    let line = Line::from(engine, history, others.remove(best.best), &mut searcher())?;
+    let best = hinter(engine, HINT_NODES, services).analyse(engine, history, legal)?.best;
+    justify(engine, history, legal, legal[best], services)
+}
+
+fn hinter<W: Word>(engine: &Engine<W>, nodes: u64, services: &Services) -> AlphaBeta<W> {
+    AlphaBeta::new(Evaluator::new(engine, &Terms::default()), Limits::nodes(nodes), Seed(1).rng(), services)
+}
+
+/// Why `best` is the best of the `legal` moves.
+pub fn justify<W: Word>(
+    engine: &Engine<W>,
+    history: &History<W>,
+    legal: &[Move<W>],
+    best: Move<W>,
+    services: &Services,
+) -> Result<Advice> {
+    let others: Vec<Move<W>> = legal.iter().copied().filter(|mv| *mv != best).collect();
+    let line = Line::from(engine, history, best, &mut hinter(engine, LINE_NODES, services))?;
+    let score = |moves: &[Move<W>]| -> Result<i32> {
+        Ok(hinter(engine, HINT_NODES, services).analyse(engine, &mut history.clone(), moves)?.score)
+    };
     let (now, side) = (*history.position(), history.position().turn);
     let winner = line.outcome.and_then(|outcome| outcome.winner());
     let gain = lead(&line.end, side) - lead(&now, side);
@@ -175,7 +217,7 @@ pub fn advise<W: Word>(
         () if winner == Some(side) => Reason::WinsGame,
         () if winner.is_none() && gain > 0 => Reason::WinsPieces(gain.unsigned_abs()),
         () if winner.is_none() && gain == 0 && kings(&line.end) > kings(&now) => Reason::Crowns,
-        () if best.score - searcher().analyse(engine, history, &others)?.score > MAN * 2 / 3 => Reason::OthersLose,
+        () if score(&[best])? - score(&others)? > MAN * 2 / 3 => Reason::OthersLose,
         () if winner.is_some() || gain < 0 => Reason::LeastHarm,
         () => Reason::Position,
     };

@@ -22,6 +22,8 @@ pub struct Diagram {
     /// Where a man may come back from the pool.
     returned: Wide,
     is_numbered: bool,
+    /// Two moves to choose between, whose ends are named.
+    choice: Option<[Vec<Square>; 2]>,
 }
 
 impl Diagram {
@@ -31,7 +33,22 @@ impl Diagram {
 
     pub fn still(rules: &Rules, position: Position<Wide>) -> Self {
         let (geometry, none) = (rules.geometry().clone(), Wide::EMPTY);
-        Self { geometry, position, routes: Vec::new(), taken: none, crowned: none, returned: none, is_numbered: false }
+        let routes = Vec::new();
+        Self {
+            geometry,
+            position,
+            routes,
+            taken: none,
+            crowned: none,
+            returned: none,
+            is_numbered: false,
+            choice: None,
+        }
+    }
+
+    /// With the routes of two moves, each in a colour of its own.
+    pub fn of_choice(rules: &Rules, position: Position<Wide>, routes: [Vec<Square>; 2]) -> Self {
+        Self { choice: Some(routes), ..Self::still(rules, position) }
     }
 
     /// With every legal move of `position` that invites no huff.
@@ -84,6 +101,24 @@ impl Diagram {
         html! { polyline.route points=(Vec::from_iter(points).join(" ")) {} }
     }
 
+    /// The second move lies under the first, and is broader, so that both show where they run together.
+    fn choice(&self) -> Markup {
+        let routes = self.choice.iter().flat_map(|[first, second]| [(second, "other"), (first, "ours")]);
+        html! {
+            @for (route, whose) in routes.clone() { g.choice.(whose) { (self.polyline(route)) } }
+            @for (route, whose) in routes {
+                @for &square in route.first().into_iter().chain(route.last()) {
+                    (self.placed(square, html! {
+                        g.choice.(whose).start[self.position.occupied().has(square)] {
+                            circle r="15" {}
+                            text y="7" { (self.geometry.number(square)) }
+                        }
+                    }))
+                }
+            }
+        }
+    }
+
     fn shapes_on(&self, square: Square) -> Markup {
         html! {
             @if let Some((side, is_king)) = self.position.piece_at(square) {
@@ -100,8 +135,8 @@ impl Diagram {
                 path.returned-mark d="M5 10 H15 M10 5 V15" {}
             }
             @if self.is_numbered {
-                @let is_on_black = self.position.pieces(Side::Black).has(square);
-                text.number.on-black[is_on_black] x="-19" y="-9" { (self.geometry.number(square)) }
+                @let is_tight = self.position.occupied().has(square);
+                text.number.tight[is_tight] x="-19.5" y=(if is_tight { "-13.5" } else { "-10" }) { (self.geometry.number(square)) }
             }
         }
     }
@@ -125,6 +160,7 @@ impl Render for Diagram {
                 @for square in self.geometry.squares() { (self.placed(*square, self.field(*square))) }
                 @for route in &self.routes { (self.polyline(route)) }
                 @for square in self.geometry.squares() { (self.placed(*square, self.shapes_on(*square))) }
+                (self.choice())
             }
         }
     }
@@ -279,6 +315,18 @@ impl Examples<'_> {
         diagram.add_moves(&engine, &position, |mv| mv.taken.any());
         engine.generate(&position, &mut moves);
         Some((diagram, moves.iter().any(|mv| mv.taken.count() == 1 && mv.marks.is_empty())))
+    }
+
+    /// A man with a capture to make, in the ring of a piece that may be huffed.
+    pub fn huff(&self) -> Option<Diagram> {
+        let lines = self.0.directions().men_captures;
+        let scene =
+            if self.are_long(&lines) { Scene::new(self.0, 7, 5, false) } else { Scene::new(self.0, 5, 3, false) }?;
+        let vectors = scene.vectors(|vector| vector.1 < 0 && lines.contains(&Line::of(vector)));
+        let ahead = *vectors.iter().find(|&&vector| scene.square(vector, 2).is_some())?;
+        let mut diagram = Diagram::of_moves(&scene.rules, scene.position(&[], &[scene.square(ahead, 1)]));
+        diagram.position.marks = Wide::of(scene.square(ahead, 0));
+        Some(diagram)
     }
 
     /// The last man of a line of three.

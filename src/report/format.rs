@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::players::agents::{MAN, SearchInfo};
 use crate::support::stats::Estimate;
 use crate::support::text::fixed;
 
@@ -22,6 +23,23 @@ pub fn percent_with_interval(share: Estimate) -> String {
 /// "+35 (+12 to +58)".
 pub fn elo_with_interval(elo: Estimate) -> String {
     format!("{} ({} to {})", signed(elo.value, 0), signed(elo.low, 0), signed(elo.high, 0))
+}
+
+/// A score in men: "+0.35".
+pub fn men(score: i32) -> String {
+    signed(f64::from(score) / f64::from(MAN), 2)
+}
+
+/// "+0.35/12 0.104s n=52000 pv=32-28 19-23", or whichever of those parts are known.
+pub fn search_comment(SearchInfo { score, depth, nodes, time, line }: &SearchInfo) -> String {
+    let depth = depth.map(|depth| format!("/{depth}")).unwrap_or_default();
+    let parts = [
+        Some(score.map(men).unwrap_or_default() + &depth).filter(|part| !part.is_empty()),
+        time.map(|time| format!("{:.3}s", time.as_secs_f64())),
+        nodes.map(|nodes| format!("n={nodes}")),
+        (!line.is_empty()).then(|| format!("pv={line}")),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
 /// The fields of all these objects, in one.

@@ -35,7 +35,7 @@ pub fn after(engine: &Engine<Wide>, before: &Position<Wide>, mv: &Move<Wide>) ->
     frame["taken"] = numbers(geometry, mv.victims().squares()).into();
     frame["huffed"] = mv.huffed.map(|square| geometry.number(square)).into();
     frame["returned"] = mv.returned.map(|square| geometry.number(square)).into();
-    frame["words"] = format!("{} ({text}).", words(engine, before, mv)).into();
+    frame["words"] = format!("{}.", words(engine, before, mv)).into();
     frame["move"] = text.into();
     frame
 }
@@ -51,7 +51,8 @@ fn words(engine: &Engine<Wide>, before: &Position<Wide>, mv: &Move<Wide>) -> Str
         }
     };
     let deeds = [
-        mv.huffed.map(|square| format!("huffs the {} on {}", piece(square), geometry.number(square))),
+        mv.huffed
+            .map(|square| format!("huffs the {} on {} for missing a capture", piece(square), geometry.number(square))),
         (!mv.is_huff_alone()).then_some(movement),
         engine.crowns(before, mv).then(|| "crowns it".into()),
         mv.returned.map(|square| format!("gives a man back on {}", geometry.number(square))),

@@ -167,9 +167,9 @@ impl HandicapReport<'_> {
 impl Report for HandicapReport<'_> {
     fn files(&self) -> Result<Vec<File>> {
         let (base, mut files) = (&self.findings.spec.variants[0], vec![self.ladder_csv()?]);
-        let mut page = Page::new(&self.findings.spec.name);
+        let mut page = Page::new(&format!("Odds for {} in {}", self.names().join(" against "), base.name));
+        page.conclusion(&self.answer().join(" "));
         page.warnings(&[self.notes(), self.findings.cautions.clone()].concat());
-        page.answers(&[("", self.answer().join(" "))]);
         if let Some(best) = &self.found.best {
             let seats = format!(
                 "To check it, name this file in a tournament that lists {} first and has seats = \"fixed\".",

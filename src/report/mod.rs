@@ -7,6 +7,7 @@ mod csv_file;
 mod design;
 pub mod diagram;
 pub mod endings;
+pub mod fitted;
 mod format;
 pub mod frames;
 mod game_lists;
@@ -14,6 +15,8 @@ mod handicap;
 pub mod learning;
 mod page;
 pub mod plies;
+pub mod rated;
+mod ratings;
 pub mod recorded;
 pub mod review;
 pub mod sheet;
@@ -24,6 +27,7 @@ mod viewer;
 
 pub use game_lists::{GameLists, games_header};
 pub use table::Table;
+pub use tournament::LiveReport;
 
 use std::path::Path;
 
@@ -31,7 +35,7 @@ use serde_json::{Value, json};
 
 use crate::lab::run::Findings;
 use crate::lab::schedule::Details;
-use crate::lab::spec::{Spec, Task};
+use crate::lab::spec::{KNOCKOUT, SWISS, Spec, Task};
 use crate::support::error::Result;
 use format::merged;
 
@@ -96,16 +100,25 @@ pub fn json(findings: &Findings, page: &str, command: Option<&str>) -> Value {
 
 /// The files that the report of `spec` may have, so that a run is refused before it plays if one is the user's.
 pub fn file_names(spec: &Spec) -> Vec<String> {
-    let (compares, sweeps) = (matches!(spec.task, Task::Compare { .. }), matches!(spec.task, Task::Sweep(_)));
+    let (compares, sweeps) =
+        (matches!(spec.task, Task::Compare { atlas: false, .. }), matches!(spec.task, Task::Sweep(_)));
+    let schedule = spec.tournament().map(|tournament| tournament.schedule.as_str());
     let design_files = ["designs.csv", "candidates.csv", "design-1.toml", "design-2.toml", "design-3.toml"];
     let tallies = ["games.csv", "games.pdn", "standings.csv", "pairings.csv", "variants.csv"];
     // Whether a group applies, its files, and its charts.
-    let groups: [(bool, &[&str], &[&str]); 10] = [
+    let groups: [(bool, &[&str], &[&str]); 17] = [
         (!spec.is_search(), &tallies, &["outcomes", "terminations", "lengths", "pieces"]),
-        (spec.has_ratings(), &[], &["ratings", "head-to-head"]),
+        (spec.has_ratings(), &[], &["ratings", "ratings-over-time", "head-to-head"]),
+        (spec.has_ratings() && spec.variants.len() > 1, &["overall.csv"], &[]),
+        (schedule.is_some(), &["agents.csv"], &[]),
+        (spec.sprt().is_some(), &[], &["llr"]),
+        (spec.has_rounds(), &["matches.csv"], &[]),
+        (schedule == Some(SWISS), &["swiss.csv"], &[]),
+        (schedule == Some(KNOCKOUT), &[], &["bracket"]),
         (spec.best_of.is_some(), &["series.csv"], &[]),
-        (compares || sweeps, &["metrics.csv", "differences.csv"], &[]),
-        (compares, &["switches.csv"], &["metrics", "strength"]),
+        (spec.is_comparison(), &["metrics.csv", "differences.csv"], &[]),
+        (compares, &["switches.csv", "examples.csv"], &["metrics", "strength"]),
+        (spec.is_atlas(), &["atlas.csv"], &["atlas"]),
         (sweeps, &["sweep.csv"], &["sweep", "ranking"]),
         (matches!(spec.task, Task::Compare { endgames: 1.., .. }), &["endings.csv"], &[]),
         (!spec.attributions().is_empty(), &["attribution.csv", "interactions.csv"], &["attribution"]),

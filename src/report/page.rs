@@ -13,7 +13,12 @@ pub const GLOSSARY: &str = "A ply is a move by one side. A node is one position 
     nodes a move make a stronger player. Elo is a rating scale: a player 100 points ahead scores about 64%, and one 400 ahead about 91%.";
 /// A table with more columns than this becomes a list of cards on a phone.
 const PHONE_COLUMNS: usize = 3;
-const STYLE: &str = concat!(include_str!("theme.css"), include_str!("page.css"), include_str!("board.css"));
+const STYLE: &str = concat!(
+    include_str!("theme.css"),
+    include_str!("page.css"),
+    include_str!("scorecard.css"),
+    include_str!("board.css")
+);
 
 /// A whole HTML file. `body` is its `body` element.
 pub(super) fn document(title: &str, style: &'static str, body: Markup) -> String {
@@ -97,6 +102,11 @@ impl Page {
         if !items.is_empty() {
             self.markup(html! { ul { @for item in &items { li { (printable(item)) } } } });
         }
+    }
+
+    /// What the whole page comes to.
+    pub fn conclusion(&mut self, text: &str) {
+        self.markup(html! { p.conclusion { (printable(text)) } });
     }
 
     /// Questions in bold, each followed by its answer.

@@ -10,7 +10,8 @@ use crate::lab::record::Record;
 use crate::support::error::Result;
 use crate::support::parallel;
 
-pub const PLIES_HEADER: &str = "game,ply,side,agent,fen,move,legal_moves,variant,in_opening,captured,score,termination";
+pub const PLIES_HEADER: &str =
+    "game,ply,side,agent,fen,move,legal_moves,variant,in_opening,captured,score,termination,eval,depth,ms,nodes,line";
 const GAMES_PER_TASK: usize = 16;
 
 type Writer = Box<dyn Fn(&Record, &mut Rows) -> Result<()> + Send + Sync>;
@@ -18,7 +19,7 @@ type Writer = Box<dyn Fn(&Record, &mut Rows) -> Result<()> + Send + Sync>;
 fn writer<W: Word>(variant: &Variant) -> Writer {
     let engine = Engine::<W>::new(&variant.rules);
     Box::new(move |record, rows| {
-        let mut texts = record.moves.split(' ');
+        let (mut texts, mut infos) = (record.moves.split(' '), record.search_infos());
         let visited = replay(&engine, record, |history, legal, mv| {
             let (ply, position) = (history.plies(), history.position());
             let agent = name_cell(if ply % 2 == 0 { &record.first } else { &record.second });
@@ -26,6 +27,8 @@ fn writer<W: Word>(variant: &Variant) -> Writer {
             let choice = (position.fen(engine.geometry()), texts.next(), legal.len());
             let in_opening = ply < record.opening_plies as usize;
             let score = ["0", "0.5", "1"][record.winner.half_points(ply % 2) as usize];
+            let info = infos.next().unwrap_or_default();
+            let ms = info.time.map(|time| (time.as_secs_f64() * 1000.0).round() as u64);
             rows.add((
                 turn,
                 choice,
@@ -34,6 +37,7 @@ fn writer<W: Word>(variant: &Variant) -> Writer {
                 mv.taken.count(),
                 score,
                 record.termination,
+                (info.score, info.depth, ms, info.nodes, info.line),
             ))
         });
         visited.map(drop)

@@ -2,14 +2,16 @@
 
 use super::comparison::wording::{Shown, terms, titled};
 use super::csv_file::{Rows, columns, name_cell, name_cells};
-use super::game_lists::add_game_row;
+use super::game_lists::{add_game_row, comment};
 use super::page::Page;
 use super::tournament::{self, charts};
 use super::{File, Table, viewer};
+use crate::game::archive::{Entry, Reading, Style};
 use crate::game::board::Side;
 use crate::lab::aggregate::recorded::{FEWEST_GAMES, Measured, RecordedFindings};
 use crate::lab::metric::Metric;
 use crate::lab::record::Record;
+use crate::players::agents::SearchInfo;
 use crate::support::error::Result;
 use crate::support::text::{counted, grouped};
 
@@ -17,13 +19,24 @@ use crate::support::text::{counted, grouped};
 pub fn game_row(record: &Record, first: Side) -> Result<Vec<u8>> {
     let mut row = Rows::new();
     if record.plies > 0 {
-        add_game_row(&mut row, record, first)?;
+        add_game_row(&mut row, record, first, &[])?;
     } else {
         // Nothing shows how a game without moves ended, or how long it was.
         let (number, players) = (record.game, name_cells([&record.first, &record.second]));
         row.add((number, name_cell(&record.variant), number, players, record.winner, "", "", first, number, 0))?;
     }
     row.into_bytes()
+}
+
+/// The moves of one game as its file has them, beside whatever its agents reported.
+pub fn moves_table(entry: &Entry, reading: &Reading) -> Table {
+    let report = if entry.reports.is_empty() { "" } else { "Score/depth, time, nodes and line" };
+    let (mut table, style) = (Table::new(&[">Ply", "Move", report]), Style::of(&reading.variant));
+    let mut infos = entry.reports.split(' ').map(SearchInfo::parse);
+    for (ply, mv) in (1..).zip(entry.raw.moves()) {
+        table.row([grouped(ply), mv.to_owned(), comment(infos.next().unwrap_or_default(), &style)]);
+    }
+    table
 }
 
 /// The tables, charts and page. `left_out` games could not be measured.

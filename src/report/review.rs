@@ -33,7 +33,7 @@ impl Reviewed {
         let marks = self.review.mistakes.iter().map(|mistake| point(mistake.ply)).collect();
         let note = "Above 50% White stands better, and below it Black. Each dot is a mistake.";
         let title = format!("The course of game {}", self.number);
-        Chart::new(format!("course-{}", self.number), title, note, Marked { x, y, line, marks })
+        Chart::new(format!("course-{}", self.number), title, note, Marked { x, y, line, marks, levels: Vec::new() })
     }
 }
 

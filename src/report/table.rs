@@ -26,9 +26,11 @@ impl Table {
         }
     }
 
-    /// The headings, and then each row.
-    pub fn cells(self) -> Vec<Vec<String>> {
-        [vec![self.headings], self.rows].concat()
+    /// With further columns of text, whose headings may be the user's.
+    pub fn with_columns(mut self, headings: impl IntoIterator<Item = String>) -> Self {
+        self.headings.extend(headings);
+        self.numeric.resize(self.headings.len(), false);
+        self
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {

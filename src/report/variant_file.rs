@@ -2,8 +2,10 @@
 
 use crate::game::config::Variant;
 use crate::game::config::builtin::VARIANTS;
+use crate::game::config::comments::Comments;
 use crate::game::config::switch::abridged;
-use crate::report::comparison::wording::capitalised;
+use crate::game::rules::Switch;
+use crate::report::comparison::wording::sentence;
 use crate::support::error::Result;
 use crate::support::text::{inline_toml, printable};
 
@@ -11,34 +13,50 @@ use crate::support::text::{inline_toml, printable};
 /// after, or else the defaults, so that it can be moved anywhere.
 pub fn variant_file(name: &str, notes: &[String], variant: &Variant, base: &Variant) -> Result<String> {
     let parent = Variant::built_in(VARIANTS.find(&base.id).map_or("international", |(id, _)| id))?;
-    Ok(file_extending(&parent, name, notes, &variant.clone().with_assumptions_of(base)))
+    let (name, description, source) = (name.to_owned(), String::new(), String::new());
+    let variant = Variant { name, description, source, ..variant.clone().with_assumptions_of(base) };
+    let head = notes.iter().flat_map(|note| wrapped(note)).collect();
+    Ok(file_extending(&parent, &variant, &Comments::from([(String::new(), head)])))
 }
 
-/// `variant` as changes to the built-in `parent`, with `notes` at its head.
-pub fn file_extending(parent: &Variant, name: &str, notes: &[String], variant: &Variant) -> String {
-    let mut text: String = notes.iter().map(|note| comment(note)).collect();
-    text += &format!("name = {}\nextends = \"{}\"\n", inline_toml(&name.into()), parent.id);
+/// `variant` as changes to the built-in `parent`. The `comments` on a switch that it need not set go to its head.
+pub fn file_extending(parent: &Variant, variant: &Variant, comments: &Comments) -> String {
+    let changes = variant.changes_from(parent);
+    let is_placed = |key: &String| changes.iter().any(|switch| switch.key == key);
+    let mut text = commented(comments.iter().filter(|(key, _)| !is_placed(key)).flat_map(|(_, lines)| lines));
+    for (key, value) in [("name", &variant.name), ("description", &variant.description), ("source", &variant.source)] {
+        text.extend((!value.is_empty()).then(|| format!("{key} = {}\n", inline_toml(&value.as_str().into()))));
+    }
+    text += &format!("extends = \"{}\"\n", parent.id);
     let assumed = variant.assumed_beyond(parent);
     if !assumed.is_empty() {
         text += &format!("assumed = {}\n", inline_toml(&abridged(&assumed).into()));
     }
     let mut table = "";
-    for switch in variant.changes_from(parent) {
+    for switch in &changes {
         let (group, key) = switch.parts();
         if std::mem::replace(&mut table, group) != group {
             text += &format!("\n[{group}]\n");
         }
-        if switch.key != "board.start" {
-            text += &comment(&format!("{}.", capitalised(&switch.words(&variant.rules))));
-        }
+        text += &commented(explanation(switch, variant).iter().chain(comments.get(switch.key).into_iter().flatten()));
         text += &format!("{key} = {}\n", (switch.value)(&variant.rules));
     }
     text
 }
 
-fn comment(text: &str) -> String {
-    let options = textwrap::Options::new(100).initial_indent("# ").subsequent_indent("# ").break_words(false);
-    textwrap::fill(&printable(text), options) + "\n"
+/// The lines of comment that a file has above `switch`.
+pub fn explanation(switch: &Switch, variant: &Variant) -> Vec<String> {
+    if switch.key == "board.start" { Vec::new() } else { wrapped(&sentence(&switch.words(&variant.rules))) }
+}
+
+/// `text` as lines of comment, each without its `#`.
+fn wrapped(text: &str) -> Vec<String> {
+    let options = textwrap::Options::new(99).initial_indent(" ").subsequent_indent(" ").break_words(false);
+    textwrap::wrap(&printable(text), options).into_iter().map(String::from).collect()
+}
+
+fn commented<'a>(lines: impl Iterator<Item = &'a String>) -> String {
+    lines.map(|line| format!("#{}\n", printable(&line.replace('\t', " ")))).collect()
 }
 
 #[cfg(all(test, feature = "cli"))]
@@ -55,7 +73,7 @@ mod tests {
         let mine =
             from_text("extends = 'tanzanian'\nassumed = ['kings.flying']\nkings.flying = false\ndraw.repetitions = 3");
         for parent in ["tanzanian", "giant", "international"].map(|id| Variant::built_in(id).unwrap()) {
-            let saved = from_text(&file_extending(&parent, "mine", &[], &mine));
+            let saved = from_text(&file_extending(&parent, &mine, &Comments::new()));
             assert_eq!(saved.rules, mine.rules);
             assert_eq!(saved.assumed, ["kings.flying", "draw.king_moves"], "{}", parent.id);
         }

@@ -6,9 +6,20 @@ use std::mem;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::MultiGzDecoder;
 
 /// How many bytes are examined to detect the encoding.
 const SAMPLE_BYTES: u64 = 1 << 18;
+
+/// What `input` holds if it is gzipped, and otherwise `input` itself.
+pub fn gunzipped<'a>(input: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
+    let mut input = BufReader::new(input);
+    Ok(if input.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
+        Box::new(MultiGzDecoder::new(input))
+    } else {
+        Box::new(input)
+    })
+}
 
 /// Reads `input` as a stream of UTF-8. A byte-order mark gives the encoding, and otherwise it is
 /// detected. Bytes that are not valid in that encoding become U+FFFD.

@@ -92,7 +92,13 @@ impl Error {
 
     /// The file `name`, which the user gave, could not be opened or decoded.
     pub(crate) fn unreadable(name: impl fmt::Display, cause: &io::Error) -> Self {
-        let help = if cause.kind() == io::ErrorKind::InvalidData { "save it as UTF-8" } else { "check the path" };
+        let help = match cause.kind() {
+            io::ErrorKind::InvalidData => "save it as UTF-8",
+            io::ErrorKind::InvalidInput | io::ErrorKind::UnexpectedEof => {
+                "if it is gzipped, it is damaged or cut short"
+            }
+            _ => "check the path",
+        };
         Self::input(format!("cannot read {name}: {cause}")).help(help)
     }
 
@@ -136,10 +142,6 @@ impl Error {
     pub(crate) fn followed_by(mut self, text: &str) -> Self {
         self.0.message += text;
         self
-    }
-
-    pub(crate) fn advice(&self) -> Option<&str> {
-        self.0.help.as_deref()
     }
 
     pub(crate) fn message(&self) -> &str {

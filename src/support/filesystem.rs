@@ -4,6 +4,8 @@ use std::fmt;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::encoding::gunzipped;
+
 pub trait Filesystem: Sync + fmt::Debug {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>>;
     fn exists(&self, path: &Path) -> bool;
@@ -32,8 +34,14 @@ impl FilePath {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// Whether its name ends so, before any `.gz`.
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.to_string().to_lowercase().trim_end_matches(".gz").ends_with(&format!(".{extension}"))
+    }
+
+    /// A gzipped file is read as what it holds.
     pub fn open(&self) -> io::Result<Box<dyn Read>> {
-        self.filesystem.ok_or_else(|| io::Error::other("there are no files here"))?.open(&self.path)
+        gunzipped(self.filesystem.ok_or_else(|| io::Error::other("there are no files here"))?.open(&self.path)?)
     }
 
     /// The file's first `limit` bytes.

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Declares an enum whose values have fixed names in files.
 macro_rules! named_enum {
     ($(#[$meta:meta])* $vis:vis enum $name:ident {
@@ -53,6 +55,13 @@ pub trait Named: Copy + 'static {
 /// The spelling in which ids and values are compared: letter case and `_` against `-` do not count.
 pub fn canonical(text: &str) -> String {
     text.trim().to_lowercase().replace('_', "-")
+}
+
+/// The same for all the ways in which people type one person's name: capitals, spaces, accents that are stored
+/// apart from their letters, and a full stop after an initial.
+pub fn name_key(name: &str) -> String {
+    let composed: String = name.nfkc().collect();
+    composed.split_whitespace().collect::<Vec<_>>().join(" ").trim_end_matches('.').to_lowercase()
 }
 
 /// The candidate that `typed` is most likely a slip for, if any is close.

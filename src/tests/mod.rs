@@ -5,4 +5,5 @@ mod properties;
 mod random_rules;
 mod readers;
 mod reference;
+mod sheets;
 mod words;

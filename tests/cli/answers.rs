@@ -16,8 +16,9 @@ fn games_that_never_end_are_not_decisive_and_win_no_sweep() {
     let differences = sandbox.rows("out/differences.csv");
     assert_eq!(find(&differences, &[("metric", "draw_rate")])["verdict"], "lower");
     assert_ne!(find(&differences, &[("metric", "decisive_rate")])["verdict"], "higher");
-    assert!(!text.contains("More decisive? Yes"));
-    contains_all(&text, &["never end", "count as undecided"]);
+    assert!(!text.contains("fewer"), "{text}");
+    contains_all(&text, &["games not won"]);
+    contains_all(&sandbox.read("out/report.html"), &["never end", "count as undecided"]);
 
     // With no limit, none is drawn by a rule, and the cap stops games that a long limit would let end.
     sandbox.write("t.toml", ENDLESS);
@@ -27,7 +28,7 @@ fn games_that_never_end_are_not_decisive_and_win_no_sweep() {
     assert!(
         ranking[..2].iter().all(|row| row["win.goal"] == "first-king") && number(&ranking[3], "ply_cap_rate") > 0.1
     );
-    contains_all(&text, &["no single winner", "counting games that never end"]);
+    contains_all(&text, &["no single winner", "counting those that never end"]);
 }
 
 #[test]
@@ -40,7 +41,7 @@ fn fairness_is_measured_from_the_real_start() {
     let text = sandbox.ok("compare race.toml --against english --levels 400 --games 60 --out out");
     let score = find(&sandbox.rows("out/metrics.csv"), &[("variant", "race"), ("metric", "first_score")]).clone();
     assert!(number(&score, "estimate") == 1.0 && number(&score, "low") > 0.9, "{score:?}");
-    contains_all(&text, &["Fairer? No, the opposite, at 400 nodes a move"]);
+    contains_all(&text, &["Fairer? less fair", "a less fair start at 400 nodes a move"]);
 }
 
 #[test]
@@ -72,8 +73,13 @@ fn rules_that_seldom_differ_are_told_apart_by_shared_luck() {
 fn each_answer_names_its_players_and_the_interval_that_it_used() {
     let (sandbox, text) =
         compared("compare english --against english --set kings.flying=true --levels 20,60 --players child --games 80");
-    assert!(text.lines().nth(1).unwrap().contains("kings move and capture from any distance"), "{text}");
-    contains_all(&text, &["at 60 nodes a move.", "for child players.", "The truth lies between", "should settle it"]);
+    let page = sandbox.read("out/report.html");
+    contains_all(
+        &text,
+        &["English draughts as changed", "move and capture from any distance", "child 20 nodes 60 nodes"],
+    );
+    contains_all(&page, &["at 60 nodes a move.", "for child players.", "The truth lies between"]);
+    assert!(!page.contains("--time") && !page.contains("settle it"), "a page has no forecasts");
     contains_all(
         &text,
         &[
@@ -84,16 +90,16 @@ fn each_answer_names_its_players_and_the_interval_that_it_used() {
         let excludes_zero = number(&row, "joint_low") > 0.0 || number(&row, "joint_high") < 0.0;
         assert!(row["verdict"] == "same" || excludes_zero == (row["verdict"] != "unclear"), "{row:?}");
         if row["metric"] == "plies" {
-            contains_all(
-                &text,
-                &[&format!("({:+.1} to {:+.1})", number(&row, "joint_low"), number(&row, "joint_high"))],
-            );
+            let [low, high] = ["joint_low", "joint_high"].map(|end| number(&row, end));
+            if low.abs().min(high.abs()) > 0.5 {
+                contains_all(&page, &[&format!("({low:+.0} to {high:+.0})")]);
+            }
         }
     }
     // The chart of lengths has the figures of the answer, and that of strength has the real results.
     let plies =
         find(&sandbox.rows("out/metrics.csv"), &[("variant", "english"), ("level", "60"), ("metric", "plies")]).clone();
-    contains_all(&sandbox.read("out/charts/lengths.svg"), &[&format!("{:.1}", number(&plies, "estimate"))]);
+    contains_all(&sandbox.read("out/charts/lengths.svg"), &[&format!("{:.0}", number(&plies, "estimate"))]);
     contains_all(&sandbox.read("out/charts/strength.svg"), &["American Checker Federation"]);
 }
 
@@ -118,16 +124,16 @@ fn minutes_follow_the_pace_with_no_more_games() {
 
 #[test]
 fn a_metric_that_makes_no_sense_is_left_out_with_its_reason() {
-    let (sandbox, text) = compared("compare english --against english --set win.goal=first-king --levels 20 --games 8");
+    let (sandbox, _) = compared("compare english --against english --set win.goal=first-king --levels 20 --games 10");
     assert!(
         sandbox
             .rows("out/metrics.csv")
             .iter()
             .all(|row| row["variant"] == "english" || row["metric"] != "endgame_plies")
     );
-    contains_all(&text, &["endgame length", "The first king ends the game"]);
+    contains_all(&sandbox.read("out/report.html"), &["endgame length", "The first king ends the game"]);
     let (_, text) =
-        compared("sweep english --vary win.goal=last-move,first-king --metric endgame_plies --levels 20 --games 8");
+        compared("sweep english --vary win.goal=last-move,first-king --metric endgame_plies --levels 20 --games 10");
     contains_all(&text, &["win.goal=first-king is left out", "the first king ends the game"]);
 }
 
@@ -136,7 +142,8 @@ fn a_draw_rule_that_cuts_short_a_forced_win_is_named() {
     let sandbox =
         Sandbox::with("hasty.toml", "extends = 'english'\nboard.start = 'W:WK29,K30:BK1'\ndraw.king_moves = 5");
     sandbox.write("patient.toml", "extends = 'hasty.toml'\ndraw.king_moves = 40");
-    let text = sandbox.ok("compare hasty.toml --against patient.toml --levels 20 --games 8");
+    sandbox.ok("compare hasty.toml --against patient.toml --levels 20 --games 10 --out out");
+    let text = sandbox.read("out/report.html");
     contains_all(
         &text,
         &["In hasty, the limit on king moves (draw.king_moves) cuts short a forced win", "W:WK29,K30:BK1"],
@@ -149,8 +156,8 @@ fn json_has_the_figures_of_the_tables() {
     let sandbox = Sandbox::with("t.toml", tournament("variants = ['english']; games = 6", &[RANDOM, GREEDY]));
     for (command, table, pointer, field) in [
         ("run t.toml", "standings", "/standings", "score"),
-        ("compare russian --against english --levels 20 --games 6", "differences", "/differences", "joint_low"),
-        ("sweep english --vary board.size=6,8 --levels 20 --games 6", "sweep", "/sweep/ranking", "estimate"),
+        ("compare russian --against english --levels 20 --games 10", "differences", "/differences", "joint_low"),
+        ("sweep english --vary board.size=6,8 --levels 20 --games 10", "sweep", "/sweep/ranking", "estimate"),
     ] {
         let printed: Value = serde_json::from_str(&sandbox.ok(&format!("{command} --json --out {table}"))).unwrap();
         let (rows, listed) =
@@ -192,7 +199,7 @@ fn a_finding_says_when_it_rests_on_assumed_rules() {
         serde_json::from_str::<serde_json::Value>(&printed).unwrap()["answers"][0].clone()
     };
     let garden = decisive("giant-flying-kings --against giant");
-    contains_all(garden["text"].as_str().unwrap(), &["rests on assumed rules", "giant only assumes"]);
+    contains_all(garden["text"].as_str().unwrap(), &["rests on assumed rules", "the source of giant does not state"]);
     assert!(garden["assumed"].as_array().unwrap().iter().any(|key| key == "draw.repetitions"), "{garden}");
 
     assert!(garden["assumed"].as_array().unwrap().iter().all(|key| key != "draw.blocked"), "{garden}");

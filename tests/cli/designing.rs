@@ -115,7 +115,7 @@ fn a_rule_set_that_cannot_be_played_is_skipped_and_named() {
     let sandbox = Sandbox::with("small.toml", rules);
     sandbox.write("random.toml", "kind = 'random'");
     let swept =
-        sandbox.ok("sweep small.toml --vary kings.flying=true,false --players random.toml --games 2 --out swept");
+        sandbox.ok("sweep small.toml --vary kings.flying=true,false --players random.toml --games 10 --out swept");
     contains_all(&swept, &["kings.flying=true is left out", "too many captures"]);
     assert_eq!(sandbox.rows("swept/sweep.csv").len(), 1);
     sandbox.ok("replay swept/games.pdn");

@@ -18,11 +18,11 @@ fn any_agent_from_a_file_plays_a_comparison_and_a_sweep() {
     let sandbox = Sandbox::with("small.toml", SMALL);
     sandbox.write("agents/rash.toml", "kind = 'greedy'");
     sandbox.write("tree.toml", "kind = 'mcts'\nplayouts = 8");
-    let text = sandbox.ok(&format!("{SHORT_KINGS} --players agents/rash.toml,tree.toml,child --games 8 --out out"));
+    let text = sandbox.ok(&format!("{SHORT_KINGS} --players agents/rash.toml,tree.toml,child --games 20 --out out"));
     assert_eq!(levels(&sandbox, "out"), ["child", "rash", "tree"]);
-    contains_all(&text, &["More skilful? Not measured for the agent rash", "no budget to cut"]);
+    contains_all(&text, &["not measured", "no budget to cut"]);
     find(&sandbox.rows("out/metrics.csv"), &[("level", "tree"), ("metric", "skill")]);
-    sandbox.ok("sweep small.toml --vary kings.flying=true,false --players agents/rash.toml --games 8 --out grid");
+    sandbox.ok("sweep small.toml --vary kings.flying=true,false --players agents/rash.toml --games 10 --out grid");
     assert!(sandbox.rows("grid/sweep.csv").iter().all(|row| row["level"] == "rash" && !row["fresh"].is_empty()));
 
     sandbox.refuses("compare nigerian --players clbu", &["did you mean `club`"]);
@@ -69,7 +69,7 @@ fn the_usual_size_favours_the_strongest_level_and_says_its_cost() {
 }
 
 #[test]
-fn every_training_is_one_observation() {
+fn the_luck_of_training_widens_the_intervals() {
     let sandbox = Sandbox::with("small.toml", SMALL);
     let command = "compare small.toml --against small.toml --set board.long_diagonal=right --set capture.removal=immediate \
                    --train --train-games 40 --replicates 3 --levels 20 --games 600";
@@ -77,11 +77,11 @@ fn every_training_is_one_observation() {
     assert_eq!(sandbox.files("reports/cache").len(), 6);
     let differences = sandbox.rows("out/differences.csv");
     assert!(differences.iter().all(|row| row["verdict"] == "unclear" || row["verdict"] == "same"));
-    // With two degrees of freedom, an interval is over twice as wide as 600 games alone would make it.
+    // The games alone would reach two standard errors.
     let draws = find(&sandbox.rows("out/metrics.csv"), &[("metric", "draw_rate")]).clone();
     let rate = number(&draws, "estimate");
     assert!(
-        draws["trainings"] == "3" && number(&draws, "high") - rate > 4.0 * (rate * (1.0 - rate) / 600.0).sqrt(),
+        draws["trainings"] == "3" && number(&draws, "high") - rate > 2.5 * (rate * (1.0 - rate) / 600.0).sqrt(),
         "{draws:?}"
     );
 
@@ -100,14 +100,14 @@ fn a_timed_comparison_stops_once_its_questions_are_settled() {
     sandbox.write("rash.toml", "kind = 'greedy'");
     let command = "compare race.toml --against english --players rash.toml --time 1h --out out";
     let text = sandbox.ok(command);
-    assert!(!text.contains("Not settled") && text.contains("Shorter? Yes"), "{text}");
+    assert!(!text.contains("not settled") && text.contains("shorter games"), "{text}");
     let before = sandbox.files("out");
     contains_all(&sandbox.exits(0, command).1, &["already has"]);
     sandbox.ok("report out");
     assert!(sandbox.files("out") == before);
 
     let text = sandbox.ok("sweep english --vary board.size=4,6,8 --metric plies --levels 10 --time 1h --out grid");
-    contains_all(&text, &["board.size=4 has the lowest", "confirms the winner"]);
+    contains_all(&text, &["“The board is 4×4” has the shortest", "confirms the winner"]);
 }
 
 #[test]

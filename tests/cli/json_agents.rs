@@ -30,7 +30,7 @@ fn a_json_agent_plays_any_rules_and_hears_the_rules_the_seed_and_the_result() {
     sandbox.assert_same_files("out", "again");
     sandbox.write("mine.toml", AGENT.1.replace("; ", "\n"));
     contains_all(
-        &sandbox.ok("compare giant-huffing --against giant --players mine.toml --games 4"),
+        &sandbox.ok("compare giant-huffing --against giant --players mine.toml --games 10"),
         &["for the agent mine"],
     );
 }

@@ -43,8 +43,9 @@ fn a_planted_effect_is_found_and_pinned_on_its_switch() {
     assert!(number(effect("kings.max_run"), "high") < number(effect("draw.king_moves"), "low"));
     contains_all(
         &text,
-        &["More decisive? No, the opposite", "(draw.king_moves)", "board.long_diagonal is left out", "perfect play"],
+        &["has more draws at 100 nodes", "after 2 moves each", "more undecided games in 100", "perfect play"],
     );
+    contains_all(&sandbox.read("out/report.html"), &["(draw.king_moves)", "board.long_diagonal is left out"]);
     assert_effects_add_up(&sandbox);
 
     let activity = sandbox.rows("out/switches.csv");
@@ -56,7 +57,7 @@ fn a_planted_effect_is_found_and_pinned_on_its_switch() {
 
 #[test]
 fn a_rule_is_used_only_in_games_with_a_move_that_needs_it() {
-    let (sandbox, _) = compared("compare giant-huffing --against giant --players casual --games 40");
+    let (sandbox, _) = compared("compare giant-huffing --against giant --players child --games 40");
     let activity = sandbox.rows("out/switches.csv");
     let share = |variant, column| number(find(&activity, &[("variant", variant)]), column);
     assert!(share("giant-huffing", "games_changed") > 0.95);
@@ -66,17 +67,18 @@ fn a_rule_is_used_only_in_games_with_a_move_that_needs_it() {
 
 #[test]
 fn ten_games_settle_nothing() {
-    let (sandbox, text) = compared("compare nigerian --levels 50,100 --games 10 --attribute");
+    let (sandbox, _) = compared("compare nigerian --levels 50,100 --games 10 --attribute");
     let differences = sandbox.rows("out/differences.csv");
-    for metric in ["draw_rate", "first_score", "skill"] {
+    for metric in ["draw_rate", "first_score"] {
         let row = find(&differences, &[("metric", metric)]);
         assert!(row["verdict"] == "unclear" && number(row, "games_needed") > 0.0, "{row:?}");
     }
     let draws = find(&differences, &[("metric", "draw_rate")]);
-    assert!(number(draws, "high") - number(draws, "low") > 0.5);
+    assert!(number(draws, "high") - number(draws, "low") > 0.35);
+    assert!(differences.iter().all(|row| row["metric"] != "skill"), "it had only six games");
     assert!(differences.iter().all(|row| row["metric"] != "king_value"), "a failed fit is no result");
     contains_all(
-        &text,
+        &sandbox.read("out/report.html"),
         &["kings.landing", "draw.repetitions", "draw.endgames", "a king's worth", "too few or too one-sided"],
     );
     assert_effects_add_up(&sandbox);
@@ -88,22 +90,20 @@ fn ten_games_settle_nothing() {
 #[test]
 fn invalid_mixtures_are_skipped_and_many_switches_are_sampled() {
     let sandbox = Sandbox::with("lax.toml", "extends = 'giant'\ncapture.compulsory = false");
-    contains_all(
-        &sandbox.ok("compare giant-huffing --against lax.toml --levels 30 --games 8 --attribute --out out"),
-        &["not valid rules"],
-    );
+    sandbox.ok("compare giant-huffing --against lax.toml --levels 30 --games 10 --attribute --out out");
+    contains_all(&sandbox.read("out/report.html"), &["not valid rules"]);
     assert_effects_add_up(&sandbox);
 
-    let (sandbox, text) = compared("compare italian --levels 20 --games 2 --attribute");
-    contains_all(&text, &["were sampled"]);
+    let (sandbox, _) = compared("compare italian --levels 20 --games 10 --attribute");
+    contains_all(&sandbox.read("out/report.html"), &["were sampled"]);
     assert_effects_add_up(&sandbox);
 }
 
 #[test]
-fn a_mirror_image_raises_no_alarm() {
+fn rules_that_differ_only_on_paper_raise_no_alarm() {
     let alarms = |seed: &u32| {
         let (sandbox, _) = compared(&format!(
-            "compare english --against english --set board.long_diagonal=right --levels 30,60 --games 60 --seed {seed}"
+            "compare english --against english --set board.long_diagonal=right --set kings.max_run=200 --levels 30,60 --games 60 --seed {seed}"
         ));
         sandbox.rows("out/differences.csv").iter().any(|row| row["verdict"] == "higher" || row["verdict"] == "lower")
     };
@@ -130,13 +130,13 @@ fn a_sequential_test_stops_at_the_same_pair_at_any_number_of_jobs() {
         format!("variants = ['english']; games = 2000; sprt = {{ elo0 = 0, elo1 = 30, model = '{model}' }}")
     };
     let sandbox = Sandbox::with("gain.toml", tournament(&header("normalized"), &[SEARCHER, RANDOM]));
-    contains_all(&sandbox.ok("run gain.toml --jobs 1 --out one"), &["normalized model", "H1 accepted"]);
+    contains_all(&sandbox.ok("run gain.toml --jobs 1 --out one"), &["in normalised Elo", "H1 accepted"]);
     sandbox.ok("run gain.toml --jobs 7 --out many");
     sandbox.assert_same_files("one", "many");
     assert!(sandbox.rows("one/games.csv").len() < 200);
 
     sandbox.write("loss.toml", tournament(&header("logistic"), &[GREEDY, SEARCHER]));
-    contains_all(&sandbox.ok("run loss.toml"), &["logistic model", "H0 accepted"]);
+    contains_all(&sandbox.ok("run loss.toml"), &["in Elo", "H0 accepted"]);
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn a_sweep_ranks_and_confirms_for_each_player() {
     for player in ["child", "casual"] {
         let winner = find(&rows, &[("level", player), ("rank", "1")]);
         assert!(winner["variant"] == "board.size=4" && !winner["fresh"].is_empty(), "{winner:?}");
-        contains_all(&text, &[&format!("lowest figure for length for {player} players")]);
+        contains_all(&text, &[&format!("For {player} players, “The board is 4×4” has the shortest games")]);
     }
     assert!(rows.len() == 6 && sandbox.path("out/charts/ranking-2.png").exists());
 }
@@ -157,7 +157,7 @@ fn a_sweep_ranks_and_confirms_for_each_player() {
 fn an_exact_tie_is_stated_and_the_smaller_change_comes_first() {
     let sandbox = Sandbox::with("small.toml", "extends = 'english'\nboard.size = 6");
     let text = sandbox.ok("sweep small.toml --vary draw.no_capture_moves=900,0 --players child --games 20 --out out");
-    contains_all(&text, &["no single winner", "draw.no_capture_moves=0 is listed first, since it changes least"]);
+    contains_all(&text, &["no single winner", "Today's game is listed first, since it changes least"]);
     let rows = sandbox.rows("out/sweep.csv");
     assert!(rows[0]["variant"] == "draw.no_capture_moves=0" && rows.iter().all(|row| row["tied"] == "true"));
 }

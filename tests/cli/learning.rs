@@ -78,7 +78,7 @@ fn the_smallest_board_trains_to_weights_that_can_play() {
 fn a_comparison_does_each_training_once() {
     let sandbox = Sandbox::with("small.toml", SMALL);
     let compare = |out: &str| {
-        sandbox.ok(&format!("compare small.toml --against small.toml --set kings.flying=false --train --train-games 60 --replicates 2 --levels 40 --games 8 --out {out}"))
+        sandbox.ok(&format!("compare small.toml --against small.toml --set kings.flying=false --train --train-games 60 --replicates 2 --levels 40 --games 10 --out {out}"))
     };
     compare("first");
     let cached = sandbox.files("reports/cache");
@@ -92,7 +92,7 @@ fn a_comparison_does_each_training_once() {
     compare("second");
     assert!(cached.len() == 4 && stamp() == before);
     sandbox.assert_same_files("first", "second");
-    contains_all(&sandbox.read("first/report.html"), &["same amount of self-play"]);
+    contains_all(&sandbox.read("first/report.html"), &["count the luck of training"]);
 }
 
 #[test]

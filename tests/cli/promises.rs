@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::sandbox::{Sandbox, contains_all, number};
+use crate::sandbox::{Row, Sandbox, contains_all, number};
 
 pub fn thawed(format: &str) -> Sandbox {
     fn copy(from: &Path, name: &str, sandbox: &Sandbox) {
@@ -54,7 +54,7 @@ fn commands(sandbox: &Sandbox) -> BTreeMap<String, String> {
     lines.lines().map(|command| (command.rsplit(' ').next().unwrap().to_owned(), command.to_owned())).collect()
 }
 
-/// Only failed fits are gone, and verdicts now allow for any number of looks.
+/// Only failed fits are gone. Intervals and verdicts follow today's methods.
 #[test]
 fn every_kind_of_format_1_run_gives_the_same_figures() {
     let sandbox = thawed("format-1-runs");
@@ -66,8 +66,10 @@ fn every_kind_of_format_1_run_gives_the_same_figures() {
             let (then, now) = (String::from_utf8(bytes).unwrap(), String::from_utf8_lossy(&now[&name]));
             let is_kept = match name.file_name().unwrap().to_str().unwrap() {
                 table @ ("metrics.csv" | "differences.csv") => {
-                    let figures = then.lines().filter(|line| !line.contains(",king_value,"));
-                    let columns = if table == "metrics.csv" { 7 } else { 5 };
+                    // That point of the sweep is the baseline itself, and so its differences are now exactly zero.
+                    let is_noise = |line: &str| table == "differences.csv" && line.starts_with("kings.flying=false,");
+                    let figures = then.lines().filter(|line| !line.contains(",king_value,") && !is_noise(line));
+                    let columns = if table == "metrics.csv" { 4 } else { 5 };
                     figures
                         .map(|line| line.split(',').take(columns).collect::<Vec<_>>().join(","))
                         .all(|then| now.contains(&then))
@@ -163,14 +165,34 @@ fn format_2_variants_and_saved_games_keep_their_rules() {
     sandbox.ok("check design/design-1.toml handicap/handicap.toml");
 }
 
-/// Runs `commands`, after which every stored file of `folder` is as it was, but for further columns.
+/// Runs `commands`, after which every stored file of `folder` is as it was, but for further columns and for intervals.
 fn assert_kept(sandbox: &Sandbox, folder: &str, commands: impl FnOnce()) {
     let mut stored = sandbox.files(folder);
     stored.remove(Path::new(".written"));
     commands();
     for (name, bytes) in stored {
         let (then, now) = (String::from_utf8(bytes).unwrap(), sandbox.read(&format!("{folder}/{}", name.display())));
+        // The comments of a variant file are the report's words.
+        let [then, now] = [then, now]
+            .map(|text| text.split_inclusive('\n').filter(|line| !line.starts_with('#')).collect::<String>());
         assert_eq!(then.lines().count(), now.lines().count(), "{folder}/{}", name.display());
+        // An interval follows today's methods, and so does the verdict that rests on it.
+        let is_method = |column: &str| {
+            ["low", "high", "needed", "verdict", "reverse", "reverses", "clear", "notable"]
+                .iter()
+                .any(|end| column.ends_with(end))
+        };
+        let table = name.to_str().unwrap();
+        if ["metrics.csv", "differences.csv", "attribution.csv", "interactions.csv"].contains(&table) {
+            let rows = csv::Reader::from_reader(then.as_bytes()).into_deserialize::<Row>().map(Result::unwrap);
+            for (then, now) in rows.zip(sandbox.rows(&format!("{folder}/{table}"))) {
+                assert!(
+                    then.iter().all(|(column, cell)| is_method(column) || now[column] == *cell),
+                    "{now:?}\n{then:?}"
+                );
+            }
+            continue;
+        }
         now.lines().zip(then.lines()).for_each(|(now, then)| assert!(now.starts_with(then), "{now}\n{then}"));
     }
 }
@@ -185,13 +207,24 @@ fn every_kind_of_format_2_folder_gives_the_same_figures() {
 
 #[test]
 fn every_kind_of_format_3_folder_gives_the_same_figures() {
-    let sandbox = thawed("format-3-runs");
-    for folder in commands(&sandbox).keys() {
+    ["format-3-runs", "format-3-tournaments"].map(thawed).iter().for_each(assert_tables_come_back);
+    thawed("format-3-tournaments").ok("check swiss.toml knockout.toml gauntlet.toml");
+}
+
+#[test]
+fn a_fitted_player_still_plays_and_its_comparison_gives_the_same_figures() {
+    let sandbox = thawed("format-3-players");
+    assert_tables_come_back(&sandbox);
+    contains_all(&sandbox.fed("play english --agent fitted.toml --side white", ""), &["Black plays"]);
+}
+
+fn assert_tables_come_back(sandbox: &Sandbox) {
+    for folder in commands(sandbox).keys() {
         // Otherwise a report that wrote nothing would pass.
         let tables =
             sandbox.files(folder).into_keys().filter(|name| name.extension().is_some_and(|kind| kind == "csv"));
         let tables: Vec<_> = tables.map(|name| sandbox.path(folder).join(name)).collect();
-        assert_kept(&sandbox, folder, || {
+        assert_kept(sandbox, folder, || {
             tables.iter().for_each(|table| std::fs::remove_file(table).unwrap());
             sandbox.ok(&format!("report {folder}"));
         });

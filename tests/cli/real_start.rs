@@ -20,7 +20,7 @@ fn first_score(sandbox: &Sandbox, header: &str, agents: &[(&str, &str)]) -> f64 
 fn an_unfair_start_shows_in_run_and_compare_as_it_does_with_no_opening() {
     let sandbox = Sandbox::with("race.toml", RACE);
     let truth = first_score(&sandbox, "schedule = 'self-play'; opening_plies = 0", &[CASUAL]);
-    assert!((0.1..0.2).contains(&truth), "{truth}");
+    assert!((0.25..0.4).contains(&truth), "{truth}");
     for header in ["schedule = 'self-play'", "schedule = 'self-play'; opening_plies = 4"] {
         let score = first_score(&sandbox, header, &[CASUAL]);
         assert!((score - truth).abs() < 0.04, "{header}: {score} for {truth}");

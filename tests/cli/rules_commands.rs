@@ -155,7 +155,7 @@ fn assumed_rules_are_marked_and_not_credited_to_the_source() {
     contains_all(&shown("show english --set kings.flying=true"), &["WCDF rules, except for your changes"]);
     contains_all(&shown("diff giant international"), &["with no capture (assumed) international:"]);
     for text in [shown("show giant"), sheet("giant")] {
-        contains_all(&text, &["with no capture (assumed)", "3 times is a draw (assumed)"]);
+        contains_all(&text, &["with no capture (assumed)", "is a draw (assumed)"]);
         assert!(!text.contains("at once (assumed)"));
     }
     contains_all(&sheet("ghanaian"), &["corner (assumed)", "and then move (assumed)", "does not state the rules"]);
@@ -172,6 +172,28 @@ fn a_run_stores_what_its_variants_assume() {
     stored.remove("id");
     sandbox.write("stored.toml", stored.to_string());
     assert_eq!(assumed(&sandbox, "stored.toml"), "draw");
+}
+
+#[test]
+fn a_sheet_leaves_a_beginner_nothing_to_guess() {
+    let sandbox = Sandbox::new();
+    let sheet = |id| {
+        sandbox.ok(&format!("show {id} --sheet sheet.html"));
+        sandbox.read("sheet.html")
+    };
+    let basics = [
+        "comes off the board",
+        "taken all your opponent's pieces",
+        "second piece on top",
+        "backward as well as forward",
+    ];
+    contains_all(&sheet("giant"), &basics);
+    contains_all(&sheet("giant-huffing"), &["Miss this jump", "A dashed ring"]);
+    contains_all(&sheet("giant-pool"), &["A plus (+)"]);
+    contains_all(&sheet("turkish"), &["may not turn straight back", "A man moves straight forward"]);
+    assert!(!sheet("italian").contains("and jumps on"));
+    contains_all(&sheet("dameo"), &["go diagonally forward or straight forward over an unbroken line"]);
+    assert!(!sheet("frisian").contains("need not take the most"));
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn files_are_the_same_at_any_number_of_jobs_and_can_be_made_again() {
     contains_all(&sandbox.ok("run t.toml --jobs 1"), &["searcher", "Report: reports/t/report.html"]);
     sandbox.ok("run t.toml --jobs 5 --out many");
     sandbox.assert_same_files("reports/t", "many");
-    assert_eq!(sandbox.files("many/charts").len(), 12);
+    assert_eq!(sandbox.files("many/charts").len(), 14);
 
     for name in ["run.toml", "games.jsonl"] {
         sandbox.write(&format!("bare/{name}"), sandbox.read(&format!("many/{name}")));
@@ -117,8 +117,8 @@ fn two_agents_get_their_whole_difference_and_a_test_names_its_unit() {
     let text = sandbox.ok("run t.toml --out out");
     let difference = format!("searcher minus weak, is {:+.0} (", number(&sandbox.rows("out/pairings.csv")[0], "elo"));
     for text in [text, sandbox.read("out/report.html")] {
-        contains_all(&text, &[&difference, "nearer 60 normalised Elo than 0"]);
+        contains_all(&text, &[&difference, "favour 60 normalised Elo over 0"]);
     }
     sandbox.write("t.toml", sandbox.read("t.toml").replace("60 }", "60, model = 'logistic' }"));
-    contains_all(&sandbox.ok("run t.toml --out logistic"), &["nearer 60 Elo than 0"]);
+    contains_all(&sandbox.ok("run t.toml --out logistic"), &["favour 60 Elo over 0"]);
 }

@@ -25,17 +25,19 @@ function menu({ key, value, question }: Question, { options }: Of<"one" | "menu"
 }
 
 function someOf({ key }: Question, { options, chosen, isOrdered }: Of<"some">, answer: Answer): HTMLElement[] {
-  return options.map(({ value, words }, index) => {
+  return options.map(({ value, words, isImplied = false }, index) => {
     const place = chosen.indexOf(value);
     const toggled = place < 0 ? [...chosen, value] : chosen.filter((other) => other !== value);
     const list = isOrdered ? toggled : options.map((option) => option.value).filter((name) => toggled.includes(name));
     const onchange = (): void => answer(`[${list.map((name) => JSON.stringify(name)).join(", ")}]`);
-    const input = element("input", { type: "checkbox", id: `${key}-${index}`, checked: place >= 0, onchange });
+    const state = { checked: place >= 0 || isImplied, disabled: isImplied };
+    const input = element("input", { type: "checkbox", id: `${key}-${index}`, ...state, onchange });
+    const why = isImplied ? ", by the answer on rows and columns under Capturing" : "";
     return element(
       "label",
       { className: "choice" },
       input,
-      element("span", {}, isOrdered && place >= 0 ? `${place + 1}. ${words}` : words),
+      element("span", {}, isOrdered && place >= 0 ? `${place + 1}. ${words}` : words + why),
     );
   });
 }

@@ -20,25 +20,30 @@ export function byId<T extends Element = HTMLElement>(id: string): T {
   return found;
 }
 
-/** Shows a diagram that the engine drew. */
-export function drawInto(holder: HTMLElement, svg: string | null): void {
-  holder.innerHTML = svg ?? "";
+/** Shows a diagram or a scorecard that the engine made. */
+export function drawInto(holder: HTMLElement, markup: string | null): void {
+  holder.innerHTML = markup ?? "";
+}
+
+export function button(label: string, work: () => unknown, className = ""): HTMLButtonElement {
+  return element("button", { type: "button", className, onclick: () => attempt(work) }, label);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function closeNotice(): void {
+  byId("notice").replaceChildren();
 }
 
 export function notify(text: string, action?: { label: string; run(): void }): void {
-  const notice = byId("notice");
-  const close = (): void => notice.replaceChildren();
   const act = (): void => {
-    close();
+    closeNotice();
     action?.run();
   };
-  const buttons = [
-    action && element("button", { type: "button", onclick: act }, action.label),
-    element("button", { type: "button", onclick: close }, "Close"),
-  ];
-  notice.replaceChildren(
-    element("div", { className: "warning" }, element("p", {}, text), ...buttons.map((button) => button ?? null)),
-  );
+  const buttons = [action ? button(action.label, act) : null, button("Close", closeNotice)];
+  byId("notice").replaceChildren(element("div", { className: "warning" }, element("p", {}, text), ...buttons));
 }
 
 export function messageOf(error: unknown): string {

@@ -9,6 +9,15 @@ export interface Draft {
   changes: Record<string, string>;
   /** The keys of the switches that are assumed, beyond those that the built-in hands down. */
   assumed?: string[];
+  /** These three come from a file that was loaded, and go into the one that is saved. */
+  description?: string;
+  source?: string;
+  comments?: Record<string, string[]>;
+}
+
+export interface Upload {
+  name: string;
+  bytes: number[];
 }
 
 export interface Family {
@@ -19,6 +28,8 @@ export interface Family {
 export interface Option {
   value: string;
   words: string;
+  /** Whether another answer makes it hold, chosen or not. */
+  isImplied?: boolean;
 }
 
 export type Control =
@@ -46,7 +57,9 @@ export interface Form {
   name: string;
   base: { name: string; description: string; source: string; assumed: string[] };
   start: string | null;
-  fault: { key: string | null; message: string; help: string | null } | null;
+  fault: { key: string | null; message: string } | null;
+  /** The keys of the answers that are no possible value. */
+  unreadable: string[];
   questions: Question[];
 }
 
@@ -54,6 +67,9 @@ export interface GameRecord {
   rules: Draft;
   fen: string | null;
   moves: string[];
+  /** For a game from a file: who played, where and when, and the result that it gives. */
+  tags?: [name: string, value: string][];
+  recorded?: { winner: Side | null };
 }
 
 export type Side = "white" | "black";
@@ -75,26 +91,33 @@ export interface Position {
   first: Side;
   frames: Frame[];
   legal: LegalMove[];
-  result: string | null;
+  result: { winner: Side | null; words: string } | null;
+}
+
+export interface Mistake {
+  ply: number;
+  words: string;
+  /** The move with its punishment, and the better move with what follows it. */
+  played: Frame[];
+  better: Frame[];
 }
 
 export interface Trial {
   rules: Draft;
   baseline: Draft;
-  /** A named player, or a number of nodes. */
-  player: string;
-  games: number;
+  /** Those who have begun, weakest first, each with its games under each rule set. */
+  players: [name: string, games: number][];
   seed: number;
 }
 
 export interface Answers {
   title: string;
   changes: string;
-  answers: [question: string, answer: string][];
-  table: string[][];
-  caveat: string;
+  /** HTML that the engine wrote, with every name escaped. */
+  scorecard: string;
   warnings: string[];
-  isSettled: boolean;
+  /** The players for whom more games could still show something that matters. */
+  open: string[];
 }
 
 export interface TextFile {
@@ -114,7 +137,7 @@ export type Learned = [key: string, weights: string][];
 export interface Protocol {
   catalogue: [object, Family[]];
   form: [{ rules: Draft }, Form];
-  load: [{ name: string; bytes: number[] }, Draft];
+  load: [{ files: Upload[] }, { rules: Draft } | { needs: string }];
   save: [{ rules: Draft }, { id: string; text: string }];
   sheet: [{ rules: Draft }, string];
   position: [{ game: GameRecord }, Position];
@@ -122,13 +145,16 @@ export interface Protocol {
     { game: GameRecord; huffed: number | null; path: number[] },
     { move: string | null; reason: string | null },
   ];
-  reply: [{ game: GameRecord; player: string; seed: number }, string];
-  hint: [{ game: GameRecord }, { move: string; words: string }];
-  review: [{ game: GameRecord }, { ply: number; words: string }[]];
+  reply: [{ game: GameRecord; player: string; seed: number }, { move: string; mustLearn: boolean }];
+  learn: [{ rules: Draft; player: string }, null];
+  hint: [{ game: GameRecord }, { words: string; line: Frame[] }];
+  review: [{ game: GameRecord; you: Side | null }, Mistake[]];
   "write-pdn": [{ game: GameRecord; white: string; black: string }, string];
   "read-pdn": [{ rules: Draft; bytes: number[] }, ImportedGame[]];
   remember: [{ learned: Learned }, number];
   learned: [object, Learned];
+  commands: [{ trial: Trial }, { files: TextFile[]; same: string[]; usual: string }];
+  prepare: [{ trial: Trial; variant: number; player: number }, null];
   "missing-games": [{ trial: Trial }, number[]];
   "play-games": [{ trial: Trial; games: number[] }, string];
   gather: [{ trial: Trial; records: string }, number];

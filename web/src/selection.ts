@@ -53,6 +53,43 @@ export class Selection {
     return unique([...this.nextLandings(), ...this.finished().map((move) => move.returned)]);
   }
 
+  /** Whether the board has changed, and not only a piece been chosen. */
+  get hasBegun(): boolean {
+    return this.huffed !== null || this.path.length > 1;
+  }
+
+  /** Takes a tap on `square`, which may hold a piece of the player's own. Returns whether the tap meant anything. */
+  tap(square: number, isOwn: boolean): boolean {
+    if (this.canStop() && this.path.at(-1) === square) {
+      this.hasStopped = true;
+    } else if (this.targets().includes(square)) {
+      this.path.push(square);
+    } else if (this.huffable().includes(square) && this.path.length < 2) {
+      this.huffed = this.huffed === square ? null : square;
+      this.path = [];
+    } else if (isOwn) {
+      this.path = this.path.at(-1) === square ? [] : [square];
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  /** What the next tap should be. `mover` is the side to move, by name. */
+  prompt(mover: string): string {
+    const { path, huffed } = this;
+    if (this.finished().length > 0) return "Choose the square where a captured man comes back.";
+    if (this.canStop()) return "Choose the next landing, or choose the piece again to stop here.";
+    if (path.length > 1) return "The capture goes on: choose the next landing.";
+    if (path.length === 1 && this.targets().length === 0)
+      return `The piece on ${path[0]} cannot move now. Choose one in a green ring, or a square to learn why.`;
+    if (path.length === 1) return `Choose where the piece on ${path[0]} goes.`;
+    if (huffed !== null) return `You are huffing the piece on ${huffed}. Now make your move.`;
+    const duty = this.movable().length > 0 ? "may" : "must";
+    const huff = this.huffable().length > 0 ? ` You ${duty} huff first: choose the piece in a dashed ring.` : "";
+    return `${mover} to move.${huff}`;
+  }
+
   /** `board` with the huffed piece gone, and the chosen one where it has got to. */
   applied(board: string): string {
     const letters = [...board];

@@ -1,40 +1,44 @@
-// The worker that finds replies, hints and mistakes, with what its players have learned.
+// The workers behind a game: one finds replies, hints and mistakes, and another trains the players.
 
-import type { Learned, OnProgress, Op, Reply, Request } from "./protocol.js";
+import type { Lab } from "./lab.js";
+import type { Draft, OnProgress, Op, Reply, Request } from "./protocol.js";
 import { Remote } from "./remote.js";
-import { keep, recall } from "./storage.js";
-
-/** A browser stores about five million letters, and a trained player takes half a million. */
-const MOST_KEPT = 4;
 
 export class Thinker {
   private remote: Remote | undefined;
-  private learned: Learned =
-    recall<Learned>("learned", (entries) => entries.map(([key, text]) => key.length + text.length)) ?? [];
+  /** A training goes on whatever happens in the game, until another player or other rules are wanted. */
+  private training: { subject: string; remote: Remote; done: Promise<void> } | undefined;
 
-  constructor(private readonly module: ArrayBuffer) {}
+  constructor(private readonly lab: Lab) {}
 
   async ask<K extends Op>(op: K, request: Request<K>, onProgress?: OnProgress): Promise<Reply<K>> {
-    const isNew = !this.remote;
-    this.remote ??= new Remote(this.module);
-    const { remote } = this;
-    const [, reply, news] = await Promise.all([
-      isNew && remote.ask("remember", { learned: this.learned }),
-      remote.ask(op, request, onProgress),
-      remote.ask("learned", {}),
+    this.remote ??= new Remote(this.lab.module);
+    const [, reply] = await Promise.all([
+      this.lab.knowledge.teach(this.remote),
+      this.remote.ask(op, request, onProgress),
     ]);
-    if (news.length > 0) {
-      const others = this.learned.filter(([key]) => news.every(([newKey]) => newKey !== key));
-      this.learned = [...others, ...news].slice(-MOST_KEPT);
-      if (!keep("learned", this.learned)) keep("learned", news);
-    }
     return reply;
   }
 
-  /** Drops whatever it is working on. */
+  /** Drops the reply, hint or review that it is working on. */
   interrupt(): void {
     if (!this.remote?.isBusy) return;
     this.remote.stop();
     this.remote = undefined;
+  }
+
+  learn(rules: Draft, player: string, onProgress: OnProgress): Promise<void> {
+    const subject = JSON.stringify([rules.base, rules.changes, player]);
+    if (this.training?.subject === subject) return this.training.done;
+    this.training?.remote.stop();
+    const [{ knowledge }, remote] = [this.lab, new Remote(this.lab.module)];
+    const steps = [
+      knowledge.teach(remote),
+      remote.ask("learn", { rules, player }, onProgress),
+      knowledge.collect(remote),
+    ];
+    const done = Promise.all(steps).then(() => remote.stop());
+    this.training = { subject, remote, done };
+    return done;
   }
 }

@@ -62,3 +62,36 @@ export async function assertFitsWidth(page) {
   );
   assert.ok(Math.max(...overflow) <= 0, `it scrolls sideways: ${overflow}`);
 }
+
+export async function tab(page, name) {
+  await page.click(`#${name}-tab`);
+  await page.locator(`#${name}-view`).waitFor();
+}
+
+export async function tap(page, ...squares) {
+  for (const square of squares) await page.click(`#board [data-square="${square}"]`);
+}
+
+export const moves = (page) => page.locator("#moves button").allTextContents();
+
+export const unfold = (page) =>
+  page.evaluate(() => {
+    for (const details of document.querySelectorAll("details")) details.open = true;
+  });
+
+/** Two friends at the start of these rules. */
+export async function playing(t, rules) {
+  const page = await visit(t, LAB);
+  await load(page, "load-rules", "mine.toml", rules);
+  await shows(page, "#summary-title", "mine");
+  await tab(page, "play");
+  await page.selectOption("#opponent", "friend");
+  return page;
+}
+
+export async function playOnly(page, ...players) {
+  for (const box of await page.locator("#players input").all())
+    await box.setChecked(players.includes(await box.getAttribute("value")));
+}
+
+export const pagesOf = (pdf) => pdf.toString("latin1").match(/\/Type \/Page\b/g).length;

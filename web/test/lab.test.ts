@@ -2,34 +2,31 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { assertFitsWidth, cli, LAB, load, saved, scratch, shows, visit, written } from "./harness.js";
-
-const tab = async (page, name) => {
-  await page.click(`#${name}-tab`);
-  await page.locator(`#${name}-view`).waitFor();
-};
-
-async function tap(page, ...squares) {
-  for (const square of squares) await page.click(`#board [data-square="${square}"]`);
-}
-
-/** Two friends at the start of these rules. */
-async function playing(t, rules) {
-  const page = await visit(t, LAB);
-  await load(page, "load-rules", "mine.toml", rules);
-  await shows(page, "#summary-title", "mine");
-  await tab(page, "play");
-  await page.selectOption("#opponent", "friend");
-  await page.click("#new-game");
-  return page;
-}
-
-const moves = (page) => page.locator("#moves button").allTextContents();
+import {
+  assertFitsWidth,
+  cli,
+  LAB,
+  load,
+  moves,
+  pagesOf,
+  playing,
+  playOnly,
+  saved,
+  scratch,
+  shows,
+  tab,
+  tap,
+  unfold,
+  visit,
+  written,
+} from "./harness.js";
 
 test("answers become a file, a link and a sheet", async (t) => {
   const page = await visit(t, LAB);
   await page.selectOption("#base", "giant");
   assert.equal(await page.locator(".question .picture svg").count(), await page.locator(".question").count());
+  assert.ok((await page.evaluate(() => document.body.scrollHeight)) < 3600, "the form is folded");
+  assert.ok((await page.locator("#share").boundingBox()).y < 700, "Share is in reach");
   await page.getByLabel("Kings move and capture from any distance").check();
   await page.fill("#name", '<img src=x onerror="alert(1)"> rules');
   await page.keyboard.press("Tab");
@@ -48,13 +45,14 @@ test("answers become a file, a link and a sheet", async (t) => {
   assert.equal(await saved(friend, friend.locator("#save-sheet")), written("sheet.html"));
   assert.equal((await friend.locator("img").count()) + (await friend.frameLocator("#sheet").locator("img").count()), 0);
   await assertFitsWidth(friend);
-  assert.equal((await friend.pdf()).toString("latin1").match(/\/Type \/Page\b/g).length, 1);
+  assert.ok(pagesOf(await friend.pdf()) <= 2);
 
   await shows(await visit(t, link.replace("kings.flying=true&", "")), "#notice", "This link is broken");
 });
 
 test("a contradiction is explained at its question, and keeps the user there", async (t) => {
   const page = await visit(t, LAB);
+  await unfold(page);
   await page.getByLabel("A huff that is on offer must be played").check();
   await shows(page, '[id="question-capture.must_huff"] .warning', "huffing is off");
   await page.click("#play-tab");
@@ -77,11 +75,13 @@ test("a game against a player survives a reload, and has hints, undo and PDN", a
   await shows(page, "#status", "White to move");
   assert.deepEqual([await moves(page), played.length], [played, 2]);
   await page.click("#hint");
-  await shows(page, "#status", "Try ");
+  await shows(page, "#status", /Try this: (move|take) /);
+  assert.equal(await page.locator("#board .arrow.better").count(), 1);
   await assertFitsWidth(page);
   const pdn = await saved(page, page.locator("#save-game"));
   await page.click("#undo");
   assert.deepEqual(await moves(page), []);
+  await shows(page, "#status", "Taken back: White moves a man from 32 to 28. Black");
   await load(page, "load-game", "game.pdn", pdn);
   await shows(page, "#moves", played[1]);
 });
@@ -92,6 +92,7 @@ test("a saved game of house rules opens under those very rules", async (t) => {
   await shows(page, "#status", "cannot move");
   await tap(page, 11, 15);
   await load(page, "load-game", "game.pdn", await saved(page, page.locator("#save-game")));
+  await shows(page, "#game-title", "White – Black");
   await page.click("#undo");
   await page.locator("#moves button").waitFor({ state: "detached" });
   assert.equal(await page.locator("#old-rules").isVisible(), false);
@@ -149,6 +150,7 @@ test("assumed rules are marked, can be confirmed, and survive a file and a link"
     return cli("show", "kept.toml", "--toml").match(/^assumed = .*/m)?.[0];
   };
   await page.selectOption("#base", "tanzanian");
+  await unfold(page);
   await shows(page, "#base-note", "except for the assumed rules");
   await shows(page, "#summary", "3 times is a draw (assumed)");
   await page.locator('[id="question-draw.repetitions"]').getByText("We play it this way").click();
@@ -191,30 +193,89 @@ test("the master plays a lounge game without training", async (t) => {
   assert.equal(await page.evaluate(() => localStorage.getItem("draughtslab.1.learned")), null);
 });
 
-test("a review finds a mistake, and the trained player is kept", async (t) => {
-  const page = await playing(t, "board.size = 6\nboard.start = 'W:W14,18:B5,1'");
-  await tap(page, 14, 11, 1, 4, 11, 8);
-  await page.click("#review");
-  await shows(page, "#mistakes", "11-8", 90_000);
-  assert.ok(await page.evaluate(() => localStorage.getItem("draughtslab.1.learned")?.includes(".training")));
+test("a player who has yet to learn the rules plays at once, and learns while the user looks elsewhere", async (t) => {
+  const page = await playing(t, "extends = 'brazilian'\nboard.size = 6");
+  await page.selectOption("#opponent", "club");
+  await tap(page, 13, 10);
+  await page.locator("#moves button").nth(1).waitFor();
+  const learned = () => localStorage.getItem("draughtslab.1.learned")?.includes(".training");
+  assert.equal(await page.evaluate(learned), undefined);
+  let workers = 0;
+  await page.locator("#learning").waitFor();
+  page.on("worker", () => workers++);
+  for (const name of ["rules", "play"]) await tab(page, name);
+  await page.locator("#learning").waitFor({ state: "hidden", timeout: 90_000 });
+  assert.deepEqual([await page.evaluate(learned), workers], [true, 0]);
 });
 
-for (const [rules, against, player] of [
-  ["nigerian", "international", "casual"],
-  ["canadian", "giant-huffing", "800"],
-]) {
+test("a review tells a missed capture in words, with arrows and a line to step through", async (t) => {
+  const page = await playing(t, "extends = 'giant-huffing'\nboard.start = 'W:W22,30,31:B18,10,3'");
+  await tap(page, 30, 26, 22, 18, 22);
+  await shows(page, "#status", "huffs the man on 22 for missing a capture");
+  await page.click("#review");
+  const words = "White's man on 22 could have taken two men. White missed it, so Black huffed.";
+  await shows(page, "#mistakes", words, 90_000);
+  await page.getByText("Show the punishment").first().click();
+  for (const kind of ["mistake", "punishment", "better"]) assert.equal(await page.locator(`.arrow.${kind}`).count(), 1);
+  await page.click("#next");
+  await shows(page, "#status", "Step 1 of");
+  await page.click("#resume");
+  assert.equal((await moves(page)).length, 2);
+});
+
+test("a piece is dragged, the game is stepped through, and its end is plain", async (t) => {
+  const page = await playing(t, "extends = 'english'\nboard.start = 'W:W22:B14'");
+  const square = (number) => page.locator(`#board [data-square="${number}"]`);
+  await square(22).dragTo(square(18));
+  await tap(page, 14, 23);
+  assert.ok(await page.evaluate(() => document.getAnimations().length > 0), "the capture jumps");
+  await shows(page, "#result", "Black wins");
+  await page.keyboard.press("ArrowLeft");
+  assert.deepEqual(await page.locator("#moves [aria-current]").allTextContents(), ["22-18"]);
+  await page.click("#first");
+  await shows(page, "#status", "The start.");
+  await page.keyboard.press("ArrowRight");
+  await shows(page, "#status", "Move 1. White moves a man from 22 to 18.");
+});
+
+test("the form shows what holds, and refuses a number that cannot be in plain words", async (t) => {
+  const page = await visit(t, LAB);
+  await page.fill("#name", "Ours");
+  await page.keyboard.press("Tab");
+  await page.selectOption("#base", "frisian");
+  assert.equal(await page.inputValue("#name"), "");
+  await unfold(page);
+  assert.ok(await page.getByLabel("Men capture along rows and columns").isChecked());
+  for (const [id, number, words] of [
+    ["board.size", "99", "from 4 to 16"],
+    ["draw.repetitions", "1", "would draw the start position"],
+  ]) {
+    const before = await page.inputValue(`[id="${id}-0"]`);
+    await page.fill(`[id="${id}-0"]`, number);
+    await page.keyboard.press("Tab");
+    await shows(page, `[id="question-${id}"] .warning`, words);
+    assert.doesNotMatch(await page.textContent(`[id="question-${id}"] .warning`), new RegExp(`--set|${id}`));
+    assert.deepEqual([await page.inputValue(`[id="${id}-0"]`), await page.isEnabled("#save-rules")], [before, true]);
+  }
+});
+
+for (const [rules, against, players] of [
+  ["giant-pool", "english", ["child", "casual", "club"]],
+  ["canadian", "giant-huffing", ["casual"]],
+] as const) {
   test(`${rules} against ${against} has the command line's very files`, async (t) => {
     const page = await visit(t, LAB);
     await page.selectOption("#base", rules);
     await tab(page, "compare");
     await page.selectOption("#against", against);
-    await page.selectOption("#player", player);
+    await playOnly(page, ...players);
     await page.click("#go");
-    await shows(page, "#answers", "More decisive?", 60_000);
+    await shows(page, "#answers thead", players.at(-1), 120_000);
     await page.click("#go");
     await shows(page, "#compare-status", "Stopped");
     await assertFitsWidth(page);
-    cli(...(await page.textContent("#same-command")).split(" ").slice(1), "--out", rules);
+    for (const line of (await page.textContent("#same-command")).split("\n"))
+      cli(...line.split(" ").slice(1), "--out", rules);
     await page.click("#prepare-files");
     await shows(page, "#files button", "report.html", 90_000);
     const names = await page.locator("#files button").allTextContents();

@@ -6,8 +6,9 @@ import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
+import { encode } from "../src/base85.js";
 
-const MOST_BYTES = 6 * 1024 * 1024;
+const MOST_BYTES = 6_000_000;
 
 function bundled(entry: string, define: Record<string, string> = {}): string {
   const { outputFiles } = buildSync({
@@ -27,7 +28,7 @@ const script = bundled("src/main.ts", { WORKER_SOURCE: JSON.stringify(bundled("s
 const parts: [place: string, content: string][] = [
   ["{{script-hash}}", `sha256-${createHash("sha256").update(script).digest("base64")}`],
   ["<style>", `<style>${bundled("src/lab.css")}`],
-  ['id="module">', `id="module">${gzipSync(readFileSync(module), { level: 9 }).toString("base64")}`],
+  ['id="module">', `id="module">${encode(gzipSync(readFileSync(module), { level: 9 }))}`],
   ["<script></script>", `<script>${script}</script>`],
 ];
 let page = readFileSync("src/lab.html", "utf8");

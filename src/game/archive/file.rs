@@ -18,7 +18,7 @@ use crate::game::notation::pdn::{RawGame, Reader, Remark};
 use crate::game::notation::square::Numbering;
 use crate::support::error::{Error, Result};
 use crate::support::filesystem::FilePath;
-use crate::support::text::{counted, printable};
+use crate::support::text::{Named, counted, printable};
 
 /// The rules of a file that does not declare them are found from this many games, or moves.
 const SAMPLE_GAMES: usize = 200;
@@ -37,6 +37,8 @@ pub struct Entry {
     pub checked: std::result::Result<Recorded, Problem>,
     /// Every leniency and doubt, in the order of the file.
     pub warnings: Vec<Remark>,
+    /// For a game of a run, what its agents reported, as its record has that.
+    pub reports: String,
 }
 
 impl Entry {
@@ -55,11 +57,11 @@ impl Entry {
         let on_the_board = if game.is_whole { last_position(reading, game)? } else { None };
         let Some(half_points) = self.raw.half_points() else { return Ok(on_the_board) };
         let winner = winner(&reading.variant.rules, half_points);
-        let is_capped = self.raw.tag("Termination").is_some_and(|(name, _)| name == "ply-cap");
-        let declared = match winner {
-            Some(side) => Outcome::won(side, Termination::Resigned),
-            None if is_capped => Outcome::drawn(Termination::PlyCap),
-            None => Outcome::drawn(Termination::Agreed),
+        let declared = match (winner, self.raw.tag("Termination").and_then(|(name, _)| Termination::from_name(name))) {
+            (Some(side), Some(Termination::Adjudicated)) => Outcome::won(side, Termination::Adjudicated),
+            (Some(side), _) => Outcome::won(side, Termination::Resigned),
+            (None, Some(how @ (Termination::PlyCap | Termination::Adjudicated))) => Outcome::drawn(how),
+            (None, _) => Outcome::drawn(Termination::Agreed),
         };
         Ok(Some(on_the_board.filter(|outcome| outcome.winner() == winner).unwrap_or(declared)))
     }
@@ -127,14 +129,14 @@ impl Checker<'_> {
             Ok((None, warning)) => (self.guess(&raw)?, warning),
             Err(error) => {
                 let checked = Err(Problem::new(raw.line, 0, error.message()));
-                return Ok(Entry { number, raw, reading: None, checked, warnings });
+                return Ok(Entry { number, raw, reading: None, checked, warnings, reports: String::new() });
             }
         };
         let checked = reading.check(&raw, self.plies, &mut self.last_numbering);
         warnings.extend(warning.map(|warning| Remark::new(raw.line, 0, warning)));
         warnings.extend(checked.iter().flat_map(|game| game.warnings.clone()));
         warnings.sort_by_key(|warning| warning.line);
-        Ok(Entry { number, raw, reading: Some(reading), checked, warnings })
+        Ok(Entry { number, raw, reading: Some(reading), checked, warnings, reports: String::new() })
     }
 
     fn tagged_rules(&mut self, game: &RawGame) -> Result<TaggedRules> {

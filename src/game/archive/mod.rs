@@ -3,6 +3,7 @@
 mod check;
 mod file;
 mod reading;
+pub mod results;
 mod style;
 mod tags;
 #[cfg(test)]

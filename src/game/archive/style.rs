@@ -49,14 +49,21 @@ impl Style {
     }
 
     /// Writes the tags from `Result` on, then the moves. `winner` is `None` for an unfinished game.
-    pub fn write(&self, pdn: &mut Writer, fen: Option<&str>, moves: &str, winner: Option<Option<Side>>) {
+    pub fn write(
+        &self,
+        pdn: &mut Writer,
+        fen: Option<&str>,
+        moves: &str,
+        comments: &[String],
+        winner: Option<Option<Side>>,
+    ) {
         // By custom the first figure of a result is that of the colour that starts a full game.
         let result = winner
             .map_or("*", |winner| winner.map_or("1/2-1/2", |side| if side == self.first { "1-0" } else { "0-1" }));
         pdn.tag("Result", result);
         self.tags.iter().for_each(|(name, value)| pdn.tag(name, value));
         fen.or(self.start.as_deref()).iter().for_each(|fen| pdn.tag("FEN", &self.renamed(fen)));
-        pdn.moves(&self.renamed(moves), self.opener(fen) != self.first, result);
+        pdn.moves(&self.renamed(moves), comments, self.opener(fen) != self.first, result);
     }
 
     /// The colour that moves first in a game from `fen`.
@@ -64,7 +71,8 @@ impl Style {
         fen.map_or(self.first, |fen| if fen.starts_with('W') { Side::White } else { Side::Black })
     }
 
-    fn renamed<'a>(&self, text: &'a str) -> Cow<'a, str> {
+    /// `text` with the squares named as other programs expect.
+    pub fn renamed<'a>(&self, text: &'a str) -> Cow<'a, str> {
         if self.names.is_empty() { text.into() } else { square::renamed(text, &self.names).into() }
     }
 }

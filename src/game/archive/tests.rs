@@ -51,7 +51,7 @@ fn random_game(variant: &Variant, rng: &mut Rng) -> (Vec<Move<Wide>>, String) {
         }
     }
     let mut writer = pdn::Writer::default();
-    Style::of(variant).write(&mut writer, Some(&start.fen(engine.geometry())), &texts.join(" "), None);
+    Style::of(variant).write(&mut writer, Some(&start.fen(engine.geometry())), &texts.join(" "), &[], None);
     (moves, writer.into_text())
 }
 

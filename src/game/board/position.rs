@@ -119,13 +119,22 @@ impl<W: Word> Position<W> {
 
     /// As a FEN, with the squares in order.
     pub fn fen(&self, geometry: &Geometry) -> String {
-        let list = |set: W, kings: W| {
-            let name = |at| format!("{}{}", if kings.has(at) { "K" } else { "" }, geometry.number(at));
-            set.squares().map(name).collect::<Vec<_>>().join(",")
+        let (mut fen, mut digits) = (String::with_capacity(160), itoa::Buffer::new());
+        fen.push_str(&self.turn.title()[..1]);
+        let mut list = |label: &str, set: W, kings: W| {
+            fen.push_str(label);
+            for (index, at) in set.squares().enumerate() {
+                fen.extend((index > 0).then_some(','));
+                fen.extend(kings.has(at).then_some('K'));
+                fen.push_str(digits.format(geometry.number(at)));
+            }
         };
-        let [white, black] = Side::BOTH.map(|side| list(self.pieces(side), self.kings));
-        let marks = if self.marks.any() { format!(":X{}", list(self.marks, W::EMPTY)) } else { String::new() };
-        format!("{}:W{white}:B{black}{marks}", &self.turn.title()[..1])
+        list(":W", self.pieces(Side::White), self.kings);
+        list(":B", self.pieces(Side::Black), self.kings);
+        if self.marks.any() {
+            list(":X", self.marks, W::EMPTY);
+        }
+        fen
     }
 
     pub fn cast<V: Word>(&self) -> Position<V> {

@@ -135,6 +135,22 @@ impl<'a> Item<'a> {
             .ok_or_else(|| self.mismatch_among("text, a number, true or false", NO_GUESS))
     }
 
+    /// The value with its own type, whatever that is. A date is taken as text.
+    pub fn to_value(&self) -> Result<toml::Value> {
+        Ok(match self.value {
+            DeValue::Integer(_) => self.integer(i64::MIN..=i64::MAX)?.into(),
+            DeValue::Float(_) => self
+                .decimal()
+                .filter(|number| number.is_finite())
+                .ok_or_else(|| self.mismatch("a finite number", 0))?
+                .into(),
+            DeValue::Boolean(flag) => (*flag).into(),
+            DeValue::String(_) | DeValue::Datetime(_) => self.written().into(),
+            DeValue::Array(_) => self.each(Self::to_value)?.into(),
+            DeValue::Table(_) => self.table()?.to_values()?.into(),
+        })
+    }
+
     pub fn flag(&self) -> Result<bool> {
         self.value.as_bool().ok_or_else(|| self.mismatch_among("true or false", meant::flag(self.written())))
     }
@@ -281,6 +297,16 @@ impl<'a> Table<'a> {
     pub fn without<'k>(&self, keys: impl Iterator<Item = &'k str> + Clone) -> Self {
         let entries = self.entries.iter().filter(|(name, _)| !keys.clone().any(|key| key == *name));
         Self { owner: self.owner.clone(), entries: entries.cloned().collect() }
+    }
+
+    /// With those of the `defaults` that pass, and that it does not set itself.
+    pub fn with_defaults(&self, defaults: &Self, passes: impl Fn(&str) -> bool) -> Self {
+        let added = defaults.entries.iter().filter(|(name, _)| self.get(name).is_none() && passes(name));
+        Self { owner: self.owner.clone(), entries: self.entries.iter().chain(added).cloned().collect() }
+    }
+
+    pub fn to_values(&self) -> Result<toml::Table> {
+        self.entries().map(|(name, item)| Ok((name.to_owned(), item.to_value()?))).collect()
     }
 
     /// Refuses any key that is not in `known`. `outer` are the keys that belong above every table.

@@ -50,6 +50,21 @@ impl Variant {
         Self::parent_after(source, folder, &[])
     }
 
+    /// What the variant file `source` extends, as it is written there.
+    pub(crate) fn reference_in(source: &Source) -> Result<Option<String>> {
+        Document::read(source, |table| table.read("extends", |item| item.text().map(str::to_owned)))
+    }
+
+    /// Reads the variant file `source` on top of these rules, which stand for whatever it extends.
+    pub(crate) fn extended_by(&self, id: &str, source: &Source) -> Result<Self> {
+        Document::read(source, |table| {
+            let mut draft = Draft { id: id.to_owned(), ..self.draft_with(&[])? };
+            check_format(table)?;
+            draft.apply_table(table, &[])?;
+            draft.finish()
+        })
+    }
+
     fn parent_after(source: &Source, folder: &FilePath, lineage: &[PathBuf]) -> Result<Option<Self>> {
         Document::read(source, |table| {
             table.read("extends", |item| Found::locate(item.text()?, folder, lineage)?.load(&[]))

@@ -2,6 +2,7 @@
 
 pub mod assumed;
 pub mod builtin;
+pub mod comments;
 mod document;
 mod item;
 mod loading;

@@ -38,6 +38,11 @@ impl Variant {
         &self.id
     }
 
+    /// The same with a name that tells it from the rules that it was made from.
+    pub(crate) fn named_as_changed(self) -> Self {
+        Self { name: format!("{} as changed", self.name), ..self }
+    }
+
     /// A variant file that sets every switch, and so stands alone. Directions that follow the grid
     /// are comments, and go on following it.
     pub fn to_toml(&self) -> String {

@@ -12,7 +12,7 @@ const NEVER: u16 = u16::MAX;
 const IDLE: [u16; MAX_ENDGAME_RULES] = [NEVER; MAX_ENDGAME_RULES];
 
 /// Each rule counts down the plies until it draws the game.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Counters {
     pub(super) endgames: [u16; MAX_ENDGAME_RULES],
     /// The least of all the counts.
@@ -94,6 +94,12 @@ impl Counters {
         let endgames = rules.draw.endgames.iter().map(|rule| rule.moves);
         let most = endgames.chain([rules.draw.king_moves, rules.draw.no_capture_moves]).max()?;
         (most > 0).then_some(2 * most)
+    }
+
+    /// The fewest plies that a count of `rules` can start from.
+    pub fn shortest_allowance(rules: &Rules) -> u32 {
+        let endgames = rules.draw.endgames.iter().map(|rule| 2 * rule.moves);
+        endgames.chain(rules.allowances().map(u32::from)).fold(u32::MAX, u32::min)
     }
 
     /// Plies until a counting rule draws the game, if nothing resets it.

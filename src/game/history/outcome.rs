@@ -26,7 +26,7 @@ named_enum! {
         PlyCap = "ply-cap",
         /// A player gave up before the end.
         Resigned = "resigned",
-        /// A recorded game was drawn before any rule drew it.
+        /// The players agreed a draw before any rule drew the game.
         Agreed = "agreed",
         /// An outside engine played an illegal move.
         IllegalMove = "illegal-move",
@@ -36,7 +36,7 @@ named_enum! {
         Time = "time",
         /// An outside engine wrote far more than any game needs.
         Flood = "flood",
-        /// A comparison stopped the game once its result seemed plain.
+        /// A tournament's `[adjudication]` ended the game, or a comparison did once its result seemed plain.
         Adjudicated = "adjudicated",
         /// Drawn by `draw.blocked`: a player had pieces but no move.
         Stalemate = "stalemate",
@@ -124,6 +124,7 @@ impl Outcome {
                 Termination::NoCapture => "after too many moves with no capture",
                 Termination::Stalemate => "since the side to move has no move",
                 Termination::PlyCap => "at the cap on a game's length",
+                Termination::Adjudicated => "by adjudication",
                 _ => "by agreement",
             };
             return format!("Drawn {cause}");
@@ -138,7 +139,7 @@ impl Outcome {
             Termination::Material => "a rule has ended the game, and the material decides it".into(),
             Termination::Resigned => format!("{loser} resigned"),
             Termination::Time => format!("{loser} ran out of time"),
-            Termination::Adjudicated => "the result seemed plain".into(),
+            Termination::Adjudicated => "the game was adjudicated".into(),
             other => format!("{loser} forfeited ({other})"),
         };
         format!("{} wins, since {cause}", winner.title())

@@ -38,7 +38,7 @@ impl Step {
         }
     }
 
-    pub(super) fn words(steps: &[Self]) -> String {
+    pub fn words(steps: &[Self]) -> String {
         let words = |step: &Self| match step {
             Self::Diagonal => "diagonally forward",
             Self::Forward => "straight forward",
@@ -58,7 +58,7 @@ impl Line {
         vec![if grid == Grid::Diagonal { Self::Diagonal } else { Self::Straight }]
     }
 
-    pub(super) fn words(lines: &[Self]) -> &'static str {
+    pub fn words(lines: &[Self]) -> &'static str {
         match lines {
             [Self::Diagonal] => "along diagonals",
             [Self::Straight] => "along rows and columns",

@@ -6,14 +6,16 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use super::link::Link;
+use super::log::Log;
 use super::process::Process;
+use super::transport::Transport;
 use super::{Answer, DEFAULT_TIMEOUT};
 use crate::game::board::{Geometry, Position, Word};
 use crate::game::engine::Engine;
 use crate::game::history::{History, Termination};
 use crate::game::notation::hub_text::{move_numbers, position_text};
 use crate::players::agents::outside::{HUNDREDTH_MS, MINUTE_MS, Outside, dxp_time_ms, dxp_time_unit_ms};
-use crate::players::agents::{Clock, Fault, Timer};
+use crate::players::agents::{Clock, Fault, SearchInfo, Timer};
 use crate::support::cancel::Cancel;
 use crate::support::error::Error;
 
@@ -24,7 +26,7 @@ pub fn least_time(clock: Clock) -> Duration {
     Duration::from_millis(dxp_time_unit_ms(clock.base_ms))
 }
 
-pub fn start(outside: &Outside, address: (&str, u16), listen: bool, cancel: &Cancel) -> Result<Link, Fault> {
+pub fn start(outside: &Outside, address: (&str, u16), listen: bool, log: Log, cancel: &Cancel) -> Result<Link, Fault> {
     let reason = |cause: io::Error| format!("no connection at {}:{}: {cause}", address.0, address.1);
     let lost = |cause| Fault::Forfeit(Termination::Crash, reason(cause));
     // A port that another program holds is not the engine's fault.
@@ -34,7 +36,8 @@ pub fn start(outside: &Outside, address: (&str, u16), listen: bool, cancel: &Can
     };
     let bind = || TcpListener::bind(address).and_then(|listener| listener.set_nonblocking(true).map(|()| listener));
     let listener = listen.then(bind).transpose().map_err(refused)?;
-    let mut process = (!outside.command.is_empty()).then(|| Process::spawn(outside, Stdio::null())).transpose()?;
+    let mut process =
+        (!outside.command.is_empty()).then(|| Process::spawn(outside, Stdio::null(), &log)).transpose()?;
     let socket = match wait_for_connection(address, listener, process.as_mut(), cancel) {
         Ok(socket) => socket,
         Err(cause) => {
@@ -45,7 +48,8 @@ pub fn start(outside: &Outside, address: (&str, u16), listen: bool, cancel: &Can
         }
     };
     socket.set_nonblocking(false).and_then(|()| socket.set_nodelay(true)).map_err(lost)?;
-    let mut link = Link::new(socket.try_clone().map_err(lost)?, socket.try_clone().map_err(lost)?, 0, cancel)?;
+    let transport = Transport::new(socket.try_clone().map_err(lost)?, socket.try_clone().map_err(lost)?)?;
+    let mut link = Link::new(transport, 0, log, cancel);
     (link.socket, link.process) = (Some(socket), process);
     Ok(link)
 }
@@ -120,7 +124,7 @@ pub fn begin_game<W: Word>(
 }
 
 /// Sends the opponent's last move.
-pub fn prompt<W: Word>(link: &Link, engine: &Engine<W>, history: &History<W>) {
+pub fn prompt<W: Word>(link: &mut Link, engine: &Engine<W>, history: &History<W>) {
     if let Some(mv) = history.move_at(engine, history.plies().wrapping_sub(1)) {
         let mut numbers = move_numbers(engine.geometry(), &mv);
         numbers.insert(2, mv.taken.count() as u16);
@@ -131,7 +135,7 @@ pub fn prompt<W: Word>(link: &Link, engine: &Engine<W>, history: &History<W>) {
 pub(super) fn answer(link: &mut Link) -> Result<Answer, Fault> {
     let message = wait_for(link, &['M', 'E'], "MOVE")?;
     if message.starts_with('M') {
-        return Ok(Answer::Move { text: dxp_move(&message), as_sent: message });
+        return Ok(Answer::Move { text: dxp_move(&message), as_sent: message, info: SearchInfo::default() });
     }
     link.send(GAME_END);
     Ok(if message.starts_with("E1") { Answer::Resigned } else { Answer::Stopped })

@@ -1,12 +1,12 @@
 //! Drives an engine over the Hub protocol.
 
 use super::link::Link;
-use super::{Answer, DEFAULT_TIMEOUT};
+use super::{Answer, DEFAULT_TIMEOUT, reported};
 use crate::game::board::Word;
 use crate::game::engine::Engine;
 use crate::game::history::History;
 use crate::game::notation::hub_text::{Line, move_text, position_text, quoted};
-use crate::players::agents::{Fault, Limits, Timer};
+use crate::players::agents::{Fault, Limits, MAN, SearchInfo, Timer};
 use crate::support::error::Error;
 use crate::support::text::{listed, shortened};
 
@@ -72,7 +72,13 @@ pub fn begin_game(link: &mut Link) -> Result<(), Fault> {
 }
 
 /// Asks for a move.
-pub fn prompt<W: Word>(link: &Link, engine: &Engine<W>, history: &History<W>, limits: &Limits, timer: Option<Timer>) {
+pub fn prompt<W: Word>(
+    link: &mut Link,
+    engine: &Engine<W>,
+    history: &History<W>,
+    limits: &Limits,
+    timer: Option<Timer>,
+) {
     // The last moves go too, so that the engine can see repetitions and runs.
     let recent_moves = history.recent_moves(engine);
     let position = position_text(engine.geometry(), history.position_at(history.plies() - recent_moves.len()));
@@ -94,6 +100,22 @@ pub fn prompt<W: Word>(link: &Link, engine: &Engine<W>, history: &History<W>, li
 }
 
 pub(super) fn answer(link: &mut Link) -> Result<Answer, Fault> {
-    let as_sent = wait_for(link, "done", |_| {})?;
-    Ok(Answer::Move { text: Line::parse(&as_sent).get("move").unwrap_or_default().to_owned(), as_sent })
+    let mut info = SearchInfo::default();
+    let as_sent = wait_for(link, "done", |line| {
+        if line.command == "info" {
+            update(&mut info, line);
+        }
+    })?;
+    Ok(Answer::Move { text: Line::parse(&as_sent).get("move").unwrap_or_default().to_owned(), as_sent, info })
+}
+
+/// An `info` line replaces the figures that it gives. Hub's scores are in men.
+fn update(info: &mut SearchInfo, line: &Line) {
+    let number = |name| line.get(name)?.parse::<f64>().ok().filter(|number| number.is_finite());
+    info.score = number("score").map(|men| reported::score(men * f64::from(MAN))).or(info.score);
+    info.depth = number("depth").map(|depth| depth as u32).or(info.depth);
+    info.nodes = number("nodes").map(reported::nodes).or(info.nodes);
+    if let Some(moves) = line.get("pv") {
+        moves.clone_into(&mut info.line);
+    }
 }

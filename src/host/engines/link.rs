@@ -1,15 +1,13 @@
-//! Messages to and from an engine, with limits on time and volume. Threads do the reading and
-//! writing, so that an engine that does neither cannot block a game.
+//! Messages to and from an engine, with limits on time and volume.
 
 use std::collections::VecDeque;
-use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::process::Stdio;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use super::in_background;
+use super::log::{Log, Mark};
 use super::process::Process;
+use super::transport::Transport;
 use crate::game::history::Termination;
 use crate::players::agents::Fault;
 use crate::players::agents::outside::Outside;
@@ -17,21 +15,19 @@ use crate::support::cancel::Cancel;
 use crate::support::error::Error;
 use crate::support::text::{grouped, shortened};
 
-const MAX_MESSAGE_BYTES: u64 = 1 << 16;
+const MAX_MESSAGE_BYTES: usize = 1 << 16;
 /// For one move. A talkative engine writes a hundredth of this.
 const MAX_MESSAGES: usize = 20_000;
 const MAX_REMARKS: usize = 8;
 
-struct Arrival {
-    /// `None` stands for a message that is too long.
-    message: Option<String>,
-    /// An engine is timed to here, so that it does not pay for a game's thread being slow to wake.
-    time: Instant,
-}
-
 pub struct Link {
-    outgoing: Sender<String>,
-    incoming: Receiver<Arrival>,
+    transport: Transport,
+    /// The byte that ends each message.
+    end: u8,
+    /// What has come and has not been taken as a message, and when the last of it came.
+    received: Vec<u8>,
+    arrived: Instant,
+    pub log: Log,
     exchange: Exchange,
     /// The engine's latest words for people: Hub errors, or DXP chat.
     remarks: VecDeque<String>,
@@ -56,39 +52,27 @@ impl Exchange {
 }
 
 impl Link {
-    /// Each message ends with the byte `end`.
-    pub fn new(
-        reader: impl Read + Send + 'static,
-        mut writer: impl Write + Send + 'static,
-        end: u8,
-        cancel: &Cancel,
-    ) -> Result<Self, Fault> {
-        let ((outgoing, to_write), (arrived, incoming)) = (mpsc::channel::<String>(), mpsc::sync_channel(64));
-        in_background(move || {
-            let _ = to_write.iter().try_for_each(|message| writer.write_all(&[message.as_bytes(), &[end]].concat()));
-        })?;
-        in_background(move || {
-            let mut reader = BufReader::new(reader);
-            loop {
-                let mut bytes = Vec::new();
-                let length = (&mut reader).take(MAX_MESSAGE_BYTES).read_until(end, &mut bytes).unwrap_or(0);
-                let message = bytes.strip_suffix(&[end]).map(|message| String::from_utf8_lossy(message).into_owned());
-                let is_closed = message.is_none() && (length as u64) < MAX_MESSAGE_BYTES;
-                if is_closed || arrived.send(Arrival { message, time: Instant::now() }).is_err() {
-                    break;
-                }
-            }
-        })?;
-        let (exchange, remarks) = (Exchange::new(Duration::ZERO), VecDeque::new());
-        Ok(Self { outgoing, incoming, exchange, remarks, cancel: cancel.clone(), socket: None, process: None })
+    pub fn new(transport: Transport, end: u8, log: Log, cancel: &Cancel) -> Self {
+        Self {
+            transport,
+            end,
+            received: Vec::new(),
+            arrived: Instant::now(),
+            log,
+            exchange: Exchange::new(Duration::ZERO),
+            remarks: VecDeque::new(),
+            cancel: cancel.clone(),
+            socket: None,
+            process: None,
+        }
     }
 
     /// A process with pipes to its standard input and output, over which lines are sent.
-    pub fn to_process(outside: &Outside, cancel: &Cancel) -> Result<Self, Fault> {
-        let mut process = Process::spawn(outside, Stdio::piped())?;
+    pub fn to_process(outside: &Outside, log: Log, cancel: &Cancel) -> Result<Self, Fault> {
+        let mut process = Process::spawn(outside, Stdio::piped(), &log)?;
         let pipes = process.child.stdout.take().zip(process.child.stdin.take());
         let (reader, writer) = pipes.ok_or_else(|| Error::failure("an engine has no pipes"))?;
-        let mut link = Self::new(reader, writer, b'\n', cancel)?;
+        let mut link = Self::new(Transport::new(reader, writer)?, b'\n', log, cancel);
         link.process = Some(process);
         Ok(link)
     }
@@ -108,14 +92,14 @@ impl Link {
         self.exchange.used
     }
 
-    pub fn send(&self, message: impl Into<String>) {
-        // If the engine is gone, the next read says so.
-        let _ = self.outgoing.send(message.into());
+    pub fn send(&mut self, message: impl AsRef<str>) {
+        self.log.write(Mark::Sent, message.as_ref());
+        self.transport.send(&[message.as_ref().as_bytes(), &[self.end]].concat());
     }
 
-    /// Ends the engine's input, once all that was sent has been written.
+    /// Ends the engine's input.
     pub fn hang_up(&mut self) {
-        self.outgoing = mpsc::channel().0;
+        self.transport.hang_up();
     }
 
     /// The next message. `expected` names the one that is due, for the reason of a forfeit.
@@ -124,23 +108,32 @@ impl Link {
         let Exchange { began, allowed, .. } = self.exchange;
         let forfeit = |termination, what: &str| Fault::Forfeit(termination, format!("expected {expected}, but {what}"));
         let late = || forfeit(Termination::Time, &format!("none came in {} ms", grouped(allowed.as_millis() as u64)));
-        let arrival = loop {
-            self.cancel.check()?;
-            let left = allowed.saturating_sub(began.elapsed());
-            match self.incoming.recv_timeout(left.min(POLL)) {
-                Ok(arrival) => break arrival,
-                Err(RecvTimeoutError::Disconnected) => return Err(forfeit(Termination::Crash, "it exited or hung up")),
-                Err(RecvTimeoutError::Timeout) if left.is_zero() => return Err(late()),
-                Err(RecvTimeoutError::Timeout) => {}
+        let flood = || forfeit(Termination::Flood, "it wrote far too much");
+        let length = loop {
+            self.cancel.check().and_then(|()| self.log.check())?;
+            match self.received.iter().take(MAX_MESSAGE_BYTES).position(|&byte| byte == self.end) {
+                Some(length) => break length,
+                None if self.received.len() >= MAX_MESSAGE_BYTES => return Err(flood()),
+                None => {}
+            }
+            let (left, so_far) = (allowed.saturating_sub(began.elapsed()), self.received.len());
+            if !self.transport.receive(left.min(POLL), &mut self.received) {
+                return Err(forfeit(Termination::Crash, "it exited or hung up"));
+            } else if self.received.len() > so_far {
+                self.arrived = Instant::now();
+            } else if left.is_zero() {
+                return Err(late());
             }
         };
-        self.exchange.used = arrival.time.saturating_duration_since(began);
+        let message = String::from_utf8_lossy(&self.received[..length]).into_owned();
+        self.received.drain(..=length);
+        self.log.write(Mark::Received, &message);
+        self.exchange.used = self.arrived.saturating_duration_since(began);
         self.exchange.messages += 1;
         if self.exchange.used > allowed {
             return Err(late());
         }
-        let message = arrival.message.filter(|_| self.exchange.messages <= MAX_MESSAGES);
-        message.ok_or_else(|| forfeit(Termination::Flood, "it wrote far too much"))
+        if self.exchange.messages > MAX_MESSAGES { Err(flood()) } else { Ok(message) }
     }
 
     pub fn note_remark(&mut self, remark: &str) {
@@ -164,6 +157,11 @@ impl Link {
 
     /// Ends an engine that failed, and adds to `fault` whatever it left to say why.
     pub fn close_after(mut self, fault: Fault) -> Fault {
+        let unfinished = String::from_utf8_lossy(&self.received).into_owned();
+        unfinished.split_terminator(char::from(self.end)).for_each(|rest| self.log.write(Mark::Received, rest));
+        if let Fault::Forfeit(termination, reason) = &fault {
+            self.log.write(Mark::Note, &format!("forfeit ({termination}): {reason}"));
+        }
         let remarks = self.take_remarks();
         let said = (!remarks.is_empty()).then(|| format!("it said: {}", remarks.join(" | ")));
         let has_hung_up = matches!(fault, Fault::Forfeit(Termination::Crash, _));
@@ -178,7 +176,7 @@ impl Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
-        // This wakes the reading thread. An error means that the other end has closed it already.
+        // This wakes any thread that reads it. An error means that the other end has closed it already.
         let _ = self.socket.as_ref().map(|socket| socket.shutdown(Shutdown::Both));
     }
 }

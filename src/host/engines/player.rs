@@ -4,27 +4,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::link::Link;
+use super::log::Mark;
 use super::pool::EnginePool;
-use super::{Answer, DEFAULT_TIMEOUT, dxp, hub};
+use super::{Answer, DEFAULT_TIMEOUT, dxp, hub, reported, time_limit};
 use crate::game::board::{Geometry, Word};
 use crate::game::engine::{Engine, Move};
 use crate::game::history::{History, Termination};
 use crate::game::notation::hub_text;
-use crate::players::agents::outside::{Outside, Protocol};
-use crate::players::agents::{Agent, Fault, Timer};
+use crate::players::agents::outside::Protocol;
+use crate::players::agents::{Agent, Fault, SearchInfo, Timer};
 use crate::support::error::Error;
 use crate::support::text::{listed, shortened};
-
-const DEFAULT_MARGIN: Duration = Duration::from_millis(500);
-
-/// The most that a move may take where there is no clock.
-pub(super) fn time_for_a_move(outside: &Outside) -> Duration {
-    let margin = outside.margin_ms.map(Duration::from_millis);
-    match outside.limits.move_ms {
-        Some(ms) => Duration::from_millis(ms) + margin.unwrap_or(DEFAULT_MARGIN),
-        None => margin.unwrap_or(DEFAULT_TIMEOUT),
-    }
-}
 
 pub struct OutsideAgent {
     pool: Arc<EnginePool>,
@@ -34,18 +24,30 @@ pub struct OutsideAgent {
     is_playing: bool,
     timer: Option<Timer>,
     was_topped_up: bool,
+    game: u64,
+    info: SearchInfo,
     warnings: Vec<String>,
 }
 
 impl OutsideAgent {
     pub fn new(pool: &Arc<EnginePool>) -> Self {
         let (link, timer) = (pool.acquire(), pool.outside.limits.clock.map(Timer::new));
-        Self { pool: pool.clone(), link, is_playing: false, timer, was_topped_up: false, warnings: Vec::new() }
+        Self {
+            pool: pool.clone(),
+            link,
+            is_playing: false,
+            timer,
+            was_topped_up: false,
+            game: 0,
+            info: SearchInfo::default(),
+            warnings: Vec::new(),
+        }
     }
 
     /// An engine that has agreed to play from here.
     fn begin_game<W: Word>(&mut self, engine: &Engine<W>, history: &History<W>) -> Result<Link, Fault> {
         let (link, ()) = self.pool.attempt(self.link.take(), true, |link| {
+            link.log.write(Mark::Note, &format!("game {}", self.game));
             link.allow(DEFAULT_TIMEOUT);
             match self.pool.outside.protocol {
                 Protocol::Dxp { .. } => dxp::begin_game(link, engine.geometry(), history.position(), self.timer),
@@ -55,15 +57,8 @@ impl OutsideAgent {
         Ok(link)
     }
 
-    /// The most that the next move may take. With a clock, one margin must last the whole game.
-    fn time_limit(&self) -> Duration {
-        let outside = &self.pool.outside;
-        let margin = outside.margin_ms.map_or(DEFAULT_MARGIN, Duration::from_millis);
-        self.timer.map_or_else(|| time_for_a_move(outside), |timer| timer.allowance_with(margin))
-    }
-
     fn ask<W: Word>(&self, link: &mut Link, engine: &Engine<W>, history: &History<W>) -> Result<Answer, Fault> {
-        link.allow(self.time_limit());
+        link.allow(time_limit(&self.pool.outside, self.timer));
         if !self.pool.outside.is_dxp() {
             hub::prompt(link, engine, history, &self.pool.outside.limits, self.timer);
             return hub::answer(link);
@@ -87,6 +82,16 @@ impl OutsideAgent {
         }
     }
 
+    fn keep_info<W: Word>(&mut self, engine: &Engine<W>, history: &History<W>, info: SearchInfo, used: Duration) {
+        let (line, is_legal) = reported::legal_line(engine, *history.position(), &info.line, |_, legal, text| {
+            hub_text::find_move(engine.geometry(), legal, text).map(|index| legal[index])
+        });
+        if !is_legal && self.pool.is_new_warning(reported::ILLEGAL_LINE) {
+            self.warnings.push(reported::ILLEGAL_LINE.into());
+        }
+        self.info = SearchInfo { line, time: self.pool.outside.limits.is_timed().then_some(used), ..info };
+    }
+
     /// An engine that plays on after a Hub error may not be playing as the user meant it to.
     fn pass_on_errors(&mut self, link: &mut Link) {
         let remarks = link.take_remarks();
@@ -104,9 +109,10 @@ impl<W: Word> Agent<W> for OutsideAgent {
             None => self.begin_game(engine, history)?,
         };
         let fault = match self.ask(&mut link, engine, history) {
-            Ok(Answer::Move { text, as_sent }) => match hub_text::find_move(engine.geometry(), moves, &text) {
+            Ok(Answer::Move { text, as_sent, info }) => match hub_text::find_move(engine.geometry(), moves, &text) {
                 Some(index) => {
                     self.timer.iter_mut().for_each(|timer| timer.spend(link.time_used()));
+                    self.keep_info(engine, history, info, link.time_used());
                     self.pass_on_errors(&mut link);
                     (self.link, self.is_playing) = (Some(link), true);
                     return Ok(index);
@@ -131,6 +137,14 @@ impl<W: Word> Agent<W> for OutsideAgent {
             Err(fault) => fault,
         };
         Err(link.close_after(fault))
+    }
+
+    fn take_info(&mut self) -> SearchInfo {
+        std::mem::take(&mut self.info)
+    }
+
+    fn begin(&mut self, game: u64) {
+        self.game = game;
     }
 
     fn take_warnings(&mut self) -> Vec<String> {

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::json::{JsonAgent, rules_line};
 use super::link::Link;
+use super::log::{Log, Logs};
 use super::player::OutsideAgent;
 use super::{dxp, hub, lock};
 use crate::game::config::Variant;
@@ -19,10 +20,18 @@ use crate::support::error::{Error, Result};
 /// The engine pools of one run. A Hub engine is set to its variant as it starts, so it has a pool for
 /// each. A DXP engine has one for them all, since it may drop a connection when another arrives.
 pub struct EnginePools {
-    cancel: Cancel,
+    shared: Shared,
     /// By the agent's name and the variant's id, so that play which comes in steps starts each engine once.
     launched: Mutex<HashMap<(String, String), Arc<Make>>>,
     dxp: Mutex<Vec<DxpAgent>>,
+}
+
+/// What all the pools of a run have in common.
+#[derive(Clone)]
+struct Shared {
+    cancel: Cancel,
+    logs: Option<Logs>,
+    /// Held while a DXP engine starts, so that agents who listen on one port never get each other's.
     connecting: Arc<Mutex<()>>,
 }
 
@@ -46,14 +55,15 @@ impl Launcher for EnginePools {
 }
 
 impl EnginePools {
-    pub fn new(cancel: &Cancel) -> Self {
-        Self { cancel: cancel.clone(), launched: Mutex::default(), dxp: Mutex::default(), connecting: Arc::default() }
+    pub fn new(cancel: &Cancel, logs: Option<Logs>) -> Self {
+        let shared = Shared { cancel: cancel.clone(), logs, connecting: Arc::default() };
+        Self { shared, launched: Mutex::default(), dxp: Mutex::default() }
     }
 
     fn start(&self, agent: &str, outside: &Outside, variant: &Variant) -> Result<Arc<Make>> {
-        if outside.protocol == Protocol::Json {
-            let pool = EnginePool::open(outside, &[], self.connecting.clone(), &self.cancel)?;
-            let rules: Arc<str> = rules_line(variant).into();
+        if let Protocol::Json(options) = &outside.protocol {
+            let pool = EnginePool::open(agent, outside, &[], self.shared.clone())?;
+            let rules: Arc<str> = rules_line(variant, options).into();
             return Ok(Arc::new(move |_, seed| Box::new(JsonAgent::new(&pool, rules.clone(), seed))));
         }
         let pool = self.open(agent, outside, variant)?;
@@ -68,7 +78,7 @@ impl EnginePools {
                 .help("use kind = \"hub\""));
         }
         hub_text::check_expressible(&variant.rules)?;
-        let open = || EnginePool::open(outside, names, self.connecting.clone(), &self.cancel);
+        let open = || EnginePool::open(agent, outside, names, self.shared.clone());
         let Protocol::Dxp { host, port, listen } = &outside.protocol else { return open() };
         let mut agents = lock(&self.dxp);
         if let Some(known) = agents.iter().find(|known| known.name == agent) {
@@ -89,14 +99,13 @@ const MAX_WARNINGS: usize = 20;
 const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
 
 pub struct EnginePool {
+    agent: String,
     pub(super) outside: Outside,
     /// What Hub may call the rules.
     names: Vec<String>,
     engines: Mutex<Engines>,
     released: Condvar,
-    /// Held while a DXP engine starts, so that agents who listen on one port never get each other's.
-    connecting: Arc<Mutex<()>>,
-    cancel: Cancel,
+    shared: Shared,
     warnings_given: Mutex<HashSet<String>>,
 }
 
@@ -108,14 +117,14 @@ struct Engines {
 
 impl EnginePool {
     /// Starts the engine once, so that one that cannot play is refused before any game.
-    fn open(outside: &Outside, names: &[String], connecting: Arc<Mutex<()>>, cancel: &Cancel) -> Result<Arc<Self>> {
+    fn open(agent: &str, outside: &Outside, names: &[String], shared: Shared) -> Result<Arc<Self>> {
         let pool = Self {
+            agent: agent.to_owned(),
             outside: outside.clone(),
             names: names.to_vec(),
             engines: Mutex::default(),
             released: Condvar::new(),
-            connecting,
-            cancel: cancel.clone(),
+            shared,
             warnings_given: Mutex::default(),
         };
         let link = pool.start().map_err(|fault| match fault {
@@ -128,15 +137,17 @@ impl EnginePool {
     }
 
     fn start(&self) -> std::result::Result<Link, Fault> {
+        let Shared { cancel, logs, connecting } = &self.shared;
+        let log = logs.as_ref().map_or(Ok(Log::default()), |logs| logs.open(&self.agent))?;
         match &self.outside.protocol {
             Protocol::Hub(options) => {
-                let link = Link::to_process(&self.outside, &self.cancel)?;
+                let link = Link::to_process(&self.outside, log, cancel)?;
                 link.attempt(|link| hub::initialise(link, options, &self.names)).map(|(link, ())| link)
             }
-            Protocol::Json => Link::to_process(&self.outside, &self.cancel),
+            Protocol::Json(_) => Link::to_process(&self.outside, log, cancel),
             Protocol::Dxp { host, port, listen } => {
-                let _alone = lock(&self.connecting);
-                dxp::start(&self.outside, (host, *port), *listen, &self.cancel)
+                let _alone = lock(connecting);
+                dxp::start(&self.outside, (host, *port), *listen, log, cancel)
             }
         }
     }
@@ -183,7 +194,7 @@ impl EnginePool {
 impl Drop for EnginePool {
     /// A JSON agent has yet to read its last result, and may want to save what it has learned.
     fn drop(&mut self) {
-        if !matches!(self.outside.protocol, Protocol::Json) {
+        if !self.outside.is_json() {
             return;
         }
         let (mut engines, deadline) = (lock(&self.engines), Instant::now() + TIME_TO_LEAVE);

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{self, Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 use std::{env, iter};
 
+use super::log::{Log, Mark};
 use super::{in_background, lock};
 use crate::host::files;
 use crate::players::agents::outside::Outside;
@@ -30,7 +31,7 @@ pub struct Process {
 
 impl Process {
     /// Runs the engine's command, which is never given to a shell.
-    pub fn spawn(outside: &Outside, output: Stdio) -> Result<Self> {
+    pub fn spawn(outside: &Outside, output: Stdio, log: &Log) -> Result<Self> {
         let (program, arguments) = outside.command.split_first().ok_or_else(|| Error::input("the command is empty"))?;
         let mut command = Command::new(program_path(outside, program));
         if let Some(folder) = working_folder(outside) {
@@ -48,7 +49,8 @@ impl Process {
         match in_group(&mut command, watchdog.as_ref().map_or(0, Child::id)).spawn() {
             Ok(child) => {
                 let mut process = Self { child, watchdog, stderr: None };
-                process.stderr = process.child.stderr.take().map(StderrTail::follow).transpose()?;
+                process.stderr =
+                    process.child.stderr.take().map(|stream| StderrTail::follow(stream, log.clone())).transpose()?;
                 Ok(process)
             }
             Err(cause) => {
@@ -116,54 +118,44 @@ pub fn watch() {
     kill_group(std::process::id());
 }
 
-const MAX_BYTES: usize = 4096;
+/// A longer line is taken in pieces.
+const MAX_LINE_BYTES: u64 = 4096;
 const MAX_LINES: usize = 5;
 
 /// The end of what an engine writes to standard error.
 struct StderrTail {
-    bytes: LastBytes,
+    lines: Arc<Mutex<VecDeque<String>>>,
     /// Hears when the stream has been read to its end.
     finished: Receiver<()>,
 }
 
 impl StderrTail {
     /// Reads `stream` on a thread, so that an engine never blocks on it.
-    fn follow(mut stream: impl Read + Send + 'static) -> Result<Self> {
-        let (bytes, (finish, finished)) = (LastBytes::default(), mpsc::channel());
-        let mut sink = bytes.clone();
+    fn follow(stream: impl Read + Send + 'static, log: Log) -> Result<Self> {
+        let (lines, (finish, finished)) = (Arc::<Mutex<VecDeque<String>>>::default(), mpsc::channel());
+        let (kept, mut stream, mut bytes) = (lines.clone(), BufReader::new(stream), Vec::new());
         in_background(move || {
-            let _ = io::copy(&mut stream, &mut sink);
+            while let Ok(1..) = (&mut stream).take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes) {
+                for line in String::from_utf8_lossy(&bytes).split(['\n', '\r']).filter(|line| !line.trim().is_empty()) {
+                    log.write(Mark::StandardError, line);
+                    let mut kept = lock(&kept);
+                    kept.push_back(line.trim().to_owned());
+                    if kept.len() > MAX_LINES {
+                        kept.pop_front();
+                    }
+                }
+                bytes.clear();
+            }
             let _ = finish.send(());
         })?;
-        Ok(Self { bytes, finished })
+        Ok(Self { lines, finished })
     }
 
     /// The last lines of an engine that has been ended.
     fn last_lines(self) -> Vec<String> {
         // A child that left the engine's process group may keep the stream open.
         let _ = self.finished.recv_timeout(Duration::from_secs(2));
-        let mut bytes = lock(&self.bytes.0);
-        let text = String::from_utf8_lossy(bytes.make_contiguous());
-        let lines: Vec<&str> = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect();
-        lines[lines.len().saturating_sub(MAX_LINES)..].iter().map(|line| shortened(line, 200)).collect()
-    }
-}
-
-/// Keeps only the end of what is written to it.
-#[derive(Clone, Default)]
-struct LastBytes(Arc<Mutex<VecDeque<u8>>>);
-
-impl Write for LastBytes {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut kept = lock(&self.0);
-        kept.extend(bytes);
-        let excess = kept.len().saturating_sub(MAX_BYTES);
-        kept.drain(..excess);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        lock(&self.lines).iter().map(|line| shortened(line, 200)).collect()
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Activity {
     pub games_used: Estimate,
     /// The first game that shows the switch as plainly as any.
     pub example: Option<(Moment, Record<'static>)>,
+    /// The first games in which it came into play at all.
+    pub touched: Vec<Record<'static>>,
 }
 
 /// How a switch shows in a game, plainest last.
@@ -59,6 +61,7 @@ impl Moment {
 #[derive(Clone, Default)]
 pub struct ActivitySums {
     example: Option<(Moment, Record<'static>)>,
+    touched: Vec<Record<'static>>,
     games: Sample,
     plies: Sample,
     endings: Sample,
@@ -77,6 +80,10 @@ impl ActivitySums {
 
     /// Keeps `record` if it is the best example so far.
     pub fn consider(&mut self, impact: &Impact, record: &Record) {
+        const MOST_TOUCHED: usize = 30;
+        if impact.moment.is_some() && self.touched.len() < MOST_TOUCHED {
+            self.touched.push(record.to_static());
+        }
         let best = self.example.as_ref().map(|&(moment, _)| moment);
         if let Some(moment) = impact.moment.filter(|moment| moment.is_plainer_than(best)) {
             self.example = Some((moment, record.to_static()));
@@ -95,6 +102,7 @@ impl ActivitySums {
             endings_changed: self.endings.share(),
             games_used: self.uses.share(),
             example: self.example.clone(),
+            touched: self.touched.clone(),
         })
     }
 }
@@ -103,7 +111,7 @@ impl ActivitySums {
 pub struct SwitchTrial {
     /// The id of that other.
     against: String,
-    switch: &'static str,
+    pub switch: &'static str,
     pub rules: Variant,
 }
 
@@ -111,6 +119,7 @@ pub struct SwitchTrial {
 /// A change of board cannot be tried on the same moves, and nor can one that contradicts the other switches.
 pub fn trials(spec: &Spec, index: usize) -> Vec<SwitchTrial> {
     let others = match spec.task {
+        Task::Compare { atlas: true, .. } => &[],
         Task::Compare { subjects, .. } if index == 0 => &spec.variants[1..=subjects],
         Task::Compare { subjects, .. } if index <= subjects => &spec.variants[..1],
         _ => &[],

@@ -13,8 +13,10 @@ use crate::lab::metric::Metric;
 use crate::lab::plan::{Opponent, Pairing, Plan, Stage};
 use crate::lab::record::Record;
 use crate::lab::spec::{Player, Spec};
+use crate::players::agents::Origin;
+use crate::players::training::Shipped;
 use crate::support::stats::verdict::{Looks, Standard};
-use crate::support::stats::{ALPHA, Block, BlockedSample, Estimate, Figure, elo};
+use crate::support::stats::{ALPHA, Block, BlockedSample, Estimate, Figure, Trainings, elo};
 
 /// A player that wins this many games out of as many has a lead that no rating measures.
 const CLEAN_SWEEP: f64 = 20.0;
@@ -24,6 +26,11 @@ const FEWEST_OF_A_KIND: f64 = 10.0;
 const FEWEST_TO_JUDGE_CALLS: u64 = 100;
 const WORTH_ADJUDICATING: f64 = 0.9;
 const MOST_ADJUDICATED: f64 = 4.0;
+/// The usual correlation between two games of one training: where it adapts an evaluation that was made for the same
+/// rules, where it adapts a relative's, and where it starts from nothing. `docs/statistics.md` has the measurements.
+const OWN_CORRELATION: f64 = 0.0004;
+const ADAPTED_CORRELATION: f64 = 0.002;
+const UNAIDED_CORRELATION: f64 = 0.004;
 
 /// Why a figure is missing, where nothing more is known.
 pub const NO_GAMES: &str = "none of its games has been played to an end";
@@ -89,6 +96,16 @@ impl Cell {
 
     pub fn estimate(&self, metric: Metric) -> Option<Estimate> {
         self.figures.get(&metric).map(|figure| figure.estimate)
+    }
+
+    /// Leaves out the figures that rest on fewer games than these.
+    pub fn require_games(&mut self, fewest: u64) {
+        let is_thin = |metric: &Metric| self.games_behind(*metric) < fewest;
+        for metric in self.figures.keys().copied().filter(is_thin).collect::<Vec<_>>() {
+            self.figures.remove(&metric);
+            self.omitted.insert(metric, "too few games were played");
+        }
+        self.outcomes.take_if(|_| self.whole_games < fewest);
     }
 
     /// The share of games that were stopped at the cap on their length.
@@ -221,7 +238,7 @@ impl CellSums {
         self.games.range((opponent, 0)..=(opponent, u32::MAX)).map(|(_, &games)| games)
     }
 
-    fn games(&self, opponent: Opponent) -> u64 {
+    pub fn games(&self, opponent: Opponent) -> u64 {
         self.games_by_training(opponent).sum()
     }
 
@@ -229,7 +246,7 @@ impl CellSums {
     pub fn cell(&self, plan: &Plan, place: (Stage, usize, usize), metrics: &[Metric]) -> Cell {
         let (spec, (stage, variant, player)) = (&plan.spec, place);
         let (player, rules, is_adaptive) =
-            (&spec.players[player], &spec.variants[variant].rules, plan.is_adaptive(stage));
+            (&spec.players[player], &spec.variants[variant].rules, plan.is_adaptive(stage, player));
         let mut cell = Cell {
             failure: self.self_play_failure.max(self.skill_failure),
             whole_games: self.games(Opponent::Itself),
@@ -240,11 +257,12 @@ impl CellSums {
             adjudicated_ratio: self.adjudicated_ratio(),
             ..Cell::default()
         };
+        let correlation = usual_correlation(plan, player, rules);
         for &metric in metrics {
             match why_meaningless(metric, player, rules).map_or_else(|| self.figure(metric, spec, player), Err) {
                 Ok(figure) => {
                     let (mut figure, [lowest, highest]) =
-                        (self.with_its_spread(figure, metric, spec, player), metric.range());
+                        (self.with_its_spread(figure, metric, spec, player, correlation), spec.range(metric, variant));
                     figure.estimate = as_published(is_adaptive, player, figure.estimate).within(lowest, highest);
                     cell.figures.insert(metric, figure);
                 }
@@ -319,15 +337,35 @@ impl CellSums {
     }
 
     /// `figure` with what its error must allow for: the spread between trainings, or the repeats of a book.
-    fn with_its_spread(&self, figure: Figure, metric: Metric, spec: &Spec, player: &Player) -> Figure {
-        if !player.trains() {
+    fn with_its_spread(
+        &self,
+        figure: Figure,
+        metric: Metric,
+        spec: &Spec,
+        player: &Player,
+        correlation: Option<f64>,
+    ) -> Figure {
+        let Some(correlation) = correlation else {
             return if spec.books.is_empty() { figure } else { figure.independent() };
-        }
+        };
         // Kish's effective number of trainings, since a run that is cut short leaves some with fewer games.
         let opponent = if metric == Metric::Skill { Opponent::Weaker } else { Opponent::Itself };
         let squares: f64 = self.games_by_training(opponent).map(|games| (games as f64).powi(2)).sum();
-        figure.over_trainings((self.games(opponent) as f64).powi(2) / squares)
+        let count = (self.games(opponent) as f64).powi(2) / squares;
+        let adjudicated = if Metric::RESULTS.contains(&metric) { self.games(Opponent::Adjudicated) } else { 0 };
+        let games_each = (self.games(opponent) + adjudicated) as f64 / count;
+        figure.over_trainings(Trainings { count, games_each, correlation, are_imputations: player.is_fitted() })
     }
+}
+
+/// Nothing for a player that needs no training.
+fn usual_correlation(plan: &Plan, player: &Player, rules: &Rules) -> Option<f64> {
+    let is_aided = plan.origin != Origin::Nothing && (player.rank().is_some() || player.agent.model().is_some());
+    player.trains().then(|| match Shipped::nearest(rules).filter(|_| is_aided) {
+        Some(shipped) if shipped.is_for(rules) => OWN_CORRELATION,
+        Some(_) => ADAPTED_CORRELATION,
+        None => UNAIDED_CORRELATION,
+    })
 }
 
 /// Why `metric` means nothing here, whatever the games.
@@ -341,6 +379,10 @@ fn why_meaningless(metric: Metric, player: &Player, rules: &Rules) -> Option<&'s
         }
         Metric::Skill if player.weaker().is_none() => {
             Some("this player has no budget to cut, and so no weaker form to play")
+        }
+        // It would move blindly, and so lose nearly every game whatever the rules do for skill.
+        Metric::Skill if rules.capture.huffing && player.is_starved_by_huffs() => {
+            Some("huffing gives more moves than this player's weaker form can look at")
         }
         _ => None,
     }

@@ -2,16 +2,25 @@
 
 mod activity;
 mod cell;
+mod effort;
 mod features;
+mod live;
 mod outcomes;
+pub mod rated;
 pub mod recorded;
+mod scoreboard;
 mod standings;
+mod timeline;
 
-pub use activity::{Activity, Impact, Showing, impacts};
+pub use activity::{Activity, Impact, Showing, impacts, trials};
 pub use cell::{Cell, Cells, CountedOut, Failure, NO_GAMES, as_published, looks, own_standard};
+pub use effort::Effort;
 pub use features::replay;
+pub use live::LiveStandings;
 pub use outcomes::Outcomes;
-pub use standings::{League, PairingResult, Tally};
+pub use scoreboard::{Pool, RatingHistory, Scoreboard};
+pub use standings::{Gauntlet, League, PairingResult, Standing, Tally};
+pub use timeline::Timeline;
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -21,15 +30,17 @@ use rayon::prelude::*;
 use super::metric::{Metric, Pace};
 use super::plan::{Entry, Opponent, Pairing, Plan, Round, Stage};
 use super::record::{Record, Store};
-use super::spec::{Seats, Task};
+use super::spec::{Player, Seats};
 use crate::game::board::{Word, with_word};
 use crate::game::config::Variant;
 use crate::game::engine::Engine;
 use crate::game::history::Termination;
+use crate::players::agents::human::Judgement;
+use crate::players::training::Shipped;
 use crate::support::cancel::Cancel;
 use crate::support::error::Result;
 use crate::support::rng::Seed;
-use crate::support::text::{Named, counted, grouped, listed};
+use crate::support::text::{Named, counted, fixed, grouped, listed, shortened};
 use activity::{Shadows, SwitchTrial};
 use cell::CellSums;
 use features::Features;
@@ -96,6 +107,11 @@ pub struct Aggregator {
     pairings: Vec<PairingSums>,
     /// By stage, variant and player.
     cells: BTreeMap<(Stage, usize, usize), CellSums>,
+    /// By the index of each agent in the plan.
+    efforts: Vec<Effort>,
+    /// A tournament's results across its variants, now and at earlier times.
+    scoreboard: Scoreboard,
+    earlier_scoreboards: Timeline<Scoreboard, 64>,
     open: Option<OpenRound>,
     /// Digests of every game and every round so far.
     seen: HashSet<Seed>,
@@ -111,8 +127,9 @@ impl Aggregator {
     /// Reads the games after those that it has read. A game that was missing then is not waited for.
     pub fn read(&mut self, plan: &Plan, store: &dyn Store, cancel: &Cancel) -> Result<()> {
         self.pairings.resize_with(plan.entries.len(), PairingSums::default);
+        self.efforts.resize_with(plan.agents.len(), Effort::default);
         for (index, variant) in plan.spec.variants.iter().enumerate().skip(self.variants.len()) {
-            let trials = if self.is_brief { Vec::new() } else { activity::trials(&plan.spec, index) };
+            let trials = if self.is_brief { Vec::new() } else { trials(&plan.spec, index) };
             let examiner = with_word!(variant.rules.geometry(), W => examiner::<W>(variant, &trials, plan.spec.pace));
             self.variants.push(VariantSums { examiner, trials, outcomes: OutcomeSums::default(), cluster: (0, true) });
         }
@@ -148,6 +165,14 @@ impl Aggregator {
         if record.termination == Termination::Unplayable {
             return;
         }
+        for (seat, agent) in fixture.seats().into_iter().enumerate() {
+            let has_lost = record.winner.half_points(seat) == 0;
+            let gave_up = record.termination == Termination::Resigned && plan.agents[agent].is_outside();
+            self.efforts[agent].forfeits += u64::from(has_lost && (record.termination.is_forfeit() || gave_up));
+            if !record.reports.is_empty() {
+                self.efforts[agent].add_game(record.search_infos().skip(seat).step_by(2), plan.agents[agent].limits());
+            }
+        }
         let seating = if fixture.agents[0] == fixture.agents[1] { 0 } else { fixture.first as u64 };
         let digest = record.line_of_play().with(round.entry as u64).with(seating);
         // A game that was open to adjudication may not be whole, and so is in no tally.
@@ -180,6 +205,7 @@ impl Aggregator {
         let spec = &plan.spec;
         !self.is_brief
             && spec.is_comparison()
+            && !spec.is_atlas()
             && (pairing.stage, pairing.opponent) == (Stage::Main, Opponent::Itself)
             && pairing.variant <= spec.subjects().min(MOST_SHOWN)
             && spec.is_headline(&spec.players[pairing.player])
@@ -193,6 +219,10 @@ impl Aggregator {
             self.pairings[open.round.entry].add_round(open.series, plan.spec.best_of, is_copy);
             self.variants[pairing.variant].cluster.1 &= is_copy;
         }
+        if let Some(players) = pairing.players().filter(|_| plan.spec.has_ratings()) {
+            self.scoreboard.add(players, open.series.tally, is_copy);
+            self.earlier_scoreboards.advance(|| self.scoreboard.clone());
+        }
         if let Some(cell) = self.cells.get_mut(&(pairing.stage, pairing.variant, pairing.player)) {
             // A book comes round again. Games that draw their own openings are evidence even when they are alike.
             cell.add_round(pairing, &open, is_copy && !plan.spec.books.is_empty());
@@ -204,10 +234,11 @@ impl Aggregator {
         self.sums(plan).filter(|(entry, _)| passes(entry.pairing)).map(|(_, sums)| sums.games).sum()
     }
 
-    /// Whether it has read a pair of games for every round that the plan gives `stage`.
-    pub fn is_complete(&self, plan: &Plan, stage: Stage) -> bool {
-        let rounds = plan.entries.iter().filter(|entry| entry.pairing.stage == stage).map(|entry| entry.rounds);
-        self.games(plan, |pairing| pairing.stage == stage) == 2 * rounds.sum::<u64>()
+    /// Whether it has read a pair of games for every round that the plan gives `player` in `stage`.
+    pub fn is_complete(&self, plan: &Plan, stage: Stage, player: usize) -> bool {
+        let is_own = |pairing: Pairing| (pairing.stage, pairing.player) == (stage, player);
+        let rounds = plan.entries.iter().filter(|entry| is_own(entry.pairing)).map(|entry| entry.rounds);
+        self.games(plan, is_own) == 2 * rounds.sum::<u64>()
     }
 
     fn sums<'a>(&'a self, plan: &'a Plan) -> impl Iterator<Item = (&'a Entry, &'a PairingSums)> {
@@ -232,15 +263,41 @@ impl Aggregator {
         let played = self.sums(plan).filter(|(entry, sums)| plan.is_listed(entry.pairing) && sums.tally.games() > 0);
         let mut by_variant = played.into_group_map_by(|(entry, _)| entry.pairing.variant);
         let result = |(index, variant, sums): (usize, &Variant, &VariantSums)| {
-            let pairings = by_variant.remove(&index).unwrap_or_default();
+            let mut pairings = by_variant.remove(&index).unwrap_or_default();
+            // A tournament that has grown is listed as one that began so.
+            if plan.spec.tournament().is_some() {
+                pairings.sort_by_key(|(entry, _)| entry.pairing);
+            }
             VariantResult {
                 variant: variant.clone(),
                 outcomes: sums.outcomes.outcomes(),
                 league: standings::league(plan, &pairings),
+                gauntlets: standings::gauntlets(plan, &pairings),
                 pairings: pairings.iter().map(|(entry, sums)| sums.result(plan, entry)).collect(),
             }
         };
         izip!(0.., &plan.spec.variants, &self.variants).map(result).collect()
+    }
+
+    /// The ratings of a tournament from the games of all its variants, if it has several.
+    pub fn overall(&self, plan: &Plan) -> Option<Pool> {
+        let spec = &plan.spec;
+        (spec.variants.len() > 1 && self.scoreboard.games > 0)
+            .then(|| self.scoreboard.pool(&spec.player_names(), spec.anchor()))
+    }
+
+    /// How the ratings of a tournament changed as its games came in.
+    pub fn rating_histories(&self, plan: &Plan) -> Vec<RatingHistory> {
+        // The first few games swing so widely that a chart would show nothing else.
+        let shown = self.scoreboard.games / 20..self.scoreboard.games;
+        let earlier = self.earlier_scoreboards.samples.iter().filter(|earlier| shown.contains(&earlier.games));
+        let stages: Vec<&Scoreboard> = earlier.chain([&self.scoreboard]).collect();
+        scoreboard::histories(&stages, &plan.spec.player_names(), plan.spec.anchor())
+    }
+
+    /// That of the agent with this name, if it has played.
+    pub fn effort(&self, plan: &Plan, name: &str) -> Option<&Effort> {
+        self.efforts.get(plan.agents.iter().position(|agent| agent.name == name)?)
     }
 
     /// The figures of each player's games against itself in `stage`, with one or a reason for each of `metrics`.
@@ -255,9 +312,14 @@ impl Aggregator {
         cells
     }
 
-    /// The same, less the ways of ending that no game had.
+    /// The same, less the figures from too few games and the ways of ending that no game had.
     pub fn observed_cells(&self, plan: &Plan, stage: Stage, metrics: &[Metric]) -> Cells {
         let mut cells = self.cells(plan, stage, metrics);
+        // The mixtures of an attribution show only in effects, each of which rests on many of them.
+        for variant in &plan.spec.variants[..=plan.spec.subjects()] {
+            let own = cells.0.get_mut(&variant.id).into_iter().flat_map(BTreeMap::values_mut);
+            own.for_each(|cell| cell.require_games(plan.spec.fewest_games));
+        }
         for metric in Metric::ALL.iter().filter(|metric| metric.is_cause()) {
             if cells.all().filter_map(|cell| cell.estimate(*metric)).all(|rate| rate.value == 0.0) {
                 cells.0.values_mut().flatten().for_each(|(_, cell)| drop(cell.figures.remove(metric)));
@@ -271,7 +333,9 @@ impl Aggregator {
         let mut activity = Vec::new();
         for (index, (variant, sums)) in plan.spec.variants.iter().zip(&self.variants).enumerate() {
             for player in plan.spec.by_strength() {
-                let cell = self.cells.get(&(Stage::Main, index, player)).filter(|cell| cell.is_fair_sample());
+                let cell = self.cells.get(&(Stage::Main, index, player));
+                let cell =
+                    cell.filter(|cell| cell.is_fair_sample() && cell.games(Opponent::Itself) >= plan.spec.fewest_games);
                 let tried = cell.into_iter().flat_map(|cell| &cell.activity).zip(&sums.trials);
                 let level = &plan.spec.players[player].name;
                 activity.extend(tried.filter_map(|(sums, trial)| sums.activity(&variant.id, trial, level)));
@@ -284,7 +348,7 @@ impl Aggregator {
     pub fn cautions(&self, plan: &Plan) -> Vec<String> {
         let (spec, games) = (&plan.spec, self.games(plan, |pairing| plan.is_listed(pairing)));
         let of_all = |some: u64| format!("{} of {}", grouped(some), counted(games, "game"));
-        let is_tournament = matches!(spec.task, Task::Tournament { .. });
+        let is_tournament = spec.tournament().is_some();
         let mut cautions = Vec::new();
         let uneven: Vec<&str> =
             spec.variants.iter().filter(|variant| variant.rules.has_uneven_start()).map(Variant::id).collect();
@@ -303,7 +367,7 @@ impl Aggregator {
                 true => {
                     ". Copies are not evidence, so repeated pairs do not narrow the intervals; longer openings give more variety."
                 }
-                false => ", so the figures rest on few lines of play.",
+                false => ", since these players have few lines of play to choose from.",
             };
             cautions.push(format!("{} repeat an earlier game move for move{consequence}", of_all(copies)));
         }
@@ -314,7 +378,7 @@ impl Aggregator {
                 grouped(spec.max_plies.into())
             ));
         }
-        if let forfeits @ 1.. = self.ended(|how| how.is_forfeit() || how == Termination::Resigned) {
+        if let forfeits @ 1.. = self.efforts.iter().map(|effort| effort.forfeits).sum() {
             let treatment = match is_tournament {
                 true => "They count as losses, and as games of the length that they had reached",
                 false => {
@@ -326,6 +390,30 @@ impl Aggregator {
                 of_all(forfeits)
             ));
         }
+        // A comparison has these in its summary.
+        if spec.is_search() {
+            cautions.extend(spec.players.iter().filter_map(Player::note));
+        }
+        let borrows =
+            |player: &&Player| player.agent.model().is_some_and(|model| model.judgement == Judgement::Borrowed);
+        let unaided = spec.variants.iter().filter(|variant| !Shipped::exists_for(&variant.rules)).collect_vec();
+        if let Some(player) =
+            spec.players.iter().find(borrows).filter(|_| (1..spec.variants.len()).contains(&unaided.len()))
+        {
+            cautions.push(format!(
+                "No common game is like {}, so {} judges positions there more roughly than under the other rules, and is a weaker player.",
+                shortened(&listed(unaided.iter().map(|variant| &variant.id), "or"), 200),
+                player.name
+            ));
+        }
+        for (agent, effort) in plan.agents.iter().zip(&self.efforts).filter(|(_, effort)| effort.is_idle()) {
+            cautions.push(format!(
+                "{} hardly used its time: only {}% of it. If it holds back time for each move, or does not read its limit, \
+                 these results understate its strength.",
+                agent.name,
+                fixed(100.0 * effort.share_of_time().unwrap_or_default(), 1)
+            ));
+        }
         cautions
     }
 }
@@ -335,6 +423,7 @@ pub struct VariantResult {
     pub variant: Variant,
     pub outcomes: Outcomes,
     pub league: League,
+    pub gauntlets: Vec<Gauntlet>,
     /// Those that have games.
     pub pairings: Vec<PairingResult>,
 }

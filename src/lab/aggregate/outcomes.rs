@@ -7,7 +7,7 @@ use crate::game::engine::{Engine, Move};
 use crate::game::history::Termination;
 use crate::game::notation::move_text;
 use crate::game::rules::Goal;
-use crate::lab::record::{Record, Winner};
+use crate::lab::record::{Grounds, Record, Winner};
 use crate::support::error::{Error, Result};
 use crate::support::stats::{Estimate, Sample};
 
@@ -16,9 +16,11 @@ pub struct Outcomes {
     pub games: u64,
     pub first_wins: u64,
     pub second_wins: u64,
-    /// Games that a rule drew, as opposed to the ply cap.
+    /// Drawn games, but for those that were stopped at the ply cap.
     pub rule_draws: u64,
     terminations: BTreeMap<Termination, u64>,
+    /// The adjudicated games, for each of the [`Grounds`].
+    pub adjudications: [u64; 3],
     pub draw_rate: Estimate,
     pub first_score: Estimate,
     pub plies: Estimate,
@@ -71,7 +73,8 @@ pub struct OutcomeSums {
     /// Wins by seat.
     pub wins: [u64; 2],
     pub terminations: BTreeMap<Termination, u64>,
-    /// Games that a rule drew, as opposed to the ply cap.
+    adjudications: [u64; 3],
+    /// Drawn games, but for those that were stopped at the ply cap.
     pub draw_rate: Sample,
     pub first_score: Sample,
     pub plies: Sample,
@@ -88,6 +91,7 @@ impl OutcomeSums {
     pub fn add(&mut self, record: &Record, material: &Material, goal: Goal) {
         self.games += 1;
         *self.terminations.entry(record.termination).or_default() += 1;
+        record.adjudication.iter().for_each(|&grounds: &Grounds| self.adjudications[grounds as usize] += 1);
         if record.winner != Winner::Draw {
             self.wins[record.winner as usize] += 1;
         }
@@ -134,6 +138,7 @@ impl OutcomeSums {
             second_wins: self.wins[Winner::Second as usize],
             rule_draws: self.draw_rate.total() as u64,
             terminations: self.terminations.clone(),
+            adjudications: self.adjudications,
             draw_rate: self.draw_rate.share(),
             first_score: self.first_score.share(),
             plies: self.plies.average(),

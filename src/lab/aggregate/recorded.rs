@@ -181,6 +181,8 @@ fn record(entry: &Entry, reading: &Reading, game: &Recorded, outcome: Outcome) -
         opening_choices: None,
         fen: (game.start != usual).then(|| game.start.fen(engine.geometry())),
         moves: moves.join(" ").into(),
+        reports: entry.reports.clone().into(),
+        adjudication: None,
         check: 0,
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::lab::plan::{Entry, Opponent, Plan};
+use crate::lab::spec::Anchor;
 use crate::players::named;
 use crate::support::stats::elo::{self, Performance};
 use crate::support::stats::ratings::{self, Encounter, Rating};
@@ -63,7 +64,9 @@ pub struct PairingSums {
     /// Games that repeat an earlier one of this pairing, seats included.
     pub copies: u64,
     /// Points, clustered by round.
-    points: Sample,
+    pub points: Sample,
+    /// Distinct pairs of games, by the half points scored.
+    pentanomial: [u64; 5],
     series: Vec<Series>,
 }
 
@@ -77,6 +80,8 @@ pub struct PairingResult {
     pub elo: Estimate,
     pub performance: Performance,
     pub copies: u64,
+    /// Distinct pairs of games, by the half points scored. All zero where games are not played in pairs.
+    pub pentanomial: [u64; 5],
     pub series: Vec<Series>,
     /// The finished series.
     pub series_tally: Tally,
@@ -88,12 +93,19 @@ impl PairingSums {
     pub fn add_round(&mut self, round: Series, best_of: Option<u64>, is_copy: bool) {
         let (Tally { wins, losses, .. }, games) = (round.tally, round.tally.games());
         self.points.add(round.tally.points(), games as f64, is_copy);
+        if best_of.is_none() && games == 2 && !is_copy {
+            self.pentanomial[(2 * wins + round.tally.draws) as usize] += 1;
+        }
         let is_over = |best_of: u64| games == best_of || wins.abs_diff(losses) > best_of - games;
         self.series.extend(best_of.map(|best_of| Series { finished: is_over(best_of), ..round }));
     }
 
     pub fn result(&self, plan: &Plan, entry: &Entry) -> PairingResult {
-        let [agent, opponent] = entry.agents.map(|agent| plan.agents[agent].name.clone());
+        self.named(entry.agents.map(|agent| plan.agents[agent].name.as_str()))
+    }
+
+    pub fn named(&self, names: [&str; 2]) -> PairingResult {
+        let [agent, opponent] = names.map(str::to_owned);
         let (mut series_tally, mut won) = (Tally::default(), Sample::default());
         for verdict in self.series.iter().filter(|series| series.finished).map(|series| series.tally.verdict()) {
             series_tally.add(verdict);
@@ -107,11 +119,37 @@ impl PairingSums {
             elo: elo::estimate(&self.points),
             performance: Performance::of(&self.points),
             copies: self.copies,
+            pentanomial: self.pentanomial,
             series: self.series.clone(),
             series_tally,
             series_won: won.share(),
         }
     }
+}
+
+/// One challenger's results.
+#[derive(Clone, Debug)]
+pub struct Gauntlet {
+    pub opponents: Vec<PairingResult>,
+    /// Against all of them together.
+    pub total: PairingResult,
+}
+
+/// `pairings` are those of the variant that have games.
+pub fn gauntlets(plan: &Plan, pairings: &[(&Entry, &PairingSums)]) -> Vec<Gauntlet> {
+    let challengers = plan.spec.challengers();
+    let gauntlet = |challenger: usize| {
+        let is_own = |[player, other]: [usize; 2]| player == challenger && other >= challengers;
+        let (mut total, mut opponents) = (PairingSums::default(), Vec::new());
+        for (entry, sums) in pairings.iter().filter(|(entry, _)| entry.pairing.players().is_some_and(is_own)) {
+            total.tally += sums.tally;
+            total.points += sums.points;
+            opponents.push(sums.result(plan, entry));
+        }
+        (!opponents.is_empty())
+            .then(|| Gauntlet { opponents, total: total.named([&plan.spec.players[challenger].name, ""]) })
+    };
+    (0..challengers).filter_map(gauntlet).collect()
 }
 
 #[derive(Clone, Debug)]
@@ -129,6 +167,38 @@ pub struct League {
     pub standings: Vec<Standing>,
     /// Whether some gap between ratings is only a lower bound.
     pub swept: bool,
+    /// Whether a chain of games links every two agents. If not, some gaps mean nothing.
+    pub is_connected: bool,
+    /// The agent whose rating is fixed. With none, the mean is 0.
+    pub anchor: Option<Anchor>,
+}
+
+impl League {
+    /// `encounters` give their players as indices into `names`, all of whom have played.
+    pub fn new(names: &[&str], encounters: &[([usize; 2], &PairingSums)], anchor: Option<&Anchor>) -> Self {
+        let (mut tallies, mut rated) = (vec![Tally::default(); names.len()], Vec::new());
+        for &(players, sums) in encounters {
+            tallies[players[0]] += sums.tally;
+            tallies[players[1]] += sums.tally.reversed();
+            if players[0] != players[1] {
+                rated.push(Encounter { players, points: sums.points });
+            }
+        }
+        let anchored = anchor.and_then(|anchor| names.iter().position(|&name| name == anchor.agent));
+        let anchor = anchor.filter(|_| anchored.is_some());
+        let shift = anchor.map_or(0.0, |anchor| anchor.elo);
+        let fit = (!rated.is_empty()).then(|| ratings::fit(names.len(), &rated, anchored));
+        let standing = |(place, tally): (usize, Tally)| {
+            let Rating { elo, low, high } = fit.as_ref().map_or_else(Rating::default, |fit| fit.players[place]);
+            let rating = Rating { elo: elo + shift, low: low + shift, high: high + shift };
+            Standing { agent: names[place].to_owned(), tally, score: tally.points() / tally.games() as f64, rating }
+        };
+        let mut standings: Vec<Standing> = tallies.into_iter().enumerate().map(standing).collect();
+        standings.sort_by(|a, b| b.rating.elo.total_cmp(&a.rating.elo));
+        let groups = ratings::groups(names.len(), rated.iter().map(|encounter| encounter.players));
+        let is_connected = groups.iter().all(|&group| group == 0);
+        Self { standings, swept: fit.is_some_and(|fit| fit.swept), is_connected, anchor: anchor.cloned() }
+    }
 }
 
 /// `pairings` are those of the variant that have games.
@@ -147,23 +217,8 @@ pub fn league(plan: &Plan, pairings: &[(&Entry, &PairingSums)]) -> League {
     }
     let mut agents: Vec<usize> = order.keys().copied().collect();
     agents.sort_by_key(|agent| order[agent]);
-    let (mut tallies, mut encounters) = (vec![Tally::default(); agents.len()], Vec::new());
-    for (entry, sums) in pairings {
-        let players = entry.agents.map(|agent| agents.iter().take_while(|&&other| other != agent).count());
-        tallies[players[0]] += sums.tally;
-        tallies[players[1]] += sums.tally.reversed();
-        if players[0] != players[1] {
-            encounters.push(Encounter { players, points: sums.points });
-        }
-    }
-    let fit = (!encounters.is_empty()).then(|| ratings::fit(agents.len(), &encounters));
-    let standing = |(place, tally): (usize, Tally)| Standing {
-        agent: plan.agents[agents[place]].name.clone(),
-        tally,
-        score: tally.points() / tally.games() as f64,
-        rating: fit.as_ref().map_or_else(Rating::default, |fit| fit.players[place]),
-    };
-    let mut standings: Vec<Standing> = tallies.into_iter().enumerate().map(standing).collect();
-    standings.sort_by(|a, b| b.rating.elo.total_cmp(&a.rating.elo));
-    League { standings, swept: fit.is_some_and(|fit| fit.swept) }
+    let place = |agent: usize| agents.iter().take_while(|&&other| other != agent).count();
+    let encounters: Vec<_> = pairings.iter().map(|&(entry, sums)| (entry.agents.map(place), sums)).collect();
+    let names: Vec<&str> = agents.iter().map(|&agent| plan.agents[agent].name.as_str()).collect();
+    League::new(&names, &encounters, plan.spec.anchor())
 }

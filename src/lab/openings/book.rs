@@ -13,7 +13,7 @@ use crate::support::filesystem::FilePath;
 use crate::support::rng::Seed;
 use crate::support::text::grouped;
 
-const MAX_OPENINGS: usize = 200_000;
+pub const MAX_OPENINGS: usize = 200_000;
 const MAX_FEN_FILE_BYTES: u64 = 1 << 26;
 
 /// One variant's openings as `run.toml` keeps them: each a FEN if it needs one, then moves.
@@ -30,10 +30,9 @@ pub fn load(
 ) -> Result<Book> {
     let (engine, reference) = (Engine::<Wide>::new(&variant.rules), item.text()?);
     let path = folder.join(reference);
-    let is_pdn = path.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdn"));
     let lines = match reference {
         "all" => every_line(&engine, plies.unwrap_or(3)),
-        _ if is_pdn => from_pdn(&path, variant, plies, warnings),
+        _ if path.has_extension("pdn") => from_pdn(&path, variant, plies, warnings),
         _ => from_fens(&path, variant),
     };
     let book = lines

@@ -2,6 +2,7 @@
 
 pub mod book;
 mod drawn;
+pub mod suite;
 
 pub use drawn::{Opener, draw, usual_plies};
 

@@ -1,6 +1,8 @@
 //! Adaptive allocation: turns open questions and a budget into the next games. The question that is cheapest to
 //! settle comes first, and a settled one gets no more.
 
+use itertools::Itertools;
+
 use super::{Budget, Step};
 use crate::lab::aggregate::Cells;
 use crate::lab::cost::Costs;
@@ -9,11 +11,13 @@ use crate::lab::plan::{Opponent, Pairing, Plan, Stage, Targets};
 use crate::lab::spec::Spec;
 use crate::lab::statistics::Difference;
 
-/// With fewer trainings than this, no verdict is in reach.
-pub const FIRST_TRAININGS: u32 = 4;
+/// A second training shows if these rules make trainings differ far more than usual.
+pub const FIRST_TRAININGS: u32 = 2;
+/// A further player, or a further training, is begun only if it takes at most this part of the time that is left.
+pub const MOST_FOR_TRAINING: f64 = 0.6;
 /// The first games of a player, in pairs.
 const USUAL_FIRST_PAIRS: u64 = 100;
-const LEAST_FIRST_PAIRS: u64 = 2;
+pub const LEAST_FIRST_PAIRS: u64 = 5;
 /// For each training, or where the mixtures of an attribution get a share of them.
 const MOST_FIRST_PAIRS: u64 = 400;
 /// They take at most this part of the time that is left.
@@ -22,7 +26,7 @@ const FIRST_PART: f64 = 0.1;
 const STEP_PART: f64 = 0.2;
 const LEAST_STEP_SECONDS: f64 = 1.0;
 /// With less than this left, no step is worth its overhead.
-const LEAST_SECONDS: f64 = 0.2;
+pub const LEAST_SECONDS: f64 = 0.2;
 
 /// How many times fewer games `variant` plays than a subject does. An effect averages over many mixtures.
 pub fn divisor(spec: &Spec, variant: usize) -> u64 {
@@ -104,27 +108,43 @@ impl<'a> Allocator<'a> {
             (player.is_asked && trainings < wanted).then_some((player.trains(), trainings, index))
         };
         let waiting = spec.by_strength().into_iter().filter_map(lacking);
-        let (trains, trainings, player) = waiting.min_by_key(|&(trains, trainings, _)| (trains, trainings))?;
+        let is_first = self.plan.sizings(self.stage).next().is_none();
+        let fits = |targets: &Targets| {
+            let training = self.costs.forecast(targets).training * self.budget.rates.training;
+            is_first || training <= MOST_FOR_TRAINING * self.budget.left
+        };
+        let in_turn = waiting.sorted_by_key(|&(trains, trainings, _)| (trains, trainings));
+        in_turn.map(|(_, trainings, player)| self.games_to_begin(&variants_of(player), player, trainings)).find(fits)
+    }
+
+    /// The first games of the training that follows so many `trainings`.
+    fn games_to_begin(&self, variants: &[usize], player: usize, trainings: u32) -> Targets {
+        let spec = &self.plan.spec;
         let pairing = |variant, opponent| self.pairing(variant, player, opponent, trainings);
-        let wanted = match (trains, spec.attributions().is_empty()) {
+        let wanted = match (spec.players[player].trains(), spec.attributions().is_empty()) {
             // Games that cost half as much as their training are never far from the best split.
             (true, _) => (self.costs.training(0, player) / 2.0 / self.costs.pair(pairing(0, Opponent::Itself))) as u64,
             (false, true) => USUAL_FIRST_PAIRS,
             (false, false) => MOST_FIRST_PAIRS,
         };
         let wanted = wanted.clamp(LEAST_FIRST_PAIRS, MOST_FIRST_PAIRS);
-        // Two trainings are enough for a mixture, since an effect rests on many of those.
-        let plays = |&variant: &usize| variant <= spec.subjects() || trainings < 2;
+        // One training is enough for a mixture, since an effect rests on many of those.
+        let plays = |&variant: &usize| variant <= spec.subjects() || trainings == 0;
         let targets = |pairs: u64| -> Targets {
             let games = |variant| {
                 let pairs = pairs.div_ceil(divisor(spec, variant));
-                cell_games(spec, pairing(variant, Opponent::Itself), pairs, pairs.div_ceil(3))
+                cell_games(
+                    spec,
+                    pairing(variant, Opponent::Itself),
+                    pairs,
+                    pairs.div_ceil(3).max(pairs.min(LEAST_FIRST_PAIRS)),
+                )
             };
-            variants_of(player).into_iter().filter(plays).flat_map(games).collect()
+            variants.iter().copied().filter(plays).flat_map(games).collect()
         };
         let seconds = self.costs.forecast(&targets(wanted)).play * self.budget.rates.play;
         let affordable = FIRST_PART * self.budget.left / seconds.max(1e-9);
-        Some(targets(((wanted as f64 * affordable) as u64).clamp(LEAST_FIRST_PAIRS, wanted)))
+        targets(((wanted as f64 * affordable) as u64).clamp(LEAST_FIRST_PAIRS, wanted))
     }
 
     fn further_games(&self, questions: &[Difference]) -> Targets {
@@ -182,11 +202,13 @@ impl<'a> Allocator<'a> {
         let wanted = growth * total(variants[0]).min(total(variants[1])) as f64;
         let coalitions =
             spec.attributions().get(variants[1].wrapping_sub(1)).into_iter().flat_map(|mixtures| &mixtures.coalitions);
-        let mixtures = coalitions.map(|&(_, variant)| variant).filter(|&variant| variant > spec.subjects());
+        let is_played = |variant: usize| self.trainings([variant], player) > Some(0);
+        let mixtures =
+            coalitions.map(|&(_, variant)| variant).filter(|&variant| variant > spec.subjects() && is_played(variant));
         let mut targets = Targets::new();
         for variant in variants.into_iter().chain(mixtures) {
             let divisor = divisor(spec, variant);
-            let trainings = (trainings / divisor as u32).max(trainings.min(2));
+            let trainings = (trainings / divisor as u32).max(1);
             let pairs = (wanted / divisor as f64 / f64::from(trainings)).ceil() as u64;
             let ratio = self.costs.cells.at(spec, variant, player).and_then(|cell| cell.adjudicated_ratio);
             for replicate in 0..trainings {

@@ -4,21 +4,26 @@ mod allocation;
 mod compare;
 pub mod design;
 pub mod handicap;
+mod knockout;
+mod planned;
 mod race;
 mod round_robin;
+mod rounds;
 mod series;
 mod sprt;
 mod sweep;
+mod swiss;
 
 pub use allocation::FIRST_TRAININGS;
+pub use rounds::{Course, Decision, Match, Placing};
 pub use sprt::TestFindings;
 
-use super::aggregate::Aggregator;
+use super::aggregate::{Aggregator, Effort, Pool, RatingHistory};
 use super::budget::Budget;
 use super::cost::Costs;
 use super::plan::{Pairing, Plan, Round, Targets, Work};
 use super::record::Store;
-use super::spec::{SELF_PLAY, Spec, Task};
+use super::spec::{GAUNTLET, KNOCKOUT, Player, SELF_PLAY, SWISS, Spec, Task, Tournament};
 use super::statistics::ComparisonFindings;
 use crate::support::error::{Error, Result};
 use crate::support::services::Services;
@@ -28,8 +33,10 @@ type MakeScheduler = fn() -> Box<dyn Scheduler>;
 /// The values of `schedule` in a tournament file. The first is the default.
 const TOURNAMENT_SCHEDULES: &[(&str, MakeScheduler)] = &[
     ("round-robin", || Box::new(round_robin::RoundRobin)),
-    ("gauntlet", || Box::new(round_robin::Gauntlet)),
+    (GAUNTLET, || Box::new(round_robin::Gauntlet)),
     (SELF_PLAY, || Box::new(round_robin::SelfPlay)),
+    (SWISS, || Box::new(rounds::InRounds(swiss::survey))),
+    (KNOCKOUT, || Box::new(rounds::InRounds(knockout::survey))),
 ];
 
 /// A scheduler keeps nothing that the plan and the games do not give, so reading those again resumes it.
@@ -47,7 +54,7 @@ pub trait Scheduler: Send {
     }
 
     /// The budget that it takes if it is given none, in seconds on two cores.
-    fn usual_seconds(&self, _spec: &Spec) -> Option<f64> {
+    fn usual_seconds(&self, _plan: &Plan) -> Option<f64> {
         None
     }
 
@@ -67,17 +74,43 @@ pub trait Scheduler: Send {
     }
 
     /// What the games so far show, beyond the tallies that every run has.
-    fn details(&mut self, _plan: &Plan, _statistics: &Aggregator, _services: &Services) -> Result<Details> {
-        Ok(Details::Tournament(None))
+    fn details(&mut self, plan: &Plan, statistics: &Aggregator, _services: &Services) -> Result<Details> {
+        Ok(Details::Tournament(TournamentFindings::new(plan, statistics).into()))
     }
 }
 
 #[derive(Clone, Debug)]
 pub enum Details {
-    Tournament(Option<TestFindings>),
+    Tournament(Box<TournamentFindings>),
     Comparison(Box<ComparisonFindings>),
     Design(Box<design::DesignFindings>),
     Handicap(Box<handicap::HandicapFindings>),
+}
+
+#[derive(Clone, Debug)]
+pub struct TournamentFindings {
+    /// The ratings across variants, if there are several.
+    pub overall: Option<Pool>,
+    pub histories: Vec<RatingHistory>,
+    /// In the order of the players.
+    pub efforts: Vec<Effort>,
+    pub test: Option<TestFindings>,
+    /// The rounds of a Swiss tournament or a knockout, for each variant.
+    pub courses: Vec<Course>,
+}
+
+impl TournamentFindings {
+    /// What every schedule has.
+    fn new(plan: &Plan, statistics: &Aggregator) -> Self {
+        let effort = |player: &Player| statistics.effort(plan, &player.name).cloned().unwrap_or_default();
+        Self {
+            overall: statistics.overall(plan),
+            histories: statistics.rating_histories(plan),
+            efforts: plan.spec.players.iter().map(effort).collect(),
+            test: None,
+            courses: Vec::new(),
+        }
+    }
 }
 
 /// A scheduler's request for more games.
@@ -89,11 +122,14 @@ pub struct Step {
     pub forecast: Work,
     /// What they are for, as a sentence for the user. It may be empty.
     pub purpose: String,
+    /// Whether the budget alone chose them, with no regard to who won the games so far.
+    pub is_planned: bool,
 }
 
 impl Step {
     fn new(costs: Costs, targets: Targets, purpose: impl Into<String>) -> Self {
-        Self { forecast: costs.forecast(&targets), targets: targets.into_iter().collect(), purpose: purpose.into() }
+        let forecast = costs.forecast(&targets);
+        Self { forecast, targets: targets.into_iter().collect(), purpose: purpose.into(), is_planned: false }
     }
 }
 
@@ -108,7 +144,7 @@ pub fn tournament_schedules() -> Vec<&'static str> {
 
 pub fn scheduler(spec: &Spec) -> Result<Box<dyn Scheduler>> {
     Ok(match &spec.task {
-        Task::Tournament { schedule, sprt } => {
+        Task::Tournament(Tournament { schedule, sprt, .. }) => {
             let known = TOURNAMENT_SCHEDULES.iter().find(|(name, _)| name == schedule);
             let (_, pairings) = known.ok_or_else(|| Error::input(format!("there is no schedule `{schedule}`")))?;
             match (sprt, spec.best_of) {

@@ -1,12 +1,14 @@
 //! Tournaments in which the pairings are known from the start.
 
+use itertools::iproduct;
+
 use super::Scheduler;
 use crate::lab::plan::{Opponent, Pairing, Plan};
 
 /// Each agent plays every other.
 pub struct RoundRobin;
 
-/// The first agent plays every other.
+/// Each challenger plays every agent that is not one.
 pub struct Gauntlet;
 
 /// Each agent plays itself.
@@ -21,7 +23,9 @@ impl Scheduler for RoundRobin {
 
 impl Scheduler for Gauntlet {
     fn fixed(&self, plan: &Plan) -> Vec<(Pairing, u64)> {
-        in_every_variant(plan, (1..plan.spec.players.len()).map(|other| [0, other]))
+        let challengers = plan.spec.challengers();
+        let pairs = iproduct!(0..challengers, challengers..plan.spec.players.len());
+        in_every_variant(plan, pairs.map(<[usize; 2]>::from))
     }
 }
 

@@ -1,10 +1,11 @@
 //! Best-of series: another schedule picks the pairings, and each series stops once its lead cannot be caught.
 
-use super::{Budget, Scheduler, Step, half_points};
+use super::{Budget, Details, Scheduler, Step, half_points};
 use crate::lab::aggregate::Aggregator;
 use crate::lab::plan::{Pairing, Plan, Round};
 use crate::lab::record::Store;
 use crate::support::error::Result;
+use crate::support::services::Services;
 
 pub struct Series(pub Box<dyn Scheduler>);
 
@@ -15,6 +16,10 @@ impl Scheduler for Series {
 
     fn next(&mut self, plan: &mut Plan, statistics: &Aggregator, budget: Budget) -> Result<Option<Step>> {
         self.0.next(plan, statistics, budget)
+    }
+
+    fn details(&mut self, plan: &Plan, statistics: &Aggregator, services: &Services) -> Result<Details> {
+        self.0.details(plan, statistics, services)
     }
 
     fn plays_in_turn(&self) -> bool {

@@ -3,8 +3,8 @@
 
 use std::collections::HashSet;
 
-use super::{Budget, Details, Scheduler, Step, half_points};
-use crate::lab::aggregate::Aggregator;
+use super::{Budget, Details, Scheduler, Step, TournamentFindings, half_points};
+use crate::lab::aggregate::{Aggregator, Timeline};
 use crate::lab::plan::{Pairing, Plan};
 use crate::lab::record::Store;
 use crate::support::error::Result;
@@ -20,6 +20,8 @@ pub struct TestFindings {
     /// Distinct pairs, by the half points that the first agent scored.
     pub pentanomial: [u64; 5],
     pub llr: f64,
+    /// The pairs and the LLR at earlier times.
+    pub course: Timeline<(u64, f64), 400>,
 }
 
 impl TestFindings {
@@ -38,7 +40,8 @@ pub struct SequentialTest {
 
 impl SequentialTest {
     pub fn new(sprt: Sprt, pairings: Box<dyn Scheduler>) -> Self {
-        Self { pairings, test: TestFindings { sprt, pairs: 0, pentanomial: [0; 5], llr: 0.0 }, seen: HashSet::new() }
+        let test = TestFindings { sprt, pairs: 0, pentanomial: [0; 5], llr: 0.0, course: Timeline::default() };
+        Self { pairings, test, seen: HashSet::new() }
     }
 }
 
@@ -62,11 +65,14 @@ impl Scheduler for SequentialTest {
                 test.pentanomial[scored as usize] += 1;
                 test.llr = test.sprt.llr(&test.pentanomial.map(|pairs| pairs as f64));
             }
+            test.course.advance(|| (test.pairs, test.llr));
         }
         Some(2 * test.pairs)
     }
 
-    fn details(&mut self, _: &Plan, _: &Aggregator, _: &Services) -> Result<Details> {
-        Ok(Details::Tournament(Some(self.test.clone())))
+    fn details(&mut self, plan: &Plan, statistics: &Aggregator, _: &Services) -> Result<Details> {
+        let findings =
+            TournamentFindings { test: Some(self.test.clone()), ..TournamentFindings::new(plan, statistics) };
+        Ok(Details::Tournament(findings.into()))
     }
 }

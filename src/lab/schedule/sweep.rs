@@ -97,6 +97,10 @@ impl Scheduler for Sweep {
         Ok(step.map(|step| Step { purpose: purpose.into(), ..step }))
     }
 
+    fn usual_seconds(&self, plan: &Plan) -> Option<f64> {
+        Compare.usual_seconds(plan).map(|seconds| seconds / (1.0 - FOR_CONFIRMATION))
+    }
+
     fn details(&mut self, plan: &Plan, statistics: &Aggregator, services: &Services) -> Result<Details> {
         Compare.details(plan, statistics, services)
     }

@@ -93,7 +93,8 @@ fn a_series_and_a_sequential_test_stop_once_they_are_decided() {
     assert!(result.series_tally.wins == 2 && (10..18).contains(&series.games), "{result:?}");
 
     let (plan, tested) = played(from_file(&format!("{SMALL}\n{UNEQUAL}\nsprt = {{ elo0 = 0, elo1 = 200 }}")), None);
-    let Details::Tournament(Some(test)) = &tested.details else { panic!() };
+    let Details::Tournament(found) = &tested.details else { panic!() };
+    let test = found.test.as_ref().unwrap();
     assert!(test.accepted() == Some(1) && tested.games == 2 * test.pairs && tested.games < plan.last_game());
 }
 
@@ -120,8 +121,21 @@ fn an_adaptive_comparison_stays_within_its_budget_and_stops_when_it_has_its_answ
         plan.batches.iter().map(|batch| batch.forecast.unwrap().at(USUAL_RATES)).sum::<f64>()
     };
     assert!((0.2..=0.5).contains(&spent("kings.flying = true", 0.5)));
-    // The same rules play the same games, so every difference is exactly zero.
-    assert!(spent("", 1000.0) < 5.0);
+    // These rules play the same games, so every difference is exactly zero.
+    assert!(spent("draw.no_capture_moves = 900", 1000.0) < 5.0);
+    assert_eq!(spent("", 1000.0), 0.0);
+}
+
+#[test]
+fn a_slow_player_has_planned_games_after_the_fast_ones_and_within_the_budget() {
+    let players = vec![Player::of_nodes(10_000), named("child")];
+    let spec = Spec::comparison(small(""), vec![small("kings.flying = true")], players, 0).unwrap();
+    let (plan, _) = played(Spec { size: Size::Adaptive, ..spec }, Some(2.0));
+    let spent: f64 = plan.batches.iter().map(|batch| batch.forecast.unwrap().at(USUAL_RATES)).sum();
+    assert!((1.7..=2.0).contains(&spent), "{spent}");
+    assert_eq!(plan.batches[0].rounds[0].0.player, 1);
+    assert!(plan.is_adaptive(Stage::Main, 1) && !plan.is_adaptive(Stage::Main, 0));
+    assert!(plan.rounds(Pairing::new(1, 0, Opponent::Itself)) > 10);
 }
 
 #[test]

@@ -1,11 +1,14 @@
 //! An `[[agents]]` entry in TOML.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
-use super::schema;
+use super::{human_keys, schema};
 use crate::game::config::{Item, Table};
+use crate::players::agents::human::{CASUAL, Judgement, Parameter};
 use crate::players::agents::learned::Weights;
 use crate::players::agents::outside::{Outside, Protocol, dxp_time_ms};
 use crate::players::agents::{AgentSpec, Clock, Custom, Kind, Limits, Rank, Searcher, Strategy, Term, Terms};
@@ -19,6 +22,7 @@ const DEFAULT_PLAYOUTS: u32 = 1000;
 const DEFAULT_HOST: &str = "127.0.0.1";
 const DEFAULT_PORT: u16 = 27531;
 const HUB_COMMAND: &str = "[\"scan\", \"hub\"]";
+const USUAL_OPTIONS: &str = "{ book = false }";
 const DAY_MS: u64 = 86_400_000;
 const COMMON_KEYS: [&str; 2] = ["name", "kind"];
 
@@ -27,8 +31,10 @@ const COMMON_KEYS: [&str; 2] = ["name", "kind"];
 #[serde(deny_unknown_fields)]
 pub struct AgentKeys {
     name: Option<String>,
-    #[schemars(required, with = "Option<String>", extend("enum" = Kind::names()))]
+    #[schemars(with = "Option<String>", extend("enum" = Kind::names()))]
     kind: Option<Kind>,
+    /// In a tournament, a player's file that gives all the other keys.
+    file: Option<String>,
     #[schemars(range(min = 0, max = 1))]
     oversight: Option<f64>,
     #[schemars(range(min = 1, max = 100_000_000))]
@@ -53,6 +59,27 @@ pub struct AgentKeys {
     #[serde(default)]
     #[schemars(schema_with = "schema::path_or_list::<String>")]
     weights: Option<Vec<StoredWeights>>,
+    #[schemars(with = "Option<String>", extend("enum" = Judgement::names()))]
+    judgement: Option<Judgement>,
+    #[schemars(range(min = 0, max = 1))]
+    lapse: Option<f64>,
+    #[schemars(range(min = 0.001, max = 100), example = 0.1)]
+    noise: Option<f64>,
+    #[schemars(range(min = -10, max = 10))]
+    habit: Option<f64>,
+    #[schemars(range(min = 0, max = 1))]
+    misses_plain: Option<f64>,
+    #[schemars(range(min = 0, max = 1))]
+    misses_backward: Option<f64>,
+    #[schemars(range(min = 0, max = 1))]
+    misses_distant: Option<f64>,
+    #[schemars(range(min = 0, max = 1))]
+    resigns: Option<f64>,
+    #[schemars(range(min = 0, max = 1))]
+    agrees: Option<f64>,
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
+    intervals: Option<BTreeMap<Parameter, [f64; 2]>>,
+    note: Option<String>,
     command: Option<Vec<String>>,
     #[schemars(example = &".")]
     dir: Option<String>,
@@ -78,6 +105,11 @@ fn terms_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
     schemars::json_schema!({ "type": "object", "properties": terms, "additionalProperties": false })
 }
 
+/// The schema of `[each]`. It has no `properties` of its own, since it is checked as a part of each agent.
+pub fn defaults_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({ "allOf": [generator.subschema_for::<AgentKeys>()] })
+}
+
 /// The keys of a kind, beside `name` and `kind`.
 pub fn keys(kind: Kind) -> &'static [&'static str] {
     match kind {
@@ -97,11 +129,11 @@ pub fn keys(kind: Kind) -> &'static [&'static str] {
             "oversight",
         ],
         Kind::Mcts => &["playouts", "oversight"],
-        Kind::Hub => {
+        Kind::Human => &human_keys::KEYS,
+        Kind::Hub | Kind::Json => {
             &["command", "dir", "options", "nodes", "depth", "move_ms", "base_ms", "increment_ms", "moves", "margin_ms"]
         }
         Kind::Dxp => &["command", "dir", "host", "port", "listen", "base_ms", "moves", "margin_ms"],
-        Kind::Json => &["command", "dir", "move_ms", "margin_ms"],
     }
 }
 
@@ -124,6 +156,7 @@ pub fn read(table: &Table, folder: &FilePath, outer: &[&str]) -> Result<AgentSpe
     // These have more to say about a wrong value than the schema has.
     table.read("command", check_command)?;
     table.read("base_ms", |item| if kind == Kind::Dxp { check_dxp_time(item) } else { Ok(()) })?;
+    let model = (kind == Kind::Human).then(|| human_keys::read(table)).transpose()?;
     let given: AgentKeys = schema::read(table, outer)?;
     let strategy = match kind {
         Kind::Random => Strategy::Random,
@@ -131,6 +164,7 @@ pub fn read(table: &Table, folder: &FilePath, outer: &[&str]) -> Result<AgentSpe
         Kind::AlphaBeta => Strategy::AlphaBeta(read_searcher(table, &given, folder)?),
         Kind::Mcts => Strategy::Mcts { playouts: given.playouts.unwrap_or(DEFAULT_PLAYOUTS) },
         Kind::Hub | Kind::Dxp | Kind::Json => Strategy::Outside(read_outside(table, &given, kind, folder)?),
+        Kind::Human => Strategy::human(model.clone().unwrap_or_else(|| CASUAL.clone())),
         Kind::Child => Strategy::Named(Rank::Child),
         Kind::Casual => Strategy::Named(Rank::Casual),
         Kind::Club => Strategy::Named(Rank::Club),
@@ -138,7 +172,56 @@ pub fn read(table: &Table, folder: &FilePath, outer: &[&str]) -> Result<AgentSpe
         Kind::Custom => Strategy::Custom(Custom::default()),
     };
     let name = given.name.as_deref().unwrap_or(kind.name());
-    Ok(AgentSpec { oversight: given.oversight.unwrap_or(0.0), ..AgentSpec::new(name, strategy) })
+    // A human player's oversight is a part of its model.
+    Ok(AgentSpec {
+        oversight: given.oversight.filter(|_| model.is_none()).unwrap_or(0.0),
+        ..AgentSpec::new(name, strategy)
+    })
+}
+
+/// The same for an entry of a tournament whose `[each]` table has keys for all the agents that take them.
+pub fn read_with_defaults(table: &Table, each: &Table, folder: &FilePath, outer: &[&str]) -> Result<AgentSpec> {
+    const TIME_KEYS: [&str; 4] = ["move_ms", "base_ms", "increment_ms", "moves"];
+    let kind = read_kind(&table.with_defaults(each, |key| key == "kind"), outer)?;
+    let namesake = table.get("name").and_then(|item| Some((item, Rank::from_name(item.as_text()?)?)));
+    if let Some((item, rank)) = namesake.filter(|(_, rank)| table.get("kind").is_none() && rank.name() != kind.name()) {
+        let error =
+            item.error(format!("this agent is only called {rank}, and would be of kind \"{kind}\" from [each]"));
+        return Err(error.help(format!("add kind = \"{rank}\"")));
+    }
+    // An agent's own time limit replaces a shared one of the other kind.
+    let clashes = |key: &str| match table.get("move_ms") {
+        Some(_) => TIME_KEYS.contains(&key),
+        None => key == "move_ms" && table.get("base_ms").is_some(),
+    };
+    let mut agent = read(&table.with_defaults(each, |key| takes(kind, key) && !clashes(key)), folder, outer)?;
+    add_shared_settings(&mut agent.strategy, each, outer).map(|()| agent)
+}
+
+/// An agent's own `options` or `eval` add to the shared ones, since a test usually changes one of many.
+fn add_shared_settings(strategy: &mut Strategy, each: &Table, outer: &[&str]) -> Result<()> {
+    match (strategy, each.get("options")) {
+        (Strategy::AlphaBeta(Searcher { terms, .. }), _) => {
+            let shared = schema::read::<AgentKeys>(each, outer)?.eval.unwrap_or_default();
+            *terms = shared.into_iter().chain(terms.clone()).collect();
+        }
+        (Strategy::Outside(Outside { protocol: Protocol::Json(own), .. }), Some(shared)) => {
+            *own = shared.table()?.to_values()?.into_iter().chain(own.clone()).collect();
+        }
+        (Strategy::Outside(Outside { protocol: Protocol::Hub(own), .. }), Some(shared)) => {
+            let others = read_options(shared)?.into_iter().filter(|(name, _)| own.iter().all(|(set, _)| set != name));
+            *own = others.chain(own.clone()).collect();
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Refuses a key of `[each]` that none of the `agents` takes, since it would be dropped in silence.
+pub fn check_defaults(each: &Table, agents: &[AgentSpec]) -> Result<()> {
+    let is_unused = |key: &str| key == "name" || !agents.iter().any(|agent| takes(agent.kind(), key));
+    let Some((key, item)) = each.entries().find(|(key, _)| is_unused(key)) else { return Ok(()) };
+    Err(item.error(format!("none of these agents can take `{key}` from [each]")).help(format!("remove `{key}`")))
 }
 
 /// Any kind that this suggests takes the entry's other keys, if one does.
@@ -218,7 +301,8 @@ fn read_outside(table: &Table, given: &AgentKeys, kind: Kind, folder: &FilePath)
         (Protocol::Hub(options), Limits { move_ms: Some(100), ..Limits::default() })
     } else if kind == Kind::Json {
         table.require("command", "command = [\"python3\", \"agent.py\"]")?;
-        (Protocol::Json, Limits::default())
+        let options = table.read("options", |item| item.usually(USUAL_OPTIONS).table()?.to_values())?;
+        (Protocol::Json(options.unwrap_or_default()), Limits::default())
     } else {
         let host = given.host.as_deref().unwrap_or(DEFAULT_HOST).to_owned();
         let (port, listen) = (given.port.unwrap_or(DEFAULT_PORT), given.listen.unwrap_or(false));
@@ -242,7 +326,7 @@ fn read_outside(table: &Table, given: &AgentKeys, kind: Kind, folder: &FilePath)
 }
 
 fn read_options(item: &Item) -> Result<Vec<(String, String)>> {
-    let table = item.usually("{ book = false }").table()?;
+    let table = item.usually(USUAL_OPTIONS).table()?;
     table.entries().map(|(name, value)| Ok((name.to_owned(), value.scalar()?))).collect()
 }
 
@@ -290,7 +374,7 @@ impl AgentKeys {
             Protocol::Dxp { host, port, listen } => {
                 Self { host: Some(host), port: Some(port), listen: Some(listen), ..keys }
             }
-            Protocol::Json => keys,
+            Protocol::Json(options) => Self { options: unless_default(options), ..keys },
         }
     }
 }
@@ -301,14 +385,20 @@ fn unless_default<T: Default + PartialEq>(value: T) -> Option<T> {
 
 pub fn write(agent: &AgentSpec) -> toml::Table {
     let keys = match &agent.strategy {
-        Strategy::Random | Strategy::Greedy | Strategy::Named(_) | Strategy::Custom(_) => AgentKeys::default(),
+        Strategy::Random | Strategy::Greedy | Strategy::Named(_) | Strategy::Human(_) | Strategy::Custom(_) => {
+            AgentKeys::default()
+        }
         &Strategy::Mcts { playouts } => AgentKeys { playouts: Some(playouts), ..AgentKeys::default() },
         Strategy::AlphaBeta(searcher) => AgentKeys::of_searcher(searcher),
         Strategy::Outside(outside) => AgentKeys::of_outside(outside.clone()),
     };
     let (name, kind) = (Some(agent.name.clone()), Some(agent.kind()));
     let keys = AgentKeys { name, kind, oversight: unless_default(agent.oversight), ..keys };
-    toml::Table::try_from(keys).unwrap_or_default()
+    let mut table = toml::Table::try_from(keys).unwrap_or_default();
+    if let Strategy::Human(person) = &agent.strategy {
+        table.extend(human_keys::write(&person.model));
+    }
+    table
 }
 
 #[cfg(test)]

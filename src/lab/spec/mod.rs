@@ -23,31 +23,36 @@ pub(super) use stored_as_text;
 pub mod agent_file;
 mod goals;
 mod grid;
+mod growth;
+mod human_keys;
 mod mixtures;
 mod player;
 pub mod schema;
+mod tournament;
 
 pub use goals::{Goals, Meets, Relation, Want};
 pub use grid::{Best, Grid};
 pub use mixtures::Attribution;
 pub use player::Player;
+pub use tournament::{Adjudication, Anchor, GAUNTLET, KNOCKOUT, SELF_PLAY, SWISS, Tournament};
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::metric::Pace;
+use super::metric::{Metric, Pace, Unit};
 use super::openings::book::Book;
+use crate::game::board::{Wide, Word};
 use crate::game::config::{Document, Source, Table, Variant};
+use crate::game::rules::play_alike;
 use crate::players::agents::Origin;
 use crate::players::training::Shipped;
 use crate::support::error::{Error, Result};
 use crate::support::stats::sprt::Sprt;
 use crate::support::text::{listed, named_enum};
 
+pub const MAX_AGENTS: usize = 100;
 pub const MAX_VARIANTS: usize = 1024;
-/// The schedule in which no agent meets another.
-pub const SELF_PLAY: &str = "self-play";
 
 named_enum! {
     /// Who has which colour.
@@ -63,7 +68,7 @@ named_enum! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Size {
-    /// The default of `compare`. Nobody chose it, so a look at the results at this size is a planned one.
+    /// The fixed default of a comparison. Nobody chose it, so a look at the results at this size is a planned one.
     Usual,
     /// The results so far choose the next games.
     Adaptive,
@@ -92,7 +97,7 @@ impl Size {
 #[serde(tag = "command", rename_all = "kebab-case")]
 pub enum Task {
     #[serde(rename = "run")]
-    Tournament { schedule: String, sprt: Option<Sprt> },
+    Tournament(Tournament),
     /// The variants are the baseline, then the subjects, then the mixtures of an attribution.
     Compare {
         subjects: usize,
@@ -100,6 +105,9 @@ pub enum Task {
         attributions: Vec<Attribution>,
         /// The report compares exact endings of up to this many pieces. 0 for none.
         endgames: u32,
+        /// Whether the report is a map of all the variants, in place of a page on each.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        atlas: bool,
     },
     /// The variants are the baseline, then the points of the grid.
     Sweep(Grid),
@@ -111,7 +119,7 @@ pub enum Task {
 
 impl Task {
     pub fn tournament(schedule: &str) -> Self {
-        Self::Tournament { schedule: schedule.into(), sprt: None }
+        Self::Tournament(Tournament { schedule: schedule.into(), ..Tournament::default() })
     }
 }
 
@@ -126,6 +134,9 @@ pub struct Spec {
     pub best_of: Option<u64>,
     /// The independent trainings that share a fixed number of games, for a player that trains.
     pub replicates: u32,
+    /// A comparison gives no figure from fewer games. A run stores it, so that its report keeps the figures it had.
+    #[serde(default)]
+    pub fewest_games: u64,
     pub seats: Seats,
     /// Unless it is set, it depends on the pairing.
     pub opening_plies: Option<u32>,
@@ -150,8 +161,8 @@ impl Spec {
     pub const MAX_SEED: u64 = i64::MAX as u64;
     pub const MAX_BEST_OF: u64 = 9999;
     pub const REPLICATES: u32 = 5;
-    /// With fewer than two trainings, the spread between them is unknown.
-    pub const REPLICATE_RANGE: RangeInclusive<u32> = 2..=100;
+    pub const REPLICATE_RANGE: RangeInclusive<u32> = 1..=100;
+    const FEWEST_GAMES: u64 = 10;
 
     /// With the usual settings.
     pub fn new(task: Task, name: String, variants: Vec<Variant>, players: Vec<Player>, size: Size) -> Self {
@@ -162,6 +173,7 @@ impl Spec {
             size,
             best_of: None,
             replicates: Self::REPLICATES,
+            fewest_games: Self::FEWEST_GAMES,
             seats: Seats::Swapped,
             opening_plies: None,
             max_plies: 1000,
@@ -180,11 +192,14 @@ impl Spec {
             return Err(Error::input("a comparison needs a baseline and at least one more variant")
                 .help("list the baseline first"));
         }
-        let task = Task::Compare { subjects: subjects.len(), attributions: Vec::new(), endgames };
+        let task = Task::Compare { subjects: subjects.len(), attributions: Vec::new(), endgames, atlas: false };
         let mut variants = vec![baseline];
         for mut subject in subjects {
             if subject.id == variants[0].id {
                 subject.id.push_str(if subject.rules == variants[0].rules { "-again" } else { "-changed" });
+            }
+            if subject.name == variants[0].name && subject.rules != variants[0].rules {
+                subject = subject.named_as_changed();
             }
             if variants.iter().any(|other| other.id == subject.id) {
                 return Err(Error::input(format!("two variants are named `{}`", subject.id))
@@ -192,8 +207,13 @@ impl Spec {
             }
             variants.push(subject);
         }
-        let name = format!("{} against {}", listed(variants[1..].iter().map(Variant::id), "and"), variants[0].id);
+        let name = Self::title(&variants.iter().map(Variant::id).collect::<Vec<_>>());
         Ok(Self::new(task, name, variants, players, Size::Usual))
+    }
+
+    /// What a comparison of rule sets with these `names` is called. The baseline's comes first.
+    pub fn title(names: &[&str]) -> String {
+        format!("{} against {}", listed(&names[1..], "and"), names[0])
     }
 
     pub fn design(base: Variant, player: Player, goals: Goals) -> Self {
@@ -225,6 +245,37 @@ impl Spec {
         matches!(self.task, Task::Compare { .. } | Task::Sweep(_))
     }
 
+    pub fn is_atlas(&self) -> bool {
+        matches!(self.task, Task::Compare { atlas: true, .. })
+    }
+
+    /// Whether the variant at this index needs games. One that is the same game as the baseline is known to be the
+    /// same without any, and plays only if the user asks for a number of them.
+    pub fn needs_games(&self, variant: usize) -> bool {
+        let differs = |variant: usize| !play_alike(&self.variants[0].rules, &self.variants[variant].rules);
+        match self.task {
+            Task::Compare { subjects, atlas: false, .. } if self.size.rounds().is_none() && variant <= subjects => {
+                if variant == 0 {
+                    (1..=subjects).any(differs)
+                } else {
+                    differs(variant)
+                }
+            }
+            _ => true,
+        }
+    }
+
+    /// The least and the most that `metric` can be under the variant at this index.
+    pub fn range(&self, metric: Metric, variant: usize) -> [f64; 2] {
+        let ([lowest, highest], most_plies) = (metric.range(), f64::from(self.max_plies));
+        match metric.unit() {
+            Unit::Plies => [lowest, most_plies],
+            Unit::Minutes => [lowest, most_plies * self.pace.seconds_a_ply / 60.0],
+            Unit::Pieces => [lowest, self.variants[variant].rules.start::<Wide>().occupied().count().into()],
+            _ => [lowest, highest],
+        }
+    }
+
     /// Whether the scheduler finds variants of its own to play, as `design` and `handicap` do.
     pub fn is_search(&self) -> bool {
         matches!(self.task, Task::Design(_) | Task::Handicap)
@@ -232,13 +283,44 @@ impl Spec {
 
     /// Whether it is a tournament in which agents meet each other.
     pub fn has_ratings(&self) -> bool {
-        matches!(&self.task, Task::Tournament { schedule, .. } if schedule != SELF_PLAY)
+        self.tournament().is_some_and(|tournament| tournament.schedule != SELF_PLAY)
+    }
+
+    pub fn tournament(&self) -> Option<&Tournament> {
+        if let Task::Tournament(tournament) = &self.task { Some(tournament) } else { None }
+    }
+
+    /// Whether it is a Swiss tournament or a knockout.
+    pub fn has_rounds(&self) -> bool {
+        self.tournament().is_some_and(Tournament::has_rounds)
+    }
+
+    /// How many of the first players run a gauntlet.
+    pub fn challengers(&self) -> usize {
+        self.tournament().map_or(0, Tournament::challengers)
+    }
+
+    pub fn sprt(&self) -> Option<Sprt> {
+        self.tournament()?.sprt
+    }
+
+    pub fn anchor(&self) -> Option<&Anchor> {
+        self.tournament()?.anchor.as_ref()
+    }
+
+    pub fn adjudication(&self) -> Option<Adjudication> {
+        self.tournament()?.adjudication
+    }
+
+    pub fn player_names(&self) -> Vec<&str> {
+        self.players.iter().map(|player| player.name.as_str()).collect()
     }
 
     /// A comparison treats its rule sets alike, so that none is played better for having a shipped evaluation:
-    /// every one adapts, or if one of them has no relative, every one trains from nothing.
+    /// every one adapts, or if one of them has no relative, every one trains from nothing. An atlas gives no verdicts,
+    /// and describes each game as the named players play it anywhere.
     pub fn origin(&self) -> Origin {
-        if !self.is_comparison() {
+        if !self.is_comparison() || self.is_atlas() {
             return Origin::Shipped;
         }
         let has_relative = |variant: &Variant| Shipped::exists_for(&variant.rules);
@@ -289,7 +371,11 @@ impl Spec {
     pub fn is_consistent(&self) -> bool {
         let (variants, players) = (self.variants.len(), self.players.len());
         let fits_task = match &self.task {
-            Task::Tournament { sprt, .. } => sprt.is_none() || (players == 2 && self.best_of.is_none()),
+            Task::Tournament(tournament) => {
+                (tournament.sprt.is_none() || (players == 2 && self.best_of.is_none()))
+                    && tournament.challengers() < players
+                    && (!tournament.has_rounds() || (2..=MAX_AGENTS).contains(&players))
+            }
             Task::Compare { subjects, attributions, .. } => {
                 (1..variants).contains(subjects)
                     && [0, *subjects].contains(&attributions.len())
@@ -303,61 +389,6 @@ impl Spec {
             && variants.min(players) > 0
             && (1..=Self::MAX_BEST_OF).contains(&self.games_per_round())
             && Self::REPLICATE_RANGE.contains(&self.replicates)
-    }
-
-    /// The settings that every game of a run depends on. A stored run may grow or change in all the others.
-    pub fn identity(&self) -> toml::Table {
-        let mut table = toml::Table::try_from(self).unwrap_or_default();
-        let judges_by_pace = matches!(self.task, Task::Design(_));
-        table.retain(|key, _| !["size", "replicates"].contains(&key) && (key != "pace" || judges_by_pace));
-        table
-    }
-
-    /// How `asked` differs from this stored specification in more than a run may grow by, if it does.
-    pub fn mismatch(&self, asked: &Self) -> Option<String> {
-        let [stored_keys, asked_keys] = [self, asked].map(Self::identity);
-        let differs = |key: &str| stored_keys.get(key) != asked_keys.get(key);
-        if differs("command") {
-            return Some(format!("it is the work of `{}`", stored_keys.get("command")?.as_str()?));
-        }
-        // A search adds variants and players after those that it was given.
-        let has_room = |stored: usize, asked: usize| stored == asked || (stored > asked && self.is_search());
-        let is_same = |(a, b): (&Variant, &Variant)| a.id == b.id && a.rules.fingerprint == b.rules.fingerprint;
-        if !has_room(self.variants.len(), asked.variants.len())
-            || !self.variants.iter().zip(&asked.variants).all(is_same)
-        {
-            return Some("it differs in `variants`".into());
-        }
-        if self.is_comparison() {
-            let is_namesake =
-                |player: &&Player| self.players.iter().any(|old| old.name == player.name && old != *player);
-            if let Some(player) = asked.players.iter().find(is_namesake) {
-                return Some(format!("its player `{}` is another agent of that name", player.name));
-            }
-        } else if !has_room(self.players.len(), asked.players.len()) || !self.players.starts_with(&asked.players) {
-            return Some("it differs in `agents`".into());
-        }
-        let mut keys = stored_keys.keys().chain(asked_keys.keys());
-        let key = keys.find(|key| !["variants", "players"].contains(&key.as_str()) && differs(key))?;
-        Some(format!("it differs in `{key}`"))
-    }
-
-    /// `asked`, which has no mismatch with this, with the variants and players of this in their stored places.
-    pub fn continued_as(&self, mut asked: Self) -> Result<Self> {
-        let mut players = self.players.clone();
-        players.iter_mut().for_each(|player| player.is_asked = !self.is_comparison());
-        for player in asked.players {
-            // Only the command knows where a player's files are.
-            match self.player_named(&player.name) {
-                Some(index) => players[index] = player,
-                None => players.push(player),
-            }
-        }
-        if self.is_comparison() {
-            Player::check_roster(&players)?;
-        }
-        asked.variants.extend_from_slice(&self.variants[asked.variants.len()..]);
-        Ok(Self { players, ..asked })
     }
 }
 

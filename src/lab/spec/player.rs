@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::{agent_file, read_stored};
 use crate::game::config::{Document, Item, Source};
+use crate::players::agents::human::MAX_DEPTH;
 use crate::players::agents::learned::Weights;
 use crate::players::agents::{AgentSpec, Kind, Limits, Rank, Searcher, Strategy};
 use crate::players::named;
@@ -33,8 +34,12 @@ pub struct Player {
 
 impl Player {
     pub const NODES: RangeInclusive<u64> = 2..=Limits::MAX_NODES;
-    /// The levels of a comparison that names nobody.
+    /// The levels of a comparison that names nobody, in a file, in a program or with `--train`.
     pub const USUAL_LEVELS: [u64; 3] = [200, 800, 3200];
+
+    pub fn of_rank(rank: Rank) -> Self {
+        Self::of_agent(AgentSpec::new(rank.name(), Strategy::Named(rank)))
+    }
 
     pub fn of_agent(agent: AgentSpec) -> Self {
         // A child with four times the slips would hardly score.
@@ -58,7 +63,7 @@ impl Player {
     /// A named player, or the agent in the file at `reference` from `folder`.
     pub fn load(reference: &str, folder: &FilePath) -> Result<Self> {
         if let Some(rank) = Rank::from_name(reference) {
-            return Ok(Self::of_agent(AgentSpec::new(rank.name(), Strategy::Named(rank))));
+            return Ok(Self::of_rank(rank));
         }
         let path = folder.join(reference);
         if path.is_bare_name() || !path.exists() {
@@ -68,6 +73,10 @@ impl Player {
                 None => format!("give {}, or a TOML file with one agent's keys", listed(Rank::names(), "or")),
             };
             return Err(Error::input(format!("`{reference}` is neither a named player nor a file")).help(help));
+        }
+        if path.has_extension("pdn") {
+            return Err(Error::input(format!("{reference} holds games, and a player's file is needed here"))
+                .help("write one with `draughtslab fit`"));
         }
         if path.path.extension().is_some_and(|kind| !kind.eq_ignore_ascii_case("toml")) {
             return Err(Error::input(format!("{reference} is not a TOML file")).help(
@@ -147,8 +156,32 @@ impl Player {
         Ok(())
     }
 
+    /// Whether a comparison plays several forms of it: independent trainings, or draws from a fit.
     pub fn trains(&self) -> bool {
-        named::searcher(&self.agent).is_some_and(|searcher| searcher.training_games.is_some())
+        named::learns(&self.agent) || self.is_fitted()
+    }
+
+    /// What its file has to tell the readers of a report.
+    pub fn note(&self) -> Option<String> {
+        let note = &self.agent.model()?.note;
+        (!note.is_empty()).then(|| format!("About {}: {note}", self.name))
+    }
+
+    /// Whether its parameters come with intervals.
+    pub fn is_fitted(&self) -> bool {
+        self.agent.model().is_some_and(|model| !model.intervals.is_empty())
+    }
+
+    /// Which of the named players it is, if any.
+    pub fn rank(&self) -> Option<Rank> {
+        if let Strategy::Named(rank) = self.agent.strategy { Some(rank) } else { None }
+    }
+
+    /// Whether it searches so much that a budget buys only hundreds of its games.
+    pub fn is_slow(&self) -> bool {
+        const SLOW_NODES: u64 = 10_000;
+        named::searcher(&self.agent).is_some_and(|searcher| searcher.limits.nodes >= Some(SLOW_NODES))
+            || self.agent.model().is_some_and(|model| model.depth == MAX_DEPTH)
     }
 
     /// The opponent that measures its skill, if it has a budget or a rate of slips to change.
@@ -158,6 +191,13 @@ impl Player {
             None => format!("{}/{}", self.name, self.skill_ratio),
         };
         Some(AgentSpec { name, ..self.agent.weakened(self.skill_ratio)? })
+    }
+
+    /// Whether its weaker form is a search that cannot look at every move once huffs multiply them.
+    pub fn is_starved_by_huffs(&self) -> bool {
+        const FEWEST_NODES: u64 = 64;
+        let nodes = self.weaker().and_then(|weaker| named::searcher(&weaker)?.limits.nodes);
+        nodes.is_some_and(|nodes| nodes < FEWEST_NODES)
     }
 
     /// Sorts the weaker first, as far as that is known. Other agents stand last.

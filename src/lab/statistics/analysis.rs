@@ -4,20 +4,36 @@
 use itertools::Itertools;
 
 use super::forecast::{self, Effort, Need};
+use crate::game::rules::play_alike;
 use crate::lab::aggregate::{Aggregator, Cells, as_published, looks, own_standard};
 use crate::lab::cost::Costs;
 use crate::lab::metric::Metric;
 use crate::lab::plan::{Opponent, Pairing, Plan, Sizing, Stage};
+use crate::lab::spec::Player;
+use crate::players::agents::Rank;
 use crate::support::stats::verdict::{Judgement, Looks, Standard, Verdict, judge};
 use crate::support::stats::{ALPHA, Estimate};
 use crate::support::text::Named;
 
 /// The parts of that rate for the four questions of the headline players, for the other main figures, and for the rest.
-const QUESTIONS: f64 = 0.6;
-const MAIN: f64 = 0.25;
-const REST: f64 = 0.15;
-/// A comparison that began at the usual size spends this part on the one look at that size, and the rest on all others.
-const USUAL_LOOK: f64 = 0.7;
+const QUESTIONS: f64 = 0.8;
+const MAIN: f64 = 0.1;
+const REST: f64 = 0.1;
+/// Of a slow player's part for the questions, this much is for the draws, which are what strong play changes most.
+const SLOW_DRAWS: f64 = 0.6;
+/// A player whose first games were planned spends this part on the one look after those, and the rest on all others.
+const PLANNED_LOOK: f64 = 0.85;
+/// A sure difference is sharp enough once its interval reaches no further than the margin, or this part of its size.
+const SHARP: f64 = 0.25;
+
+/// A player's share of the error rate. More goes to one whose games cost more, since that saves the most time.
+fn weight(player: &Player) -> f64 {
+    match player.rank() {
+        _ if player.is_slow() => 14.0,
+        Some(Rank::Child | Rank::Casual) => 1.0,
+        _ => 2.0,
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Difference {
@@ -33,11 +49,27 @@ pub struct Difference {
     pub judgement: Judgement,
     /// What would probably settle it, if it is open.
     pub need: Option<Need>,
+    /// What would probably show its size, if it answers a question surely but vaguely.
+    pub to_sharpen: Option<Need>,
 }
 
 impl Difference {
     pub fn is_sure(&self) -> bool {
         self.judgement.verdict.sign() != 0.0
+    }
+
+    /// Whether it is surely not zero, and yet may well lie within the margin. It must clear the margin by some way,
+    /// so that a difference which one run finds too small to matter is not called large by the next.
+    pub fn is_slight(&self) -> bool {
+        let Estimate { value, low, high, error, .. } = self.judgement.joint;
+        (low > 0.0 || high < 0.0) && value.abs() < self.margin + (2.0 * error).min(self.margin / 2.0)
+    }
+
+    /// Whether it is surely small, even if it may exceed the margin.
+    pub fn hardly_matters(&self) -> bool {
+        const MOST_MARGINS: f64 = 2.0;
+        let Judgement { joint, is_bounded, .. } = self.judgement;
+        is_bounded && joint.low.abs().max(joint.high.abs()) <= MOST_MARGINS * self.margin
     }
 
     /// The further games for each of the two rule sets, at this level and for this metric alone.
@@ -67,41 +99,42 @@ impl Reversal {
 pub struct Analysis<'a> {
     pub plan: &'a Plan,
     pub cells: &'a Cells,
-    is_adaptive: bool,
-    began_at_usual_size: bool,
-    is_usual_look: bool,
+    stage: Stage,
+    /// The games so far, if this is a look that may be a planned one.
+    statistics: Option<&'a Aggregator>,
 }
 
 impl<'a> Analysis<'a> {
     /// By the standards that hold at any look.
     pub fn new(plan: &'a Plan, stage: Stage, cells: &'a Cells) -> Self {
-        let began_at_usual_size = plan.sizings(stage).next() == Some(Sizing::Usual);
-        Self { plan, cells, is_adaptive: plan.is_adaptive(stage), began_at_usual_size, is_usual_look: false }
+        Self { plan, cells, stage, statistics: None }
     }
 
-    /// By the more lenient standards of the planned look, if `statistics` has exactly the games of the usual size.
-    pub fn at_this_look(self, statistics: &Aggregator) -> Self {
-        let is_usual_size =
-            self.began_at_usual_size && self.plan.sizings(Stage::Main).all(|sizing| sizing == Sizing::Usual);
-        Self { is_usual_look: is_usual_size && statistics.is_complete(self.plan, Stage::Main), ..self }
+    /// By the more lenient standards of the planned look, for each player who has exactly its planned games.
+    pub fn at_this_look(self, statistics: &'a Aggregator) -> Self {
+        Self { statistics: Some(statistics), ..self }
     }
 
     /// For one figure of `player` alone.
     pub fn alone(self, player: usize) -> Standard {
-        own_standard(self.is_adaptive, &self.plan.spec.players[player])
+        own_standard(self.plan.is_adaptive(self.stage, player), &self.plan.spec.players[player])
     }
 
     pub fn published(self, player: usize, estimate: Estimate) -> Estimate {
-        as_published(self.is_adaptive, &self.plan.spec.players[player], estimate)
+        as_published(self.plan.is_adaptive(self.stage, player), &self.plan.spec.players[player], estimate)
     }
 
     /// For one of `family` claims about `player`, which share the whole error rate.
     pub fn among(self, family: f64, player: usize) -> Standard {
-        let any_look = looks(&self.plan.spec.players[player]);
-        let (part, looks) = match (self.is_usual_look, self.began_at_usual_size) {
-            (true, _) => (USUAL_LOOK, Looks::One),
-            (false, true) => (1.0 - USUAL_LOOK, any_look),
-            (false, false) => (1.0, any_look),
+        let (any_look, mut sizings) =
+            (looks(&self.plan.spec.players[player]), self.plan.sizings_of(self.stage, player));
+        let is_complete = |statistics: &Aggregator| statistics.is_complete(self.plan, self.stage, player);
+        let (part, looks) = if sizings.next() != Some(Sizing::Usual) {
+            (1.0, any_look)
+        } else if sizings.all(|sizing| sizing == Sizing::Usual) && self.statistics.is_some_and(is_complete) {
+            (PLANNED_LOOK, Looks::One)
+        } else {
+            (1.0 - PLANNED_LOOK, any_look)
         };
         Standard { alpha: ALPHA * part / family.max(1.0), looks }
     }
@@ -115,15 +148,19 @@ impl<'a> Analysis<'a> {
             other => other,
         };
         let (spec, players) = (&self.plan.spec, self.plan.spec.players.len());
-        let questions = Metric::QUESTIONS.len() * spec.players.iter().filter(|player| spec.is_headline(player)).count();
-        let (part, claims) = match metric {
+        let headlines = || spec.players.iter().filter(|player| spec.is_headline(player));
+        let part = match metric {
             _ if Metric::QUESTIONS.contains(&metric) && spec.is_headline(&spec.players[player]) => {
-                (QUESTIONS, questions)
+                let of_player = weight(&spec.players[player]) / headlines().map(weight).sum::<f64>();
+                let draws = if spec.players[player].is_slow() { SLOW_DRAWS } else { 0.25 };
+                QUESTIONS * of_player * if metric == Metric::DecisiveRate { draws } else { (1.0 - draws) / 3.0 }
             }
-            _ if metric.is_main() => (MAIN, players * Metric::MAIN.len() - questions),
-            _ => (REST, players * (Metric::ALL.len() - Metric::MAIN.len())),
+            _ if metric.is_main() => {
+                MAIN / (players * Metric::MAIN.len() - headlines().count() * Metric::QUESTIONS.len()) as f64
+            }
+            _ => REST / (players * (Metric::ALL.len() - Metric::MAIN.len())) as f64,
         };
-        self.among((claims * spec.subjects()) as f64 / part, player)
+        self.among(spec.subjects() as f64 / part, player)
     }
 
     /// The differences of `subject` from the baseline, weakest player first and then by metric.
@@ -149,24 +186,51 @@ impl<'a> Analysis<'a> {
     ) -> Option<Difference> {
         let spec = &self.plan.spec;
         let (ids, name) = (variants.map(|variant| spec.variants[variant].id()), &spec.players[player].name);
-        let figure = self.cells.sum(ids.into_iter().zip([-1.0, 1.0]), name, metric)?;
         let [baseline, subject] = ids.map(|id| self.cells.estimate(id, name, metric));
-        let (baseline, subject, [lowest, highest]) = (baseline?, subject?, metric.range());
-        let possible = |estimate: Estimate| estimate.within(lowest - highest, highest - lowest);
+        let usual = baseline.map_or(0.0, |baseline| baseline.value);
         let margin = match metric {
             Metric::Minutes => {
-                Metric::Plies.margin(baseline.value * 60.0 / spec.pace.seconds_a_ply) * spec.pace.seconds_a_ply / 60.0
+                Metric::Plies.margin(usual * 60.0 / spec.pace.seconds_a_ply) * spec.pace.seconds_a_ply / 60.0
             }
-            _ => metric.margin(baseline.value),
+            _ => metric.margin(usual),
         };
+        let zero = Estimate::exact(0.0);
+        let none = Difference {
+            variants,
+            player,
+            level: name.clone(),
+            metric,
+            baseline: baseline.unwrap_or(zero),
+            subject: subject.or(baseline).unwrap_or(zero),
+            estimate: zero,
+            margin,
+            judgement: Judgement { verdict: Verdict::Same, joint: zero, is_bounded: true },
+            need: None,
+            to_sharpen: None,
+        };
+        if play_alike(&spec.variants[variants[0]].rules, &spec.variants[variants[1]].rules) {
+            let has_no_games = self.cells.get(ids[0], name).is_none();
+            return (baseline.is_some() || (has_no_games && metric.is_main())).then_some(none);
+        }
+        let figure = self.cells.sum(ids.into_iter().zip([-1.0, 1.0]), name, metric)?;
         let mut judgement = judge(figure.estimate, margin, standard(self));
+        let need = |clearance: f64| {
+            let later = Self { statistics: None, ..self };
+            Some(forecast::need(&figure, clearance, standard(later), self.effort(variants, player, metric)?))
+        };
+        let (size, reach) = (judgement.joint.value.abs(), judgement.joint.high - judgement.joint.value);
+        let sharp = margin.max(SHARP * size);
+        let (need, to_sharpen) = match judgement.verdict {
+            Verdict::Unclear => (need(size.max(margin - size)), None),
+            _ if reach > sharp && Metric::QUESTIONS.contains(&metric) => (None, need(sharp)),
+            _ => (None, None),
+        };
+        // A change is read from the baseline's figure, and must not lead from there to an impossible one.
+        let [lowest, highest] = spec.range(metric, variants[1]).map(|end| end - usual);
+        let possible = |estimate: Estimate| estimate.within(lowest.min(0.0), highest.max(0.0));
         judgement.joint = possible(judgement.joint);
-        let effort = self.effort(variants, player, metric).filter(|_| judgement.verdict == Verdict::Unclear);
-        let later = Self { is_usual_look: false, ..self };
-        let need = effort.map(|effort| forecast::need(&figure, margin, standard(later), effort));
         let estimate = possible(self.published(player, figure.estimate));
-        let level = name.clone();
-        Some(Difference { variants, player, level, metric, baseline, subject, estimate, margin, judgement, need })
+        Some(Difference { estimate, judgement, need, to_sharpen, ..none })
     }
 
     fn effort(self, variants: [usize; 2], player: usize, metric: Metric) -> Option<Effort> {
@@ -209,25 +273,31 @@ fn rounded_up(games: f64) -> u64 {
 mod tests {
     use super::*;
 
+    fn difference(change: f64) -> Difference {
+        let estimate = Estimate::new(change, 0.014, 500.0);
+        Difference {
+            variants: [0, 1],
+            player: 0,
+            level: String::new(),
+            metric: Metric::DrawRate,
+            baseline: estimate,
+            subject: estimate,
+            estimate,
+            margin: 0.05,
+            judgement: judge(estimate, 0.05, Standard { alpha: 0.005, looks: Looks::One }),
+            need: None,
+            to_sharpen: None,
+        }
+    }
+
+    #[test]
+    fn a_sure_difference_is_slight_until_it_is_well_clear_of_the_margin() {
+        let changes = [0.01, 0.045, -0.06, -0.08];
+        assert_eq!(changes.map(|change| difference(change).is_slight()), [false, true, true, false]);
+    }
+
     #[test]
     fn a_finding_that_turns_round_with_strength_is_flagged() {
-        let difference = |change: f64| {
-            let estimate = Estimate::new(change, 0.014, 500.0);
-            let judgement = judge(estimate, 0.05, Standard { alpha: 0.005, looks: Looks::One });
-            let (level, metric) = (String::new(), Metric::DrawRate);
-            Difference {
-                variants: [0, 1],
-                player: 0,
-                level,
-                metric,
-                baseline: estimate,
-                subject: estimate,
-                estimate,
-                margin: 0.05,
-                judgement,
-                need: None,
-            }
-        };
         let reverses = |changes: [f64; 2]| reversal(&changes.map(difference), Metric::DrawRate).is_some();
         assert_eq!([[0.1, -0.1], [0.1, -0.01], [0.1, 0.2]].map(reverses), [true, false, false]);
         let settled = |changes: [f64; 2]| reversal(&changes.map(difference), Metric::DrawRate).unwrap().is_settled();

@@ -34,6 +34,8 @@ pub struct Effect {
     pub joint: Estimate,
     /// Whether that excludes zero.
     pub is_clear: bool,
+    /// Whether it exceeds the margin, and is surely not zero even allowing for every other effect.
+    pub is_notable: bool,
 }
 
 /// How much more two causes do together than apart.
@@ -63,13 +65,20 @@ pub fn split(analysis: Analysis, mixtures: &Attribution, differences: &[Differen
         _ => ((0..count).map(|cause| shapley::along(&mixtures.orders, cause)).collect(), Vec::new()),
     };
     let (mut effects, mut interactions) = (Vec::new(), Vec::new());
-    let all_interactions = (pairs.len() * differences.len() * spec.subjects()) as f64;
-    for &Difference { player, ref level, metric, margin, .. } in differences {
+    let all_differences = differences.len() * spec.subjects();
+    for &Difference { variants, player, ref level, metric, margin, .. } in differences {
+        // No rule can change a figure by more than its whole range.
+        let [lowest, highest] = spec.range(metric, variants[1]);
+        let possible = |estimate: Estimate| estimate.within(lowest - highest, highest - lowest);
         let published = |estimate| analysis.published(player, estimate);
         let total = |weights: &Weights| {
             let terms =
                 weights.iter().map(|(&set, &weight)| Some((spec.variants[mixtures.variant_of(set)?].id(), weight)));
             Some(cells.sum(terms.collect::<Option<Vec<_>>>()?, level, metric)?.estimate)
+        };
+        let stands_out = |estimate: Estimate, family: usize| {
+            let verdict = judge(estimate, margin, analysis.among(family as f64, player)).verdict;
+            verdict.sign() != 0.0 && estimate.value.abs() > margin
         };
         let effect = |(cause, weights): (usize, &Weights)| {
             let estimate =
@@ -80,22 +89,22 @@ pub fn split(analysis: Analysis, mixtures: &Attribution, differences: &[Differen
                 metric,
                 cause: names[cause].clone(),
                 keys: mixtures.causes[cause].clone(),
-                estimate: published(estimate),
-                joint: judgement.joint,
+                estimate: possible(published(estimate)),
+                joint: possible(judgement.joint),
                 is_clear: judgement.verdict.sign() != 0.0,
+                is_notable: stands_out(estimate, count * all_differences),
             })
         };
         // Some of the effects without the rest would not add up.
         effects.extend(weights.iter().enumerate().map(effect).collect::<Option<Vec<_>>>().unwrap_or_default());
         for &pair in &pairs {
             let Some(estimate) = total(&shapley::interaction(count, pair, valid)) else { continue };
-            let is_sure = judge(estimate, margin, analysis.among(all_interactions, player)).verdict.sign() != 0.0;
             interactions.push(Interaction {
                 level: level.clone(),
                 metric,
                 causes: pair.map(|cause| names[cause].clone()),
-                estimate: published(estimate),
-                is_notable: is_sure && estimate.value.abs() > margin,
+                estimate: published(estimate).within(2.0 * (lowest - highest), 2.0 * (highest - lowest)),
+                is_notable: stands_out(estimate, pairs.len() * all_differences),
             });
         }
     }

@@ -1,7 +1,7 @@
 //! What it would probably take to settle an open question, if the difference is what it seems.
 
-use crate::support::stats::Figure;
 use crate::support::stats::verdict::Standard;
+use crate::support::stats::{Figure, Trainings};
 
 /// The normal quantile for four chances in five.
 const POWER: f64 = 0.8416;
@@ -36,10 +36,10 @@ fn growths(least: f64) -> impl Iterator<Item = f64> {
     std::iter::successors(Some(least), |growth| Some(growth * STEP)).take_while(|&growth| growth <= FURTHEST)
 }
 
-/// The cheapest mix of games and trainings with four chances in five to give a verdict by `standard`.
-pub fn need(difference: &Figure, margin: f64, standard: Standard, effort: Effort) -> Need {
+/// The cheapest mix of games and trainings with four chances in five that an interval by `standard` clears a limit,
+/// which lies `clearance` from the estimate.
+pub fn need(difference: &Figure, clearance: f64, standard: Standard, effort: Effort) -> Need {
     let (estimate, play_variance) = (difference.estimate, difference.play_error.powi(2));
-    let clearance = estimate.value.abs().max(margin - estimate.value.abs());
     let settles = |variance: f64, freedom: f64| (standard.reach(freedom) + POWER) * variance.sqrt() <= clearance;
     let priced = |growth: f64, more_trainings: u32| Need {
         growth,
@@ -52,12 +52,16 @@ pub fn need(difference: &Figure, margin: f64, standard: Standard, effort: Effort
         return priced(growth.unwrap_or(FURTHEST), 0);
     }
     let now = f64::from(effort.trainings);
-    // One training shows no spread, so that is taken to be as large as the games' own.
-    let training_variance = if now < 2.0 { play_variance } else { (estimate.error.powi(2) - play_variance).max(0.0) };
+    let training_variance = (estimate.error.powi(2) - play_variance).max(1e-18);
     let with_trainings = |trainings: f64| {
-        let freedom = (trainings - 1.0) * (estimate.freedom / (now - 1.0).max(0.5)).min(2.0);
-        let variance = |growth: f64| training_variance * now / trainings + play_variance / growth;
-        let growth = growths(STEP.max(trainings / now)).find(|&growth| settles(variance(growth), freedom))?;
+        let (of_training, training_freedom) =
+            (training_variance * now / trainings, 2.0 * (trainings - 1.0 + Trainings::PRIOR_FREEDOM));
+        let is_enough = |&growth: &f64| {
+            let variance = of_training + play_variance / growth;
+            let freedom = training_freedom * (variance / of_training).powi(2);
+            settles(variance, freedom.min(growth * effort.games as f64 / 2.0))
+        };
+        let growth = growths(STEP.max(trainings / now)).find(is_enough)?;
         Some(priced(growth, (trainings - now) as u32))
     };
     let counts = std::iter::successors(Some(now), |count| Some((count * 1.2).ceil())).take_while(|&count| count < 1e4);
@@ -74,7 +78,7 @@ mod tests {
     fn the_forecast_settles_the_question_and_half_of_it_may_not() {
         let standard = Standard { alpha: 0.005, looks: Looks::AnyOverGames };
         let effort = Effort { trainings: 0, games: 1000, play_seconds: 10.0, training_seconds: 0.0 };
-        let growth = need(&Figure::new(Estimate::new(0.03, 0.03, 500.0), []), 0.05, standard, effort).growth;
+        let growth = need(&Figure::new(Estimate::new(0.03, 0.03, 500.0), []), 0.03, standard, effort).growth;
         let verdict =
             |growth: f64| judge(Estimate::new(0.03, 0.03 / growth.sqrt(), 500.0 * growth), 0.05, standard).verdict;
         assert_eq!([verdict(growth), verdict(growth / 2.0)], [Verdict::Higher, Verdict::Unclear]);

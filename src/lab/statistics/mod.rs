@@ -1,8 +1,10 @@
 //! What the cells of a comparison or a sweep show: differences, verdicts, causes and rankings.
 
 mod analysis;
+pub mod atlas;
 mod attribution;
 pub mod endings;
+mod examples;
 mod forecast;
 pub mod ranking;
 mod subject;
@@ -10,7 +12,9 @@ mod subject;
 pub use analysis::{Analysis, Difference};
 pub use attribution::Split;
 pub use endings::{CutShort, ExactEndings};
-pub use ranking::{Confirmation, Point, Ranking};
+pub use examples::{Example, Solution};
+pub use forecast::Need;
+pub use ranking::{Confirmation, MainEffect, Point, Ranking};
 pub use subject::{Answer, Assumption, Subject};
 
 use std::collections::BTreeMap;
@@ -20,11 +24,13 @@ use itertools::iproduct;
 use super::aggregate::{Activity, Aggregator, Cell, Cells};
 use super::metric::Metric;
 use super::plan::{Plan, Stage};
-use super::spec::{Player, Task};
+use super::spec::{Player, Size, Task};
 use crate::game::config::Variant;
 use crate::game::rules;
 use crate::support::error::Result;
+use crate::support::parallel;
 use crate::support::services::Services;
+use crate::support::stats::Estimate;
 use crate::support::text::Named;
 
 /// Keyed by variants' ids, players' names, metrics and switches' keys.
@@ -37,12 +43,17 @@ pub struct ComparisonFindings {
     /// Those of them that the questions are answered for.
     pub headlines: Vec<Player>,
     pub cells: Cells,
+    /// Those that were asked for and have no games, since the budget had no room for their training.
+    pub unplayed: Vec<Player>,
     pub activity: Vec<Activity>,
+    pub examples: Vec<Example>,
     pub cut_short: Vec<CutShort>,
     pub people: Vec<RealResult>,
     /// Those of a sweep, for the strongest player first.
     pub rankings: Vec<Ranking>,
     pub endings: Option<ExactEndings>,
+    /// Those of an atlas.
+    pub places: Vec<atlas::Place>,
 }
 
 impl ComparisonFindings {
@@ -52,21 +63,27 @@ impl ComparisonFindings {
         let compared = &spec.variants[..=spec.subjects()];
         let has_games = |player: &Player| compared.iter().any(|variant| cells.get(&variant.id, &player.name).is_some());
         let players = spec.by_strength().into_iter().map(|player| spec.players[player].clone());
-        let levels: Vec<Player> = players.filter(has_games).collect();
+        let (levels, mut unplayed): (Vec<Player>, Vec<Player>) =
+            players.partition(|player| has_games(player) || !spec.needs_games(0));
+        unplayed.retain(|_| spec.size == Size::Adaptive && !levels.is_empty());
+        let activity = statistics.activity(plan);
         let (mut cut_short, mut people, mut endings) = (Vec::new(), Vec::new(), None);
         // A sweep has too many rule sets to solve endings for each.
-        if let Task::Compare { endgames, .. } = spec.task {
+        if let Task::Compare { endgames, atlas: false, .. } = spec.task {
             cut_short = endings::cut_short(spec, &cells, services)?;
             people = compared.iter().flat_map(real_results).collect();
             endings = (endgames > 0).then(|| ExactEndings::solve(compared, endgames, services)).transpose()?;
         }
         Ok(Self {
             baseline: compared[0].clone(),
-            subjects: (1..compared.len()).map(|subject| Subject::new(analysis, subject)).collect(),
+            subjects: parallel::tabulate(spec.subjects(), |index| Ok(Subject::new(analysis, index + 1)))?,
             headlines: levels.iter().filter(|player| spec.is_headline(player)).cloned().collect(),
+            places: if spec.is_atlas() { atlas::places(compared, &levels, &cells) } else { Vec::new() },
             levels,
-            activity: statistics.activity(plan),
-            rankings: ranking::rankings(plan, &cells, statistics),
+            unplayed,
+            examples: examples::find(spec, &activity, services)?,
+            activity,
+            rankings: ranking::rankings(analysis, statistics),
             cut_short,
             people,
             endings,
@@ -85,21 +102,23 @@ impl ComparisonFindings {
         places.filter_map(|(variant, level)| Some((variant, level, self.cells.get(variant, level)?)))
     }
 
-    pub fn is_sweep(&self) -> bool {
-        !self.rankings.is_empty()
+    /// The baseline and the subjects, by the games that are won at `level`, each with whether another has exactly
+    /// the same figure. Of those, the smaller change comes first. One that has no figure has no place.
+    pub fn most_decisive_first(&self, level: &str) -> Vec<(&Variant, bool)> {
+        let won = |variant: &Variant| self.figure(&variant.id, level, Metric::DecisiveRate).map(|won| won.value);
+        let changes = |variant: &Variant| rules::differences(&self.baseline.rules, &variant.rules).len();
+        let mut ranked: Vec<(&Variant, f64)> =
+            self.compared().filter_map(|variant| Some((variant, won(variant)?))).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| changes(a.0).cmp(&changes(b.0))));
+        let ties = ranked.chunk_by(|a, b| a.1 == b.1);
+        ties.flat_map(|tie| tie.iter().map(|&(variant, _)| (variant, tie.len() > 1))).collect()
     }
 
-    /// The baseline and the subjects, by the games that are won at `level`, each with whether another has exactly
-    /// the same figure. Of those, the smaller change comes first.
-    pub fn most_decisive_first(&self, level: &str) -> Vec<(&Variant, bool)> {
-        let won = |variant: &Variant| {
-            self.cells.estimate(&variant.id, level, Metric::DecisiveRate).map_or(-1.0, |won| won.value)
-        };
-        let changes = |variant: &Variant| rules::differences(&self.baseline.rules, &variant.rules).len();
-        let mut variants: Vec<&Variant> = self.compared().collect();
-        variants.sort_by(|a, b| won(b).total_cmp(&won(a)).then_with(|| changes(a).cmp(&changes(b))));
-        let ties = variants.chunk_by(|a, b| won(a) == won(b) && won(a) >= 0.0);
-        ties.flat_map(|tie| tie.iter().map(|&variant| (variant, tie.len() > 1))).collect()
+    /// A subject that did not play, being the same game as the baseline, has the baseline's figures.
+    pub fn figure(&self, variant: &str, level: &str, metric: Metric) -> Option<Estimate> {
+        let is_same_game = self.subjects.iter().any(|subject| subject.id() == variant && subject.is_same_game());
+        let baseline = || self.cells.get(&self.baseline.id, level).filter(|_| is_same_game);
+        self.cells.get(variant, level).or_else(baseline)?.estimate(metric)
     }
 
     pub fn is_headline(&self, player: &Player) -> bool {

@@ -16,8 +16,12 @@ named_enum! {
     /// Is it more decisive, fairer, shorter, more skilful?
     pub enum Answer {
         Yes = "yes",
+        Slightly = "slightly",
         Opposite = "opposite",
+        SlightlyOpposite = "slightly-opposite",
         Same = "same",
+        /// There may be no difference, and there is surely no large one.
+        HardlyMatters = "hardly-matters",
         /// The first player's score has moved, but perhaps only to the other side of a half.
         EdgeMoves = "edge-moves",
         Open = "unclear",
@@ -68,6 +72,15 @@ impl Subject {
         self.differences.iter().find(|difference| difference.level == level && difference.metric == metric)
     }
 
+    /// Whether no switch that differs can matter.
+    pub fn is_same_game(&self) -> bool {
+        self.real_changes().next().is_none()
+    }
+
+    pub fn real_changes(&self) -> impl Iterator<Item = &rules::Difference> {
+        self.changes.iter().filter(|change| change.inert.is_none())
+    }
+
     /// The assumed rules that the findings at `level` rest on.
     pub fn assumptions(&self, level: &str) -> &[Assumption] {
         self.assumptions.get(level).map_or(&[], Vec::as_slice)
@@ -93,8 +106,9 @@ fn answer(analysis: Analysis, difference: &Difference) -> Option<Answer> {
     // The sign of a change that would be a yes.
     let wanted = match (metric, judgement.verdict) {
         _ if !Metric::QUESTIONS.contains(metric) => return None,
+        (_, Verdict::Unclear) if difference.hardly_matters() => return Some(Answer::HardlyMatters),
         (_, Verdict::Unclear) => return Some(Answer::Open),
-        (_, Verdict::Same) => return Some(Answer::Same),
+        (_, Verdict::Same) if !difference.is_slight() => return Some(Answer::Same),
         (Metric::Plies, _) => -1.0,
         (Metric::FirstScore, _) => {
             // Of two scores, the lower is nearer to a half exactly if their mean is above it.
@@ -106,10 +120,13 @@ fn answer(analysis: Analysis, difference: &Difference) -> Option<Answer> {
         }
         _ => 1.0,
     };
-    Some(match wanted * judgement.verdict.sign() {
-        0.0 => Answer::EdgeMoves,
-        0.0.. => Answer::Yes,
-        _ => Answer::Opposite,
+    Some(match (wanted * judgement.joint.value.signum(), difference.is_slight()) {
+        (0.0, _) if judgement.verdict == Verdict::Same => Answer::Same,
+        (0.0, _) => Answer::EdgeMoves,
+        (0.0.., false) => Answer::Yes,
+        (0.0.., true) => Answer::Slightly,
+        (_, false) => Answer::Opposite,
+        (_, true) => Answer::SlightlyOpposite,
     })
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::info::SearchInfo;
 use super::limits::Limits;
 use crate::game::board::{Position, Wide, Word};
 use crate::game::engine::{Engine, Move, MoveList};
@@ -35,6 +36,16 @@ impl Fault {
     }
 }
 
+/// How a player feels about going on with the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stance {
+    PlaysOn,
+    /// It would accept a draw.
+    WouldAgree,
+    OffersDraw,
+    Resigns,
+}
+
 /// An agent at the board for one game.
 pub trait Agent<W: Word>: Send {
     /// Appends the legal moves that the player wants to choose among: one at least, if there are any.
@@ -44,6 +55,19 @@ pub trait Agent<W: Word>: Send {
 
     /// Picks one of `moves`, which is not empty, by its index. `history` is left as it was found.
     fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault>;
+
+    /// Takes what it has to report about the move that it has just chosen.
+    fn take_info(&mut self) -> SearchInfo {
+        SearchInfo::default()
+    }
+
+    /// As of its last turn. A referee may end the game on it, in place of the move that was chosen.
+    fn stance(&self) -> Stance {
+        Stance::PlaysOn
+    }
+
+    /// Called with the number of its game in a run, before any move.
+    fn begin(&mut self, _game: u64) {}
 
     /// Replaces the limits of a player that has any.
     fn set_limits(&mut self, _limits: Limits) {}
@@ -78,6 +102,14 @@ impl<W: Word> Agent<W> for Oversight<W> {
         Ok(seen[self.player.choose(engine, history, &innocent)?])
     }
 
+    fn take_info(&mut self) -> SearchInfo {
+        self.player.take_info()
+    }
+
+    fn stance(&self) -> Stance {
+        self.player.stance()
+    }
+
     fn set_limits(&mut self, limits: Limits) {
         self.player.set_limits(limits);
     }
@@ -100,6 +132,10 @@ impl<W: Word, P: Agent<W>> Agent<W> for Varied<P> {
     fn choose(&mut self, engine: &Engine<W>, history: &mut History<W>, moves: &[Move<W>]) -> Result<usize, Fault> {
         self.player.set_limits(Limits::nodes(self.nodes * SHARES[self.rng.below(SHARES.len())] / 100));
         self.player.choose(engine, history, moves)
+    }
+
+    fn take_info(&mut self) -> SearchInfo {
+        self.player.take_info()
     }
 }
 
@@ -141,6 +177,14 @@ impl<W: Word> Agent<W> for Widened {
         let widened = self.history.get_or_insert_with(|| History::new(&self.engine, history.position_at(0).cast()));
         widened.catch_up(&self.engine, history);
         self.player.choose(&self.engine, widened, &moves.iter().map(Move::cast).collect::<Vec<_>>())
+    }
+
+    fn take_info(&mut self) -> SearchInfo {
+        self.player.take_info()
+    }
+
+    fn begin(&mut self, game: u64) {
+        self.player.begin(game);
     }
 
     fn finish(&mut self, outcome: Outcome) {

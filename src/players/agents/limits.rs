@@ -36,6 +36,15 @@ impl Limits {
         self.move_ms.is_some() || self.clock.is_some()
     }
 
+    /// All the time that it is given for the first `moves` of a game.
+    pub fn time_given(&self, moves: u64) -> Duration {
+        let on_the_clock = |clock: Clock| {
+            let periods = if clock.moves == 0 { moves.min(1) } else { moves.div_ceil(clock.moves) };
+            periods * clock.base_ms + moves * clock.increment_ms
+        };
+        Duration::from_millis(self.move_ms.map(|ms| moves * ms).or(self.clock.map(on_the_clock)).unwrap_or(0))
+    }
+
     pub fn move_time(&self, timer: Option<Timer>) -> Option<Duration> {
         self.move_ms.map(Duration::from_millis).or(timer.map(|timer| timer.budget()))
     }

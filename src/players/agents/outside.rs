@@ -14,8 +14,8 @@ pub enum Protocol {
     Hub(Vec<(String, String)>),
     /// Over a connection to this address, or one accepted there.
     Dxp { host: String, port: u16, listen: bool },
-    /// A line of JSON each way, with the legal moves, so that it can play any rules.
-    Json,
+    /// A line of JSON each way, with the legal moves, so that it can play any rules. With the options to pass on.
+    Json(toml::Table),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +33,10 @@ pub struct Outside {
 }
 
 impl Outside {
+    pub fn is_json(&self) -> bool {
+        matches!(self.protocol, Protocol::Json(_))
+    }
+
     pub fn is_dxp(&self) -> bool {
         matches!(self.protocol, Protocol::Dxp { .. })
     }

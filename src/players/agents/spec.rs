@@ -6,7 +6,7 @@ use super::agent::{Agent, Custom, Factory, Oversight, Varied, widened};
 use super::alphabeta::AlphaBeta;
 use super::evaluator::Evaluator;
 use super::handmade::Terms;
-use super::human::{ErrorModel, Human};
+use super::human::{CASUAL, CHILD, Human, Lookahead, Model};
 use super::learned::{Layout, Learned, Transfer, Weights};
 use super::limits::Limits;
 use super::mcts::Mcts;
@@ -29,6 +29,7 @@ named_enum! {
         Greedy = "greedy",
         AlphaBeta = "alphabeta",
         Mcts = "mcts",
+        Human = "human",
         Hub = "hub",
         Dxp = "dxp",
         Json = "json",
@@ -68,6 +69,14 @@ named_enum! {
     }
 }
 
+/// A member of the family of human players.
+#[derive(Clone, Debug)]
+pub struct Person {
+    pub model: Box<Model>,
+    /// Only its evaluation is used, which it is given once it has been prepared for a variant.
+    pub evaluation: Searcher,
+}
+
 #[derive(Clone, Debug)]
 pub enum Strategy {
     Random,
@@ -76,10 +85,17 @@ pub enum Strategy {
     Mcts {
         playouts: u32,
     },
-    /// The two that search become a [`Searcher`] once they have trained for a variant.
+    Human(Person),
+    /// Each becomes a [`Person`] or a [`Searcher`] once it has been prepared for a variant.
     Named(Rank),
     Outside(Outside),
     Custom(Custom),
+}
+
+impl Strategy {
+    pub fn human(model: Model) -> Self {
+        Self::Human(Person { model: model.into(), evaluation: Searcher::default() })
+    }
 }
 
 /// Where `club` and `master` get their evaluation. With no shipped one for the board, it is always from nothing.
@@ -112,7 +128,17 @@ impl AgentSpec {
 
     /// Whether chance plays so large a part in its moves that its games differ with no opening.
     pub fn varies_by_itself(&self) -> bool {
-        matches!(self.kind(), Kind::Random | Kind::Greedy | Kind::Mcts | Kind::Child | Kind::Casual)
+        matches!(self.kind(), Kind::Random | Kind::Greedy | Kind::Mcts) || self.model().is_some()
+    }
+
+    /// That of a player who errs as people do.
+    pub fn model(&self) -> Option<&Model> {
+        match &self.strategy {
+            Strategy::Named(Rank::Child) => Some(&CHILD),
+            Strategy::Named(Rank::Casual) => Some(&CASUAL),
+            Strategy::Human(person) => Some(&person.model),
+            _ => None,
+        }
     }
 
     /// The usual searcher, with a budget of `nodes` a move.
@@ -124,7 +150,7 @@ impl AgentSpec {
     /// The same player with `factor` times less thought, if it has a budget or a rate of mistakes to change.
     pub fn weakened(&self, factor: u64) -> Option<Self> {
         let strategy = match &self.strategy {
-            Strategy::Named(_) => return Some(Self { handicap: factor, ..self.clone() }),
+            Strategy::Named(_) | Strategy::Human(_) => return Some(Self { handicap: factor, ..self.clone() }),
             Strategy::AlphaBeta(searcher) => {
                 Strategy::AlphaBeta(Searcher { limits: searcher.limits.divided(factor)?, ..searcher.clone() })
             }
@@ -137,14 +163,27 @@ impl AgentSpec {
         Some(Self { strategy, ..self.clone() })
     }
 
+    /// Those that its file sets. The named players have budgets of their own.
+    pub fn limits(&self) -> Limits {
+        match &self.strategy {
+            Strategy::AlphaBeta(Searcher { limits, .. }) | Strategy::Outside(Outside { limits, .. }) => *limits,
+            _ => Limits::default(),
+        }
+    }
+
+    pub fn is_outside(&self) -> bool {
+        matches!(self.strategy, Strategy::Outside(_))
+    }
+
     pub fn kind(&self) -> Kind {
         match &self.strategy {
             Strategy::Random => Kind::Random,
             Strategy::Greedy => Kind::Greedy,
             Strategy::AlphaBeta(_) => Kind::AlphaBeta,
             Strategy::Mcts { .. } => Kind::Mcts,
+            Strategy::Human(_) => Kind::Human,
             Strategy::Outside(Outside { protocol: Protocol::Hub(_), .. }) => Kind::Hub,
-            Strategy::Outside(Outside { protocol: Protocol::Json, .. }) => Kind::Json,
+            Strategy::Outside(Outside { protocol: Protocol::Json(_), .. }) => Kind::Json,
             Strategy::Outside(_) => Kind::Dxp,
             Strategy::Named(Rank::Child) => Kind::Child,
             Strategy::Named(Rank::Casual) => Kind::Casual,
@@ -166,7 +205,17 @@ impl AgentSpec {
                 parts.extend((*endgames > 0).then(|| format!("{endgames}-piece tables")));
             }
             Strategy::Mcts { playouts } => parts.push(counted((*playouts).into(), "playout") + " a move"),
-            Strategy::Outside(outside) => parts.extend(describe_limits(&outside.limits)),
+            Strategy::Human(Person { model, .. }) => {
+                parts = vec![format!("{}, a model of people that looks up to {} plies ahead", self.name, model.depth)];
+            }
+            Strategy::Outside(Outside { limits, protocol, .. }) => {
+                parts.extend(describe_limits(limits));
+                match protocol {
+                    Protocol::Hub(options) => parts.extend(options.iter().map(|(key, set)| format!("{key} = {set}"))),
+                    Protocol::Json(options) => parts.extend(options.iter().map(|(key, set)| format!("{key} = {set}"))),
+                    Protocol::Dxp { .. } => {}
+                }
+            }
         }
         parts.extend((self.oversight > 0.0).then(|| format!("oversight {}", self.oversight)));
         parts.join(", ")
@@ -206,9 +255,14 @@ impl AgentSpec {
                 }
                 Ok(())
             }
-            Strategy::Outside(outside) if outside.protocol != Protocol::Json => check_expressible(rules),
+            Strategy::Outside(outside) if !outside.is_json() => check_expressible(rules),
             _ => Ok(()),
         }
+    }
+
+    /// Its first training is the fitted `model` itself, and each further one is another draw from the fit.
+    fn drawn(&self, model: &Model) -> Model {
+        if self.training_seed == 1 { model.clone() } else { model.clone().drawn(&mut Seed(self.training_seed).rng()) }
     }
 
     /// Loads or starts whatever the agent needs to play `variant`, which `engine` was compiled from.
@@ -219,10 +273,6 @@ impl AgentSpec {
         services: &Services,
         launcher: &dyn Launcher,
     ) -> Result<Entrant<W>> {
-        let human = |model: ErrorModel| -> Factory<W> {
-            let model = model.scaled(self.handicap);
-            Box::new(move |engine, seed| Box::new(Human::new(engine, model, seed.rng())))
-        };
         let factory = || -> Result<Factory<W>> {
             Ok(match &self.strategy {
                 Strategy::Random => Box::new(|_, seed| Box::new(Random(seed.rng()))),
@@ -232,9 +282,13 @@ impl AgentSpec {
                     Box::new(move |_, seed| Box::new(Mcts::new(playouts, seed.rng(), cancel.clone())))
                 }
                 Strategy::AlphaBeta(searcher) => searcher.factory(engine, services.clone())?,
-                Strategy::Named(Rank::Child) => human(ErrorModel::CHILD),
-                Strategy::Named(Rank::Casual) => human(ErrorModel::CASUAL),
-                Strategy::Named(Rank::Club | Rank::Master) => return Err(Error::failure("it has not been trained")),
+                Strategy::Human(Person { model, evaluation }) => {
+                    let (model, evaluator) = (self.drawn(model).slipping(self.handicap), evaluation.evaluator(engine)?);
+                    Box::new(move |engine, seed| {
+                        Box::new(Human::new(model.clone(), Lookahead::new(engine, evaluator.clone()), seed.rng()))
+                    })
+                }
+                Strategy::Named(_) => return Err(Error::failure("it has not been prepared")),
                 Strategy::Outside(outside) => widened(launcher.launch(&self.name, outside, variant)?, engine),
                 Strategy::Custom(custom) => widened(custom.maker()?, engine),
             })

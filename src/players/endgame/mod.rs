@@ -1,5 +1,6 @@
 //! Exact endgame tables, by retrograde analysis. They ignore the draw counters.
 
+mod draw_rules;
 mod index;
 mod retrograde;
 
@@ -98,9 +99,8 @@ pub struct Tables {
     values: HashMap<Slice, Vec<u16>, std::hash::BuildHasherDefault<index::SliceHasher>>,
 }
 
-/// The entries of the tables of up to `pieces` pieces, and the megabytes that building them takes.
-/// Refuses rules that tables cannot be exact for, and tables larger than `limit_mb` or the free memory.
-pub fn requirements(rules: &Rules, pieces: u32, limit_mb: u64, services: &Services) -> Result<(u64, u64)> {
+/// Refuses rules that tables cannot be exact for.
+pub fn check_solvable(rules: &Rules) -> Result<()> {
     for switch in SWITCHES.iter().filter(|switch| switch.is_changed(rules)) {
         if let Role::Moves { unsolvable: Some(reason), .. } = switch.role() {
             let (key, off) = (switch.key, switch.default_in(rules));
@@ -108,6 +108,13 @@ pub fn requirements(rules: &Rules, pieces: u32, limit_mb: u64, services: &Servic
             return Err(error.help(format!("--set {key}={off} solves the game without that rule")));
         }
     }
+    Ok(())
+}
+
+/// The entries of the tables of up to `pieces` pieces, and the megabytes that building them takes.
+/// Refuses rules that have no tables, and tables larger than `limit_mb` or the free memory.
+pub fn requirements(rules: &Rules, pieces: u32, limit_mb: u64, services: &Services) -> Result<(u64, u64)> {
+    check_solvable(rules)?;
     let numbering = Numbering::new(rules.geometry());
     let sizes: Vec<u64> = slices(rules, pieces).into_iter().map(|slice| numbering.size(slice)).collect();
     let entries = sizes.iter().fold(0u64, |sum, &size| sum.saturating_add(size));

@@ -71,10 +71,8 @@ impl Training<'_> {
         let decode = |bytes: &[u8]| Weights::from_bytes(bytes, &key).ok();
         services.cached(&key, decode, Weights::to_bytes, || {
             services.cancel.check()?;
-            let which = if self.seed == 1 { "" } else { " again, independently" };
-            let work =
-                self.from.map_or("Training".into(), |from| format!("Adapting the evaluation of {}", from.variant));
-            observer.noted(&format!("{work} for {}{which}. The weights are kept for later.", self.variant.id));
+            let from = self.from.map_or("nothing".into(), |from| format!("the evaluation of {}", from.variant));
+            observer.noted(&format!("Training for {}, from {from}. The weights are kept for later.", self.variant.id));
             let (weights, _) = self.run(services, observer)?;
             services.cancel.check().map(|()| weights)
         })
@@ -83,6 +81,16 @@ impl Training<'_> {
     /// If it is cancelled, it returns what it had at the last checkpoint.
     pub fn run(self, services: &Services, observer: &dyn Observer) -> Result<(Weights, Vec<Checkpoint>)> {
         with_word!(self.variant.rules.geometry(), W => self.run_in::<W>(services, observer))
+    }
+
+    /// The weights that it starts from, made to fit its rules.
+    pub fn untrained(self) -> Result<Weights> {
+        let rules = &self.variant.rules;
+        let parameters = with_word!(rules.geometry(), W => {
+            let engine = Engine::<W>::new(rules);
+            self.first_parameters(&engine, &Layout::new(&engine, is_mirrored(rules)))?
+        });
+        Ok(Weights::new(&self.variant.id, rules, parameters))
     }
 
     fn run_in<W: Word>(self, services: &Services, observer: &dyn Observer) -> Result<(Weights, Vec<Checkpoint>)> {

@@ -65,7 +65,7 @@ impl Scale {
     const SPACING: i32 = 56;
 
     /// Draws this as a vertical axis with its grid lines. Returns where the plot starts, right of the labels.
-    fn draw_at_left(&self, canvas: &mut Canvas) -> i32 {
+    pub fn draw_at_left(&self, canvas: &mut Canvas) -> i32 {
         let ticks = self.ticks(40);
         let left = canvas.left() + Text::NOTE.widest(ticks.iter().map(|(_, label)| label)) + 8;
         draw_ticks(canvas, ticks, left, 8);
@@ -168,11 +168,18 @@ pub struct Marked {
     pub y: Axis,
     pub line: Line,
     pub marks: Vec<(f64, f64)>,
+    /// Heights to mark with a line and a label.
+    pub levels: Vec<(f64, String)>,
 }
 
 impl Plot for Marked {
     fn draw(&self, canvas: &mut Canvas) {
         let (horizontal, vertical) = draw_axes(canvas, &self.x, &self.y, std::slice::from_ref(&self.line));
+        for (level, label) in &self.levels {
+            let (left, y) = (horizontal.ends.0, vertical.pixel(*level));
+            canvas.line((left, y), (canvas.right(), y), palette::MUTED, 1);
+            canvas.label((left + 6, if *level < 0.0 { y + 11 } else { y - 11 }), label, Text::LABEL);
+        }
         let pixel = |&(x, y): &(f64, f64)| (horizontal.pixel(x), vertical.pixel(y));
         canvas.shapes.push(Shape::Path(self.line.points.iter().map(pixel).collect(), SERIES[0], 2));
         canvas.shapes.extend(self.marks.iter().map(|mark| Shape::Dot(pixel(mark), 5, SERIES[1])));
@@ -243,15 +250,12 @@ impl Plot for Ladder {
         let width = (right - left) / self.rungs.len().max(1) as i32;
         let middle = |rung: i32| left + rung * width + width / 2;
         for (index, line) in lines.iter().enumerate() {
-            // Lines stand a little apart, so that their intervals do not hide each other.
-            let offset = (2 * index as i32 + 1 - lines.len() as i32) * 5;
+            // Lines stand a little apart, so that their markers do not hide each other.
+            let offset = (2 * index as i32 + 1 - lines.len() as i32) * 4;
             let path: Vec<_> =
                 line.points.iter().map(|&(rung, y)| (middle(rung as i32) + offset, vertical.pixel(y))).collect();
             canvas.shapes.push(Shape::Path(path.clone(), SERIES[index], 2));
-            for (&(x, y), [low, high]) in path.iter().zip(&line.intervals) {
-                canvas.line((x, vertical.pixel(*low)), (x, vertical.pixel(*high)), SERIES[index], 2);
-                marker(canvas, index, (x, y));
-            }
+            path.into_iter().for_each(|point| marker(canvas, index, point));
         }
         canvas.advance(LADDER_HEIGHT);
         let (y, style) = (canvas.advance(28), Text::LABEL.aligned(Align::Centre));

@@ -233,7 +233,21 @@ pub fn svg(canvas: &Canvas) -> Result<String> {
     };
     paint(canvas, &area, 1, 0, label).map_err(failed)?;
     drop(area);
-    Ok(svg)
+    Ok(svg.replacen("<svg ", r#"<svg class="chart" "#, 1).replacen(
+        '>',
+        &format!("><style>{}</style>", dark_style()),
+        1,
+    ))
+}
+
+/// plotters writes colours as attributes, and these rules override them.
+fn dark_style() -> String {
+    let hex = |Colour(red, green, blue)| format!("#{red:02X}{green:02X}{blue:02X}");
+    let rules = palette::IN_THE_DARK.into_iter().flat_map(|colours| {
+        let [light, dark] = colours.map(hex);
+        ["fill", "stroke"].map(|paint| format!(".chart [{paint}='{light}']{{{paint}:{dark}}}"))
+    });
+    format!("@media screen and (prefers-color-scheme:dark){{{}}}", rules.collect::<String>())
 }
 
 pub fn png(canvas: &Canvas) -> Result<Vec<u8>> {

@@ -1,11 +1,15 @@
 //! Charts. Each kind lays itself out as shapes, for any width, and plotters paints the shapes.
 
 mod axes;
+mod bracket;
 mod canvas;
+mod map;
 pub mod palette;
 mod rows;
 
 pub use axes::{Axis, Dot, Ladder, Line, Lines, Mark, Marked, Scatter, ScatterPanel};
+pub use bracket::{Bracket, Entrant};
+pub use map::{Map, Site};
 pub use rows::{Bars, Cell, Group, HeatMap, Interval, Intervals, Panel};
 
 use crate::support::error::Result;

@@ -1,5 +1,7 @@
 //! The charts of a comparison.
 
+use itertools::iproduct;
+
 use super::ComparisonReport;
 use super::wording::{Shown, label, terms, whom};
 use crate::lab::metric::Metric;
@@ -19,31 +21,42 @@ pub fn interval(label: String, metric: Metric, estimate: Estimate, colour: Colou
 }
 
 impl ComparisonReport<'_> {
-    /// A row for each rule set at each of `levels`.
+    /// A dot for each rule set at each of `levels`. It has no interval, since two intervals that do not overlap would
+    /// look like a verdict.
     fn rows<'a>(&self, metric: Metric, levels: impl Iterator<Item = &'a Player>) -> Vec<Interval> {
         let mut rows = Vec::new();
         for level in levels {
             for (variant, &colour) in self.comparison.compared().zip(SERIES.iter().cycle()) {
-                let name = format!("{}, {}", variant.id, label(level));
+                let name = format!("{}, {}", self.name(variant), label(level));
                 let estimate = self.comparison.cells.estimate(&variant.id, &level.name, metric);
-                rows.extend(estimate.map(|estimate| interval(name, metric, estimate, colour)));
+                rows.extend(estimate.map(|estimate| interval(name, metric, Estimate::exact(estimate.value), colour)));
             }
         }
         rows
     }
 
+    /// Each difference with the interval that its verdict rests on.
     pub(super) fn metrics_chart(&self) -> Chart {
-        let group = |metric: Metric| {
-            let shown = Shown::of(metric);
-            let axis =
-                Some(Axis::new(if shown.sign.is_empty() { shown.units[0] } else { "per cent" }, shown.sign, &[]));
-            Group { title: terms(metric).0.into(), rows: self.rows(metric, self.comparison.levels.iter()), axis }
+        let subjects = &self.comparison.subjects;
+        let row = |metric: Metric, subject: &Subject, level: &Player| {
+            let difference = subject.difference(&level.name, metric).filter(|found| found.judgement.is_bounded)?;
+            let whose = if subjects.len() > 1 { format!("{}, ", self.name(&subject.variant)) } else { String::new() };
+            let colour = if difference.is_sure() || difference.is_slight() { palette::BLUE } else { palette::MUTED };
+            let figure = Shown::of(metric).change(difference.estimate.value);
+            Some(Interval { figure, ..interval(whose + &label(level), metric, difference.judgement.joint, colour) })
+        };
+        let group = |metric: Metric| Group {
+            title: terms(metric).0.into(),
+            rows: iproduct!(subjects, &self.comparison.levels)
+                .filter_map(|(subject, level)| row(metric, subject, level))
+                .collect(),
+            axis: Some(Axis::new(format!("change in {}", Shown::of(metric).units[1]), "", &[])),
         };
         let metrics = Metric::MAIN.into_iter().filter(|&metric| self.is_worth_showing(metric));
         let groups = metrics.map(group).filter(|group| !group.rows.is_empty()).collect();
-        let caption = "Each rule set at each strength. The line through a dot is its own 95% interval.";
-        let plot = Intervals { groups, axis: None, reference: None };
-        Chart::new("metrics", "The main measures", caption, plot)
+        let title = format!("The change from {}", self.name(&self.comparison.baseline));
+        let caption = "The true change lies on the line through its dot. A blue line is a sure change, and a grey one crosses zero.";
+        Chart::new("metrics", title, caption, Intervals { groups, axis: None, reference: Some(0.0) })
     }
 
     /// The same means as in the answers, split by result.
@@ -61,35 +74,48 @@ impl ComparisonReport<'_> {
         let groups = kinds.into_iter().map(group).filter(|group| !group.rows.is_empty()).collect();
         let axis = Some(Axis::new("Plies (a move by one side)", "", &[0.0]));
         let plot = Intervals { groups, axis, reference: None };
-        Chart::new("lengths", "Game lengths", "The dot is the mean, and its line the 95% interval.", plot)
+        Chart::new("lengths", "Game lengths", "Each dot is a mean.", plot)
     }
 
     pub(super) fn strength_chart(&self) -> Chart {
         let (mut lines, mut marks, shown) = (Vec::new(), Vec::new(), Shown::of(Metric::DrawRate));
         for (line, variant) in self.comparison.compared().enumerate() {
             let draws = |(rung, level): (u32, &Player)| {
-                let Estimate { value, low, high, .. } =
-                    self.comparison.cells.estimate(&variant.id, &level.name, Metric::DrawRate)?;
-                Some(((f64::from(rung), 100.0 * value), [100.0 * low, 100.0 * high]))
+                Some((
+                    f64::from(rung),
+                    100.0 * self.comparison.cells.estimate(&variant.id, &level.name, Metric::DrawRate)?.value,
+                ))
             };
-            let (points, intervals) = (0..).zip(&self.comparison.levels).filter_map(draws).unzip();
-            lines.push(Line { name: variant.id.clone(), points, intervals });
+            let points = (0..).zip(&self.comparison.levels).filter_map(draws).collect();
+            lines.push(Line { name: self.name(variant).into(), points, intervals: Vec::new() });
             for real in self.comparison.people.iter().filter(|real| real.variant == variant.id) {
-                let (rate, games) = (shown.rough(real.draw_rate), counted(real.games, "game"));
-                let label = format!("{}, {}: {rate} of {games} ({})", variant.id, real.players, real.source);
+                let (rate, games) = (shown.value(real.draw_rate), counted(real.games, "game"));
+                let label = format!("{}, {}: {rate} of {games} ({})", self.name(variant), real.players, real.source);
                 // Two names for the same rules share their records.
                 if !marks.iter().any(|mark: &Mark| mark.value == 100.0 * real.draw_rate) {
                     marks.push(Mark { line, value: 100.0 * real.draw_rate, label });
                 }
             }
         }
-        let caption = match marks.is_empty() {
-            true => "Each rule set, with 95% intervals. No real results are on record for these rules.",
-            false => "Each rule set, with 95% intervals. The dashed lines are real results under the same rules.",
-        };
+        let (axis, sure) = (Axis::new("Games drawn", "%", &[0.0, 100.0]), "The scorecard says which gaps are sure.");
+        if self.comparison.levels.len() < 2 {
+            let real = |mark: Mark| {
+                interval(mark.label, Metric::DrawRate, Estimate::exact(mark.value / 100.0), palette::MUTED)
+            };
+            let rows = self
+                .rows(Metric::DrawRate, self.comparison.levels.iter())
+                .into_iter()
+                .chain(marks.into_iter().map(real));
+            return Chart::new("strength", "Draws", sure, Intervals::ungrouped(rows.collect(), axis, None));
+        }
+        let real = if marks.is_empty() { "" } else { " The dashed lines are people's results under the same rules." };
         let rungs = self.comparison.levels.iter().map(label).collect();
-        let plot = Ladder { rungs, y: Axis::new("Games drawn", "%", &[0.0, 100.0]), lines, marks };
-        Chart::new("strength", "Draws against strength", caption, plot)
+        Chart::new(
+            "strength",
+            "Draws against strength",
+            format!("{sure}{real}"),
+            Ladder { rungs, y: axis, lines, marks },
+        )
     }
 
     /// The self-play behind the answers.
@@ -99,7 +125,7 @@ impl ComparisonReport<'_> {
             for variant in self.comparison.compared() {
                 let outcomes =
                     self.comparison.cells.get(&variant.id, &level.name).and_then(|cell| cell.outcomes.as_ref());
-                games.extend(outcomes.map(|outcomes| (format!("{}, {}", variant.id, label(level)), outcomes)));
+                games.extend(outcomes.map(|outcomes| (format!("{}, {}", self.name(variant), label(level)), outcomes)));
             }
         }
         games
@@ -125,7 +151,7 @@ impl ComparisonReport<'_> {
         let groups: Vec<Group> =
             places.filter(|&(_, metric)| self.is_worth_showing(metric)).filter_map(group).collect();
         let file = if number == 1 { "attribution".into() } else { format!("attribution-{number}") };
-        let title = format!("What each rule of {} does", subject.id());
+        let title = format!("What each rule of {} does", self.name(&subject.variant));
         let caption = "The parts add up to the whole difference. A line that crosses zero may be no effect at all.";
         let plot = Intervals { groups, axis: None, reference: Some(0.0) };
         (!plot.groups.is_empty()).then(|| Chart::new(file, title, caption, plot))

@@ -6,7 +6,8 @@ use super::ComparisonReport;
 use super::sentences::{CORES, assumed_keys, question};
 use super::sweep::sweep_csv;
 use crate::lab::metric::Metric;
-use crate::lab::statistics::{Difference, Ranking, Split, Subject};
+use crate::lab::spec::Task;
+use crate::lab::statistics::{Difference, Example, Ranking, Split, Subject};
 use crate::report::File;
 use crate::report::csv_file::{Rows, columns, name_cells};
 use crate::report::endings::endings_csv;
@@ -23,8 +24,12 @@ fn minutes_needed(difference: &Difference) -> f64 {
 
 impl ComparisonReport<'_> {
     pub fn tables(&self) -> Result<Vec<File>> {
-        let own = if self.comparison.is_sweep() { sweep_csv(&self.comparison.rankings) } else { self.switches_csv() };
-        let mut files = vec![self.metrics_csv()?, self.differences_csv()?, own?];
+        let mut files = vec![self.metrics_csv()?, self.differences_csv()?];
+        match &self.findings.spec.task {
+            Task::Sweep(grid) => files.push(sweep_csv(grid, &self.comparison.rankings)?),
+            Task::Compare { atlas: true, .. } => files.push(self.atlas_csv()?),
+            _ => files.extend([self.switches_csv()?, self.examples_csv()?]),
+        }
         if self.splits().next().is_some() {
             files.extend([self.attribution_csv()?, self.interactions_csv()?]);
         }
@@ -78,6 +83,29 @@ impl ComparisonReport<'_> {
             rows.add((names, shares.map(|share| columns(share, 6))))?;
         }
         rows.named("switches.csv")
+    }
+
+    /// The cells of each example, under the names of its columns.
+    fn examples(&self) -> impl Iterator<Item = [(&str, String); 5]> {
+        self.comparison.examples.iter().filter_map(|Example { variant, switch, position, solutions }| {
+            let fen = position.fen(self.subject(variant)?.variant.rules.geometry());
+            let [best, otherwise] = solutions.each_ref().map(|solution| solution.text.clone());
+            Some([
+                ("variant", variant.clone()),
+                ("switch", switch.to_string()),
+                ("fen", fen),
+                ("best", best),
+                ("best_otherwise", otherwise),
+            ])
+        })
+    }
+
+    fn examples_csv(&self) -> Result<File> {
+        let mut rows = Rows::headed("variant,switch,fen,best,best_otherwise")?;
+        for example in self.examples() {
+            rows.add(name_cells(example.each_ref().map(|(_, cell)| cell.as_str())))?;
+        }
+        rows.named("examples.csv")
     }
 
     fn attribution_csv(&self) -> Result<File> {
@@ -137,12 +165,14 @@ impl ComparisonReport<'_> {
             "cut_short": cut_short.collect::<Value>(),
             "sweep": self.comparison.rankings.first().map(sweep_json),
             "sweeps": self.comparison.rankings.iter().map(sweep_json).collect::<Value>(),
+            "conclusions": each(|report, subject| vec![json!({ "variant": subject.id(), "text": report.conclusion(subject) })]),
+            "examples": self.examples().map(Value::from_iter).collect::<Value>(),
         })
     }
 
     fn ranking_json(&self) -> Vec<Value> {
         let mut rows = Vec::new();
-        for level in self.comparison.headlines.iter().filter(|_| !self.comparison.is_sweep()) {
+        for level in self.comparison.headlines.iter().filter(|_| !self.is_sweep()) {
             for (rank, (variant, tied)) in (1..).zip(self.comparison.most_decisive_first(&level.name)) {
                 rows.push(json!({ "level": level.name, "rank": rank, "variant": variant.id, "tied": tied }));
             }
@@ -197,7 +227,7 @@ impl ComparisonReport<'_> {
     }
 }
 
-fn sweep_json(Ranking { grid, level, points, left_out, leaders }: &Ranking) -> Value {
+fn sweep_json(Ranking { grid, level, points, left_out, leaders, .. }: &Ranking) -> Value {
     let ranking = (1..).zip(points).map(|(rank, point)| {
         let counts = json!({ "games": point.games, "ply_cap_rate": point.capped, "tied": point.is_tied });
         merged([json!({ "rank": rank, "variant": point.variant }), interval("estimate", point.estimate), counts])

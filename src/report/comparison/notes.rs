@@ -2,14 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::{Itertools, iproduct};
+
 use super::ComparisonReport;
 use super::sentences::CORES;
-use super::wording::{Shown, capitalised, described, terms, whom};
+use super::wording::{Shown, capitalised, described, terms, unstated, whom};
+use crate::game::config::Variant;
 use crate::game::history::Termination;
+use crate::lab::aggregate::NO_GAMES;
 use crate::lab::metric::{Metric, Pace};
-use crate::lab::statistics::{CutShort, Difference, Subject};
+use crate::lab::spec::Player;
+use crate::lab::statistics::{Answer, CutShort, Difference, Subject};
+use crate::players::agents::Rank;
 use crate::support::stats::verdict::Verdict;
 use crate::support::text::{counted, grouped, listed, round_time};
+
+const NO_GAMES_YET: &str = "No game has been played to an end yet.";
 
 /// What is left out for one reason.
 #[derive(Default)]
@@ -30,21 +38,84 @@ impl ComparisonReport<'_> {
     /// The flag with which the same command would probably settle the open questions of its own headline levels.
     pub fn flag_to_settle(&self) -> Option<String> {
         // The command settles those of its weaker levels too, so their time counts.
-        self.comparison.seconds_to_settle(|level| {
-            self.comparison.is_headline(level) && level.is_asked && !self.comparison.is_sweep()
-        })?;
+        self.comparison
+            .seconds_to_settle(|level| self.comparison.is_headline(level) && level.is_asked && !self.is_sweep())?;
         self.comparison.seconds_to_settle(|level| level.is_asked).map(time_flag)
     }
 
-    /// `command` is the one that was run, less its size, where that is known.
-    pub fn how_to_settle(&self, command: Option<&str>) -> Option<String> {
-        let flag = self.flag_to_settle()?;
-        Some(match command {
-            Some(command) => format!("To settle what is open, on two cores: {command} {flag}"),
-            None => format!(
-                "To settle what is open, run the comparison again on this folder, with {flag} and without --games or --shard. That is for two cores."
-            ),
+    /// `command` is the one that was run, less its size. Nothing if all that is open hardly matters.
+    pub fn how_to_settle(&self, command: &str) -> Option<String> {
+        let mut places = iproduct!(&self.comparison.subjects, &self.comparison.levels);
+        let flag = self.flag_to_settle().filter(|_| places.any(|(subject, level)| self.is_open(subject, level)))?;
+        Some(format!("To settle the rest: {command} {flag}"))
+    }
+
+    /// Whether more games at `level` could still show something that matters.
+    pub fn is_open(&self, subject: &Subject, level: &Player) -> bool {
+        Metric::QUESTIONS.into_iter().any(|metric| subject.answer(&level.name, metric) == Some(Answer::Open))
+    }
+
+    /// What stands under the scorecard of `subject`.
+    pub(super) fn footnotes(&self, subject: &Subject) -> Vec<String> {
+        if subject.is_same_game() && self.findings.games == 0 {
+            return vec!["No games were needed.".into()];
+        }
+        let is_blank = |&(level, metric): &(&Player, Metric)| subject.difference(&level.name, metric).is_none();
+        let reason = |(level, metric): (&Player, Metric)| {
+            let of = |id| self.comparison.cells.get(id, &level.name)?.omitted.get(&metric).copied();
+            of(subject.id()).or(of(self.baseline())).unwrap_or(NO_GAMES)
+        };
+        let reasons =
+            iproduct!(&self.comparison.levels, Metric::QUESTIONS).filter(is_blank).map(reason).unique().join("; or ");
+        let blanks = (!reasons.is_empty()).then(|| format!("Where nothing was measured, {reasons}."));
+        self.assumed_note(subject)
+            .into_iter()
+            .chain(blanks)
+            .chain(self.unplayed_note())
+            .chain([self.source_note()])
+            .collect()
+    }
+
+    /// The assumed rules that the findings about `subject` rest on, for any player.
+    pub(super) fn assumed_note(&self, subject: &Subject) -> Option<String> {
+        let all = || self.comparison.levels.iter().flat_map(|level| subject.assumptions(&level.name));
+        let clause = |variant: &Variant| {
+            let own = || all().filter(|assumption| assumption.variant == variant.id);
+            let keys = own().flat_map(|assumption| assumption.keys.iter().copied()).unique().collect_vec();
+            let ended = match own().map(|assumption| assumption.games_ended).reduce(f64::max)? {
+                0.0 => String::new(),
+                share => format!(" (up to {} of its games end so)", Shown::of(Metric::DrawRate).value(share)),
+            };
+            Some(unstated(variant, &keys) + &ended)
+        };
+        // A point of a sweep has the source of the game that it was made from.
+        let own = (!self.is_sweep()).then_some(&subject.variant);
+        let clauses = own.into_iter().chain([&self.comparison.baseline]).filter_map(clause).join("; ");
+        (!clauses.is_empty()).then(|| format!("This rests on assumed rules: {clauses}."))
+    }
+
+    pub(super) fn unplayed_note(&self) -> Option<String> {
+        let names = self.comparison.unplayed.iter().map(|level| &level.name).collect_vec();
+        let (who, flag) = (listed(&names, "and"), names.iter().join(","));
+        (!names.is_empty()).then(|| {
+            format!(
+                "There was no time for {who} to learn these rules and play. To add that, run it with --players {flag}."
+            )
         })
+    }
+
+    /// [`Self::caveat`] in brief.
+    pub(super) fn source_note(&self) -> String {
+        if self.findings.games == 0 {
+            return NO_GAMES_YET.into();
+        }
+        let has_child = self.comparison.levels.iter().any(|level| level.rank() == Some(Rank::Child));
+        let models = if has_child { " The child player is a guess, with no data behind it." } else { "" };
+        let notes = self.comparison.levels.iter().filter_map(Player::note).map(|note| format!(" {note}")).join("");
+        format!(
+            "From {} between computer players, not people or perfect play.{models}{notes}",
+            counted(self.findings.games, "game")
+        )
     }
 
     pub(super) fn pace_note(&self) -> String {
@@ -57,7 +128,7 @@ impl ComparisonReport<'_> {
     pub fn caveat(&self) -> String {
         let levels = &self.comparison.levels;
         if levels.is_empty() {
-            return "No game has been played to an end yet.".into();
+            return NO_GAMES_YET.into();
         }
         let nodes: Vec<String> = levels.iter().filter_map(|level| level.nodes.map(grouped)).collect();
         let searchers = (!nodes.is_empty())
@@ -70,8 +141,9 @@ impl ComparisonReport<'_> {
             .flat_map(|variant| levels.iter().filter_map(|level| self.comparison.cells.get(&variant.id, &level.name)));
         let luck = match trainings.map(|cell| cell.trainings).filter(|&trainings| trainings > 0).min() {
             Some(least) => format!(
-                " The players trained for every rule set at least {}, with the same amount of self-play, and the intervals count the luck of that.",
-                counted(least.into(), "time")
+                " The players were made afresh for every rule set at least {}, and the intervals count the luck of training{}.",
+                counted(least.into(), "time"),
+                if levels.iter().any(Player::is_fitted) { " and the doubt in a fit" } else { "" }
             ),
             None => String::new(),
         };

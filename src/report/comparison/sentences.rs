@@ -1,15 +1,14 @@
-//! The answers in plain sentences, for a reader who knows draughts and no statistics.
+//! Each answer in full sentences, with the detail that the scorecard has no room for.
 
 use super::ComparisonReport;
 use super::wording::{Shown, capitalised, terms, whom};
-use crate::game::rules::{self, Switch};
+use crate::game::rules::Switch;
 use crate::lab::aggregate::NO_GAMES;
 use crate::lab::metric::Metric;
 use crate::lab::spec::Player;
 use crate::lab::statistics::{Answer, Assumption, Difference, Subject};
-use crate::players::agents::Kind;
 use crate::support::stats::verdict::Verdict;
-use crate::support::text::{Named, listed, rough_time};
+use crate::support::text::{Named, listed};
 
 /// Forecasts in a report are for a machine with this many cores, so that the report is the same on any.
 pub const CORES: f64 = 2.0;
@@ -25,11 +24,14 @@ pub fn question(metric: Metric) -> &'static str {
     }
 }
 
-pub fn reply(answer: Answer) -> &'static str {
+fn reply(answer: Answer) -> &'static str {
     match answer {
         Answer::Yes => "Yes,",
+        Answer::Slightly => "Yes, slightly,",
         Answer::Opposite => "No, the opposite,",
+        Answer::SlightlyOpposite => "Slightly less so",
         Answer::Same => "About the same",
+        Answer::HardlyMatters => "It hardly matters",
         Answer::EdgeMoves => "The edge moves between the sides",
         Answer::Open => "Not settled",
     }
@@ -38,11 +40,10 @@ pub fn reply(answer: Answer) -> &'static str {
 impl ComparisonReport<'_> {
     /// How the rules of `subject` differ, in words.
     pub fn changes(&self, subject: &Subject) -> String {
-        let (id, baseline) = (subject.id(), self.baseline());
+        let (id, baseline) = (self.name(&subject.variant), self.name(&self.comparison.baseline));
         let words = |is_inert: bool| -> Vec<String> {
             let changes = subject.changes.iter().filter(|change| change.inert.is_some() == is_inert);
-            let words = |change: &rules::Difference| change.switch.words(&subject.variant.rules);
-            changes.map(|change| subject.variant.marked(&[change.switch.key], &words(change))).collect()
+            changes.map(|change| self.rule(subject, change.switch)).collect()
         };
         match (words(false), words(true)) {
             (real, _) if !real.is_empty() => format!("In {id}, unlike {baseline}, {}.", real.join("; ")),
@@ -67,7 +68,6 @@ impl ComparisonReport<'_> {
             let sentences: Vec<String> = [found].into_iter().chain(assumed_too(subject, level)).collect();
             answers.push(("Anything else?", sentences.join(" ")));
         }
-        answers.extend(self.weaker_levels(subject, level).map(|text| ("With less thought?", text)));
         answers
     }
 
@@ -79,13 +79,12 @@ impl ComparisonReport<'_> {
             let reason = reason(subject.id()).or(reason(self.baseline())).unwrap_or(NO_GAMES);
             return format!("Not measured {}: {reason}.", whom(level));
         };
+        if subject.is_same_game() {
+            return "It is the same game.".into();
+        }
         let mut sentences = vec![format!("{} {}.", reply(answer), whom(level)), self.fact(subject, level, difference)];
-        if answer == Answer::Open {
+        if matches!(answer, Answer::Open | Answer::HardlyMatters) {
             sentences.push(self.what_is_known(subject, difference));
-            let need = difference.need.filter(|_| difference.judgement.is_bounded);
-            sentences.extend(need.map(|need| {
-                format!("If it is as it seems, about {} more should settle it.", rough_time(need.seconds / CORES))
-            }));
         }
         sentences.extend(self.causes(subject, difference));
         if metric == Metric::Plies {
@@ -107,17 +106,16 @@ impl ComparisonReport<'_> {
     }
 
     fn fact(&self, subject: &Subject, level: &Player, difference: &Difference) -> String {
-        let (shown, id) = (Shown::of(difference.metric), self.baseline());
+        let (shown, id) = (Shown::of(difference.metric), self.name(&self.comparison.baseline));
         let values = [difference.subject.value, difference.baseline.value];
-        let [ours, theirs] = values.map(|value| shown.rough(value));
+        let [ours, theirs] = values.map(|value| shown.value(value));
         match (difference.metric, self.capped(subject, &level.name)) {
             (Metric::DecisiveRate, None) => {
-                let [ours, theirs] = values.map(|won| shown.rough(1.0 - won));
+                let [ours, theirs] = values.map(|won| shown.value(1.0 - won));
                 format!("{ours} of games are drawn, against {theirs} in {id}.")
             }
             (Metric::DecisiveRate, Some(capped)) => {
-                let [our_capped, their_capped] =
-                    capped.map(|share| if share < 0.01 { shown.value(share) } else { shown.rough(share) });
+                let [our_capped, their_capped] = capped.map(|share| shown.value(share));
                 format!(
                     "{ours} of games are won, against {theirs} in {id}. {our_capped} never end, against {their_capped}, and count as undecided."
                 )
@@ -131,7 +129,7 @@ impl ComparisonReport<'_> {
                 };
                 format!("A game lasts {ours} plies (moves by one side), against {theirs} in {id}.{floor}")
             }
-            _ if matches!(level.agent.kind(), Kind::Child | Kind::Casual) => {
+            _ if level.agent.model().is_some() => {
                 format!("Slipping half as often gains {ours} rating points, against {theirs} in {id}.")
             }
             _ => format!("Thinking twice as long gains {ours} rating points, against {theirs} in {id}."),
@@ -181,7 +179,7 @@ impl ComparisonReport<'_> {
         let on_the_clock = of(Metric::Minutes).zip(of(Metric::FinishRate)).map(|(minutes, finished)| {
             let [ours, theirs] =
                 [minutes.subject, minutes.baseline].map(|minutes| Shown::of(Metric::Minutes).value(minutes.value));
-            let [in_time, theirs_in_time] = [finished.subject, finished.baseline].map(|share| Shown::of(Metric::FinishRate).rough(share.value));
+            let [in_time, theirs_in_time] = [finished.subject, finished.baseline].map(|share| Shown::of(Metric::FinishRate).value(share.value));
             format!(
                 "At {} s a ply, a game takes {ours} minutes against {theirs}; {in_time} end within {} minutes, against {theirs_in_time}.",
                 pace.seconds_a_ply, pace.within_minutes
@@ -204,43 +202,13 @@ impl ComparisonReport<'_> {
             _ => format!("At this strength these rules clearly add to it: {}.", rules.join("; ")),
         })
     }
-
-    /// What the smaller budgets show for sure that `headline`, the largest, does not.
-    fn weaker_levels(&self, subject: &Subject, headline: &Player) -> Option<String> {
-        let mut sentences = Vec::new();
-        for level in self
-            .comparison
-            .levels
-            .iter()
-            .filter(|level| !self.comparison.is_headline(level) && headline.nodes.is_some())
-        {
-            for metric in Metric::QUESTIONS {
-                let answer = subject
-                    .answer(&level.name, metric)
-                    .filter(|&answer| Some(answer) != subject.answer(&headline.name, metric));
-                let difference = subject.difference(&level.name, metric).filter(|difference| difference.is_sure());
-                if let Some((answer, difference)) = answer.zip(difference) {
-                    sentences.push(format!(
-                        "{} {} {}. {}",
-                        question(metric),
-                        reply(answer),
-                        whom(level),
-                        self.fact(subject, level, difference)
-                    ));
-                    sentences.extend(self.causes(subject, difference));
-                    sentences.extend(assumed_too(subject, level));
-                }
-            }
-        }
-        (!sentences.is_empty()).then(|| sentences.join(" "))
-    }
 }
 
 /// Names the assumed rules behind a finding.
-pub fn assumed_rules(assumptions: &[Assumption]) -> Option<String> {
+fn assumed_rules(assumptions: &[Assumption]) -> Option<String> {
     let clause = |Assumption { variant, keys, games_ended }: &Assumption| {
-        let assumed = format!("{variant} only assumes {}", listed(keys, "and"));
-        match Shown::of(Metric::DrawRate).rough(*games_ended) {
+        let assumed = format!("the source of {variant} does not state {}", listed(keys, "and"));
+        match Shown::of(Metric::DrawRate).value(*games_ended) {
             share if *games_ended > 0.0 => format!("{assumed}, and its assumed draw rules end {share} of its games"),
             _ => assumed,
         }
@@ -262,10 +230,7 @@ pub fn assumed_keys(subject: &Subject, level: &str) -> Vec<&'static str> {
 /// "131 against 128".
 fn against(difference: &Difference) -> String {
     let shown = Shown::of(difference.metric);
-    let values = [difference.subject.value, difference.baseline.value];
-    let [ours, theirs] = Some(values.map(|value| shown.rough(value)))
-        .filter(|[a, b]| a != b || !difference.is_sure())
-        .unwrap_or(values.map(|value| shown.value(value)));
+    let [ours, theirs] = [difference.subject, difference.baseline].map(|figure| shown.value(figure.value));
     format!("{ours} against {theirs}")
 }
 

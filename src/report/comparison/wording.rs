@@ -1,7 +1,7 @@
 //! Metrics in the words and units that a draughts player would use.
 
 use crate::game::config::Variant;
-use crate::game::config::switch::abridged;
+use crate::game::rules::Switch;
 use crate::lab::metric::{Metric, Unit};
 use crate::lab::spec::Player;
 use crate::players::agents::{AgentSpec, Kind, Strategy};
@@ -23,10 +23,26 @@ pub fn whom(level: &Player) -> String {
     }
 }
 
+/// The same for several, such as "for child and club players".
+pub fn whom_all(levels: &[&Player]) -> String {
+    let is_named = |level: &Player| level.rank().is_some_and(|rank| level.name == rank.name());
+    let (named, others): (Vec<&Player>, Vec<&Player>) = levels.iter().partition(|level| is_named(level));
+    let names = listed(named.iter().map(|level| &level.name), "and");
+    let named = (!named.is_empty()).then(|| format!("for {names} players"));
+    listed(named.into_iter().chain(others.into_iter().map(whom)), "and")
+}
+
+/// `text` as a sentence.
+pub fn sentence(text: &str) -> String {
+    format!("{}.", capitalised(text))
+}
+
 /// A player's name, and what it is.
 pub fn described(name: &str, agent: &AgentSpec) -> String {
     match agent.kind() {
-        Kind::Child | Kind::Casual => format!("{name} (a model of people's slips, with no data behind it)"),
+        Kind::Child => format!("{name} (a guess at a child's slips, with no data behind it)"),
+        Kind::Casual => format!("{name} (a model fitted to online amateurs)"),
+        Kind::Human => format!("{name} (a model of people's play)"),
         Kind::Club | Kind::Master => format!("{name} (a trained program)"),
         _ => format!("{name} ({})", agent.describe()),
     }
@@ -39,11 +55,17 @@ pub fn label(level: &Player) -> String {
 
 /// For a report whose every figure comes from `variant` or from small changes to it.
 pub fn assumed_rules_of(variant: &Variant) -> Option<String> {
-    let names = abridged(&variant.assumed).into_iter();
-    let names = names.map(|name| if name.contains('.') { name.to_owned() } else { format!("its [{name}] rules") });
-    let sentence =
-        || format!("These figures rest on assumed rules: {} only assumes {}.", variant.id, listed(names, "and"));
-    (!variant.assumed.is_empty()).then(sentence)
+    let keys: Vec<&str> = variant.assumed.iter().map(String::as_str).collect();
+    (!keys.is_empty()).then(|| format!("These figures rest on assumed rules: {}.", unstated(variant, &keys)))
+}
+
+/// That the source of `variant` does not state the switches with these `keys`, as a clause.
+pub fn unstated(variant: &Variant, keys: &[&str]) -> String {
+    let switches = keys.iter().filter_map(|key| Switch::find(key).ok());
+    let (draws, others): (Vec<&Switch>, Vec<&Switch>) = switches.partition(|switch| switch.parts().0 == "draw");
+    let others = others.into_iter().map(|switch| format!("that {}", switch.words(&variant.rules)));
+    let gaps = (!draws.is_empty()).then(|| "when a game is drawn".to_owned()).into_iter().chain(others);
+    format!("the source of {} does not say {}", variant.name, listed(gaps, "or"))
 }
 
 /// A place in a ranking.
@@ -54,7 +76,7 @@ pub fn ranked(rank: u64, is_tied: bool) -> String {
 /// A metric's title and its definition.
 pub fn terms(metric: Metric) -> (&'static str, &'static str) {
     match metric {
-        Metric::DrawRate => ("Draws", "The share of games that a rule draws."),
+        Metric::DrawRate => ("Draws", "The share of games that are drawn, by a rule or by agreement."),
         Metric::DecisiveRate => {
             ("Games won", "The share of games that either side wins. One that never ends is not won.")
         }
@@ -115,30 +137,26 @@ impl Shown {
     pub fn of(metric: Metric) -> Self {
         let plain = |decimals, unit| Self { factor: 1.0, decimals, sign: "", units: [unit; 2] };
         match metric.unit() {
-            Unit::Share => Self { factor: 100.0, decimals: 1, sign: "%", units: ["%", "percentage points"] },
-            Unit::Plies => plain(1, "plies"),
+            Unit::Share => Self { factor: 100.0, decimals: 0, sign: "%", units: ["%", "percentage points"] },
+            Unit::Plies => plain(0, "plies"),
             Unit::Minutes => plain(1, "minutes"),
             Unit::Elo => plain(0, "Elo"),
-            Unit::Moves => plain(2, "moves"),
+            Unit::Moves => plain(1, "moves"),
             Unit::Men => plain(2, "men"),
             Unit::Pieces => plain(1, "pieces"),
             Unit::PerGame => plain(2, "a game"),
         }
     }
 
+    /// A share has a decimal more where rounding would turn "seldom" into "never" or "mostly" into "always".
     pub fn bare(&self, value: f64) -> String {
-        fixed(self.factor * value, self.decimals)
+        let rounded = fixed(self.factor * value, self.decimals);
+        let overstates = self.sign == "%" && matches!(rounded.as_str(), "0" | "100") && value.fract() != 0.0;
+        if overstates { fixed((self.factor * value).clamp(0.1, 99.9), 1) } else { rounded }
     }
 
     pub fn value(&self, value: f64) -> String {
         self.bare(value) + self.sign
-    }
-
-    /// A value in a sentence, with a decimal less, unless that would turn "seldom" into "never" or "mostly" into "always".
-    pub fn rough(&self, value: f64) -> String {
-        let rough = fixed(self.factor * value, self.decimals.saturating_sub(1)) + self.sign;
-        let overstates = matches!(rough.as_str(), "0%" | "100%") && value.fract() != 0.0;
-        if overstates { self.value(value) } else { rough }
     }
 
     pub fn change(&self, value: f64) -> String {
@@ -176,7 +194,7 @@ mod tests {
 
     #[test]
     fn a_share_reads_as_none_or_all_only_if_it_is() {
-        let shares = [0.0, 0.002, 0.261, 0.997, 1.0].map(|share| Shown::of(Metric::DrawRate).rough(share));
-        assert_eq!(shares, ["0%", "0.2%", "26%", "99.7%", "100%"]);
+        let shares = [0.0, 0.0001, 0.002, 0.261, 0.997, 1.0].map(|share| Shown::of(Metric::DrawRate).value(share));
+        assert_eq!(shares, ["0%", "0.1%", "0.2%", "26%", "99.7%", "100%"]);
     }
 }

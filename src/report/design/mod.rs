@@ -10,10 +10,11 @@ use crate::lab::aggregate::Cell;
 use crate::lab::metric::Metric;
 use crate::lab::run::Findings;
 use crate::lab::schedule::design::{Contender, DesignFindings, Phase};
-use crate::lab::spec::{Player, Want};
+use crate::lab::spec::{Meets, Player, Want};
 use crate::report::chart::{Axis, Chart, Dot, Scatter, ScatterPanel, palette};
-use crate::report::comparison::tables::{rough_cell, with_figures};
-use crate::report::comparison::wording::{Shown, capitalised};
+use crate::report::comparison::scorecard::plain_figure_if_known;
+use crate::report::comparison::tables::{PLAIN_HEADINGS, figure_cell, with_figures};
+use crate::report::comparison::wording::{Shown, capitalised, sentence};
 use crate::report::page::{GLOSSARY, Page};
 use crate::report::{Block, File, Report, Table};
 use crate::support::error::Result;
@@ -39,16 +40,20 @@ impl DesignReport<'_> {
     /// What each design does to the rest of the game.
     fn side_effects(&self) -> Option<Table> {
         const METRICS: [Metric; 4] = [Metric::DrawRate, Metric::FirstScore, Metric::Plies, Metric::Skill];
-        let mut table = with_figures(&["Rules"], &METRICS);
-        let designs = self
-            .ranked()
-            .filter(|(_, design)| !design.candidate.changes.is_empty())
-            .filter_map(|(rank, design)| Some((file_name(rank), &design.confirmed.as_ref()?.cell)));
+        let mut table = Table::new(&[&["Rules", ">Drawn"], &PLAIN_HEADINGS[1..]].concat());
+        let changed = self.ranked().filter(|(_, design)| !design.candidate.changes.is_empty());
+        let designs = changed.filter_map(|(rank, design)| {
+            let doubt = if design.meets() == Meets::Yes { "" } else { " (not confirmed)" };
+            Some((format!("Choice {rank}{doubt}"), &design.confirmed.as_ref()?.cell))
+        });
         let rows: Vec<(String, &Cell)> =
-            self.found.unchanged.iter().map(|cell| (self.base().id.clone(), cell)).chain(designs).collect();
+            self.found.unchanged.iter().map(|cell| ("Today's game".into(), cell)).chain(designs).collect();
         for (name, cell) in &rows {
-            table
-                .row([name.clone()].into_iter().chain(METRICS.map(|metric| rough_cell(metric, cell.estimate(metric)))));
+            let figure = |metric| match cell.estimate(metric) {
+                Some(figure) if metric != Metric::DrawRate => plain_figure_if_known(metric, figure),
+                other => figure_cell(metric, other),
+            };
+            table.row([name.clone()].into_iter().chain(METRICS.map(figure)));
         }
         (rows.len() > 1).then_some(table)
     }
@@ -61,7 +66,7 @@ impl DesignReport<'_> {
             let player = if self.is_by_stand_in(*phase) { "a cheaper player" } else { &self.chosen().name };
             let change = contender.candidate.id().to_owned() + &flaw;
             let about = [change, fixed(contender.candidate.size(), 2), player.into(), grouped(contender.games)];
-            let figures = contender.readings.iter().map(|(want, figure)| rough_cell(want.metric, *figure));
+            let figures = contender.readings.iter().map(|(want, figure)| figure_cell(want.metric, *figure));
             table.row(about.into_iter().chain(figures));
         }
         table
@@ -113,34 +118,35 @@ impl DesignReport<'_> {
     }
 
     fn page(&self) -> Page {
-        let mut page = Page::new(&self.findings.spec.name);
+        let mut page = Page::new(&format!("New rules for {}", self.base().name));
         page.warnings(&self.findings.cautions);
         page.paragraph(&self.goals());
-        page.answers(&[("", self.answer())]);
+        page.conclusion(&self.answer());
+        if let Some(table) = self.side_effects() {
+            page.table(&table);
+            page.note(
+                "“Moves” are by each side, and “Better player” is the score of one who thinks twice as long or slips half as \
+                 often. These figures are rough, and `compare` gives verdicts on them.",
+            );
+        }
         for (rank, design) in self.ranked() {
-            page.subheading(&format!("{rank}. {}", design.candidate.id()));
+            page.subheading(&format!("{rank}. {}", capitalised(&wording::changes(&design.candidate))));
             page.paragraph(&format!("{} The file is {}.", self.about(design).join(" "), file_name(rank)));
         }
         page.list(self.notes());
-        page.contents();
-        page.heading("Size against effect");
-        page.figure(self.trade_chart());
-        if let Some(table) = self.side_effects() {
-            page.heading("The rest of the game");
-            page.note("Rough figures, with no verdicts. `compare` gives them with intervals.");
-            page.table(&table);
-        }
-        page.heading("How this was found");
-        page.paragraph(&self.method());
-        page.note(GLOSSARY);
+        page.folded("What each change buys", |page| page.figure(self.trade_chart()));
+        page.folded("How this was found", |page| {
+            page.paragraph(&self.method());
+            page.note(GLOSSARY);
+        });
         page.folded("Every rule set that raced", |page| {
             page.note("These figures steered the race, and the best of them flatter themselves.");
             page.table(&self.candidates_table());
+            if !self.found.unfelt.is_empty() {
+                let unfelt = listed(self.found.unfelt.iter().map(|candidate| candidate.id()), "and");
+                page.note(&format!("Not raced, since they changed nothing in today's game: {unfelt}."));
+            }
         });
-        if !self.found.unfelt.is_empty() {
-            let unfelt = listed(self.found.unfelt.iter().map(|candidate| candidate.id()), "and");
-            page.note(&format!("Not raced, since they changed nothing in the games of {}: {unfelt}.", self.base().id));
-        }
         page
     }
 }
@@ -155,7 +161,8 @@ impl Report for DesignReport<'_> {
         for (rank, design) in self.ranked() {
             let file = folder.join(file_name(rank));
             blocks.push(Block::Heading(format!("{rank}. {}: {}", design.candidate.id(), file.display())));
-            blocks.push(Block::List(self.about(design)));
+            let what = sentence(&wording::changes(&design.candidate));
+            blocks.push(Block::List([vec![what], self.about(design)].concat()));
         }
         blocks.extend(self.side_effects().map(Block::Table));
         blocks.extend([Block::List(self.notes()), Block::Paragraph(self.method())]);

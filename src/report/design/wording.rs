@@ -1,15 +1,15 @@
 //! A design's answer in plain sentences.
 
 use super::DesignReport;
-use crate::lab::aggregate::Cell;
 use crate::lab::metric::Metric;
 use crate::lab::schedule::design::{Candidate, Flaw, Phase, Recommendation};
 use crate::lab::spec::{Meets, Relation, Want};
-use crate::report::comparison::wording::{Shown, assumed_rules_of, capitalised, described, terms};
+use crate::report::comparison::scorecard::plain_figure;
+use crate::report::comparison::wording::{Shown, assumed_rules_of, described, terms};
 use crate::support::text::{counted, fixed, grouped, listed};
 
-/// A design is said to bring more draws if their share rises by this much.
-const NOTABLE_RISE: f64 = 0.15;
+/// A side effect is told if it is this many standard errors, and half of its margin.
+const NOTABLE_ERRORS: f64 = 2.0;
 
 /// A value with its unit.
 fn amount(metric: Metric, value: f64) -> String {
@@ -19,7 +19,10 @@ fn amount(metric: Metric, value: f64) -> String {
 
 pub fn goal(want: Want) -> String {
     let (title, [low, high]) = (terms(want.metric).0.to_lowercase(), want.range());
-    let amount = |value| amount(want.metric, value).replace(".0%", "%").replace(".0 ", " ");
+    // The user's own number is not rounded.
+    let (shown, exact) = (Shown::of(want.metric), |value: f64| (value * 1e6).round() / 1e6);
+    let unit = if shown.sign.is_empty() { format!(" {}", shown.units[0]) } else { shown.sign.into() };
+    let amount = |value: f64| format!("{}{unit}", exact(shown.factor * value));
     match want.relation {
         Relation::Below => format!("{title} under {}", amount(high)),
         Relation::Above => format!("{title} over {}", amount(low)),
@@ -58,15 +61,19 @@ impl DesignReport<'_> {
         let (wanted, usual_pace) = (&self.found.goals, self.findings.spec.pace);
         let now = |want: &Want| {
             let figure = self.found.unchanged.as_ref().and_then(|cell| cell.estimate(want.metric));
-            figure.map(|figure| format!(" (now about {})", amount(want.metric, figure.value))).unwrap_or_default()
+            let amounts = figure.map(|figure| figure.value_and_ends().map(|value| amount(want.metric, value)));
+            amounts
+                .map(|[now, low, high]| format!(" (now about {now}, or between {low} and {high})"))
+                .unwrap_or_default()
         };
         let goals = listed(wanted.want.iter().map(|want| goal(*want) + &now(want)), "and");
         let is_paced = wanted.wants(Metric::Minutes) || wanted.wants(Metric::FinishRate);
-        let mut pace = if is_paced { format!(", at {} s a ply", usual_pace.seconds_a_ply) } else { String::new() };
+        let mut pace =
+            if is_paced { format!(", at {} seconds a turn", usual_pace.seconds_a_ply) } else { String::new() };
         if wanted.wants(Metric::FinishRate) {
             pace += &format!(" with {} minutes for a game", usual_pace.within_minutes);
         }
-        format!("Wanted from {} for {} players{pace}: {goals}.", self.base().id, self.chosen().name)
+        format!("Wanted from {} for {} players{pace}: {goals}.", self.base().name, self.chosen().name)
     }
 
     pub(super) fn answer(&self) -> String {
@@ -82,7 +89,7 @@ impl DesignReport<'_> {
             };
         };
         let (what, most) = (changes(&best.candidate), counted(self.found.goals.max_changes.into(), "change"));
-        match (best.meets(), &best.confirmed) {
+        let verdict = match (best.meets(), &best.confirmed) {
             (_, None) => format!("Nothing has been checked on fresh games yet. The best so far: {what}."),
             (Meets::Yes, _) if best.candidate.changes.is_empty() => {
                 "No change is needed: the rules meet the goals as they are.".into()
@@ -92,7 +99,33 @@ impl DesignReport<'_> {
             (Meets::No, _) => {
                 format!("Nothing that was tried, with up to {most}, meets the goals. The nearest: {what}.")
             }
-        }
+        };
+        [verdict].into_iter().chain(self.price(best)).collect::<Vec<_>>().join(" ")
+    }
+
+    /// What else `design` seems to change, beside the figures that were asked for.
+    fn price(&self, design: &Recommendation) -> Option<String> {
+        let (before, after) = (self.found.unchanged.as_ref()?, &design.confirmed.as_ref()?.cell);
+        let is_wanted = |metrics: &[Metric]| metrics.iter().any(|&metric| self.found.goals.wants(metric));
+        let effect = |(metric, asked_as, what): (Metric, &[Metric], &str)| {
+            let (before, after) = (before.estimate(metric)?, after.estimate(metric)?);
+            let least = (NOTABLE_ERRORS * before.error.hypot(after.error)).max(metric.margin(before.value) / 2.0);
+            let [from, to] = [before, after].map(|figure| match metric {
+                Metric::DrawRate => Shown::of(metric).value(figure.value),
+                _ => plain_figure(metric, figure.value),
+            });
+            let is_notable = (after.value - before.value).abs() > least && !is_wanted(asked_as);
+            is_notable.then(|| format!("{what} from about {from} to {to}"))
+        };
+        let effects: [(Metric, &[Metric], &str); 4] = [
+            (Metric::DrawRate, &[Metric::DrawRate, Metric::DecisiveRate], "the share of draws"),
+            (Metric::Plies, &[Metric::Plies, Metric::Minutes], "the moves by each side in a game"),
+            (Metric::FirstScore, &[Metric::FirstScore], "the first player's score"),
+            (Metric::Skill, &[Metric::Skill], "the better player's score"),
+        ];
+        let effects: Vec<String> = effects.into_iter().filter_map(effect).collect();
+        let has_price = !effects.is_empty() && !design.candidate.changes.is_empty();
+        has_price.then(|| format!("It also takes {}.", listed(effects, "and")))
     }
 
     /// Each goal's figure on fresh games.
@@ -116,24 +149,14 @@ impl DesignReport<'_> {
     }
 
     pub(super) fn about(&self, design: &Recommendation) -> Vec<String> {
-        let what = format!("{}.", capitalised(&changes(&design.candidate)));
-        let cell = design.confirmed.as_ref().map(|confirmed| &confirmed.cell);
-        let draws = |cell: Option<&Cell>| Some(cell?.estimate(Metric::DrawRate)?.value);
-        let price = draws(self.found.unchanged.as_ref())
-            .zip(draws(cell))
-            .filter(|(before, after)| after - before > NOTABLE_RISE);
-        let price = price.filter(|_| !self.found.goals.wants(Metric::DrawRate)).map(|(before, after)| {
-            let shown = Shown::of(Metric::DrawRate);
-            format!("The price is more draws: about {}, from {}.", shown.rough(after), shown.rough(before))
-        });
-        [what].into_iter().chain(disturbance(&design.candidate)).chain([self.evidence(design)]).chain(price).collect()
+        disturbance(&design.candidate).into_iter().chain([self.evidence(design)]).chain(self.price(design)).collect()
     }
 
     pub(super) fn notes(&self) -> Vec<String> {
         const MOST_NAMED: usize = 3;
         let found = self.found;
         let refused = found.refused.iter().take(MOST_NAMED).map(|(candidate, why)| {
-            format!("Refused, although it would meet the goals: {}, since {}.", candidate.id(), flaw(*why))
+            format!("Refused, although it would meet the goals: “{}”, since {}.", changes(candidate), flaw(*why))
         });
         let lift = (!found.refused.is_empty()).then(|| "--allow-hollow lets such rules win.".to_owned());
         let further = match found.designs.first().filter(|best| best.confirmed.is_some()).map(Recommendation::meets) {

@@ -2,12 +2,11 @@
 
 use super::TournamentReport;
 use crate::game::history::Termination;
-use crate::lab::aggregate::{Outcomes, VariantResult};
+use crate::lab::aggregate::{Outcomes, RatingHistory};
 use crate::report::chart::palette::{self, Colour};
-use crate::report::chart::{Axis, Bars, Cell, Chart, Group, HeatMap, Interval, Intervals, Line, Lines, Panel};
-use crate::report::format::signed;
-use crate::support::stats::ratings::Rating;
-use crate::support::text::Named;
+use crate::report::chart::{Axis, Bars, Chart, Interval, Intervals, Line, Lines, Marked};
+use crate::report::ratings;
+use crate::support::text::{Named, fixed};
 
 /// Games under a name: a variant, or a variant at one strength.
 pub type Labelled<'a> = (String, &'a Outcomes);
@@ -17,51 +16,44 @@ impl TournamentReport<'_> {
         self.sections.iter().map(|section| (section.variant.id.clone(), &section.outcomes)).collect()
     }
 
-    pub(super) fn ratings_chart(&self) -> Chart {
-        let group = |section: &&VariantResult| {
-            let rows = section.league.standings.iter().map(|standing| {
-                let Rating { elo, low, high } = standing.rating;
-                Interval::new(standing.agent.clone(), [elo, low, high], signed(elo, 0), palette::BLUE)
-            });
-            Group { title: section.variant.id.clone(), rows: rows.collect(), axis: None }
+    pub(super) fn llr_chart(&self) -> Option<Chart> {
+        let test = self.test()?;
+        let course = [(0, 0.0)].into_iter().chain(test.course.samples.iter().copied()).chain([(test.pairs, test.llr)]);
+        let points: Vec<(f64, f64)> = course.map(|(pairs, llr)| (2.0 * pairs as f64, llr)).collect();
+        let level = |(hypothesis, bound)| (bound, format!("H{hypothesis} is accepted at {}", fixed(bound, 2)));
+        let plot = Marked {
+            x: Axis::new("Games", "", &[0.0]),
+            y: Axis::new("Log-likelihood ratio (LLR)", "", &test.sprt.bounds().map(|bound| 1.25 * bound)),
+            marks: points.last().copied().into_iter().collect(),
+            line: Line { name: String::new(), points, intervals: Vec::new() },
+            levels: test.sprt.bounds().into_iter().enumerate().map(level).collect(),
         };
-        let axis = Some(Axis::new("Elo, against the mean of the pool", "", &[]));
-        let plot = Intervals { groups: self.sections.iter().map(group).collect(), axis, reference: Some(0.0) };
-        Chart::new("ratings", "Ratings", "Each dot is a rating, and its line is the 95% interval.", plot)
+        let caption = "The evidence for H1 against H0. The test ends when the line reaches either bound.";
+        Some(Chart::new("llr", "The sequential test", caption, plot))
     }
 
-    pub(super) fn head_to_head_chart(&self) -> Chart {
-        let panel = |section: &&VariantResult| {
-            let agents: Vec<&String> = section.league.standings.iter().map(|standing| &standing.agent).collect();
-            let score = |agent: &String, opponent: &String| {
-                let pairing =
-                    section.pairings.iter().find(|pairing| (&pairing.agent, &pairing.opponent) == (agent, opponent));
-                pairing.map(|pairing| pairing.score.value)
-            };
-            let cell = |agent, opponent| {
-                let facing = || score(opponent, agent).map(|score| 100.0 - whole_percent(score));
-                let percent = score(agent, opponent).map(whole_percent).or_else(facing)?;
-                Some(Cell { figure: format!("{percent}%"), strength: percent / 50.0 - 1.0 })
-            };
-            let row = |&agent| (String::clone(agent), agents.iter().map(|&opponent| cell(agent, opponent)).collect());
-            Panel {
-                title: section.variant.id.clone(),
-                columns: agents.iter().map(|&agent| agent.clone()).collect(),
-                rows: agents.iter().map(row).collect(),
-            }
+    pub(super) fn history_chart(&self) -> Option<Chart> {
+        let histories = &self.found?.histories;
+        let (league, is_match) = (self.rated().last()?.league, self.spec.players.len() == 2);
+        let line = |RatingHistory { agent, points }: &RatingHistory| Line {
+            name: agent.clone(),
+            points: points.iter().map(|&(games, rating)| (games as f64, rating.elo)).collect(),
+            intervals: points.iter().filter(|_| is_match).map(|(_, rating)| [rating.low, rating.high]).collect(),
         };
-        let key = [("0%", -1.0), ("25%", -0.5), ("50%", 0.0), ("75%", 0.5), ("100%", 1.0)]
-            .map(|(name, strength)| (name.into(), strength));
-        let panels = self.sections.iter().map(panel).collect();
-        let plot = HeatMap { row_axis: "Agent".into(), column_axis: "Opponent".into(), panels, key: key.into() };
-        let caption = "The score of each row's agent against each column's. A draw counts half.";
-        Chart::new("head-to-head", "Head to head", caption, plot)
+        let (y, caption) = match is_match {
+            true => (
+                Axis::new(format!("Elo ahead of {}", self.spec.players[1].name), "", &[0.0]),
+                "The lead after each number of games, with its 95% interval.",
+            ),
+            false => (
+                Axis::new(ratings::scale(league), "", &[]),
+                "The ratings from all the games up to each point. With no anchor, they all shift when an agent joins.",
+            ),
+        };
+        let plot = Lines { x: Axis::new("Games", "", &[0.0]), y, lines: histories.iter().map(line).collect() };
+        let has_course = histories.iter().any(|history| history.points.len() > 1);
+        has_course.then(|| Chart::new("ratings-over-time", "Ratings over time", caption, plot))
     }
-}
-
-/// Only a clean sweep shows as 0 or 100.
-fn whole_percent(share: f64) -> f64 {
-    if share > 0.0 && share < 1.0 { (100.0 * share).round().clamp(1.0, 99.0) } else { 100.0 * share }
 }
 
 /// The charts that describe games, whoever played them.
@@ -75,7 +67,7 @@ pub fn outcomes(rows: &[Labelled]) -> Chart {
     let categories = vec![
         ("First player won", palette::BLUE),
         ("Drawn", palette::GREY),
-        ("Hit the ply cap", palette::INK),
+        ("Hit the ply cap", palette::CHARCOAL),
         ("Second player won", palette::ORANGE),
     ];
     let plot = bars(rows, categories, |games| {
@@ -99,11 +91,11 @@ pub fn terminations(rows: &[Labelled]) -> Chart {
         Termination::Agreed => ("Drawn: agreed", palette::ORANGE),
         Termination::IllegalMove => ("Forfeit: illegal move", palette::NAVY),
         Termination::Crash => ("Forfeit: crash", palette::ORANGE),
-        Termination::Time => ("Forfeit: time", palette::MUTED),
-        Termination::Flood => ("Forfeit: flood", palette::GRID),
-        Termination::Adjudicated => ("Adjudicated", palette::GRID),
-        Termination::Unplayable => ("Given up", palette::GRID),
-        Termination::PlyCap => ("Hit the ply cap", palette::INK),
+        Termination::Time => ("Forfeit: time", palette::SLATE),
+        Termination::Flood => ("Forfeit: flood", palette::PALE),
+        Termination::Adjudicated => ("Adjudicated", palette::PALE),
+        Termination::Unplayable => ("Given up", palette::PALE),
+        Termination::PlyCap => ("Hit the ply cap", palette::CHARCOAL),
     };
     let plot = bars(rows, Termination::ALL.iter().map(category).collect(), |games| {
         Termination::ALL.iter().map(|&termination| games.ended_by(termination)).collect()

@@ -3,28 +3,34 @@
 mod answers;
 pub mod charts;
 mod files;
+mod live;
+mod rounds;
 mod tables;
 
 pub use files::variants_with;
+pub use live::LiveReport;
 
 use std::path::Path;
 
 use super::format::{elo_with_interval, signed};
 use super::page::{GLOSSARY, Page};
-use super::{Block, File, Report, viewer};
+use super::ratings::{self, ALL_VARIANTS, Section};
+use super::{Block, File, Report, Table, viewer};
 use crate::game::config::Variant;
 use crate::game::rules::{Switches, differences};
-use crate::lab::aggregate::{PairingResult, VariantResult};
+use crate::lab::aggregate::{Effort, Gauntlet, VariantResult};
 use crate::lab::run::Findings;
-use crate::lab::schedule::{Details, TestFindings};
-use crate::lab::spec::{Seats, Spec, Task};
+use crate::lab::schedule::{Details, TestFindings, TournamentFindings};
+use crate::lab::spec::{SWISS, Seats, Spec};
 use crate::support::error::Result;
 use crate::support::stats::sprt::Model;
-use crate::support::text::{counted, listed};
+use crate::support::text::{counted, grouped, listed};
 
 pub struct TournamentReport<'a> {
     spec: &'a Spec,
     findings: &'a Findings,
+    /// A comparison borrows the tables, and has none of this.
+    found: Option<&'a TournamentFindings>,
     /// The variants that have games.
     pub sections: Vec<&'a VariantResult>,
 }
@@ -32,35 +38,83 @@ pub struct TournamentReport<'a> {
 impl<'a> TournamentReport<'a> {
     pub fn new(findings: &'a Findings) -> Self {
         let sections = findings.variants.iter().filter(|variant| variant.outcomes.games > 0).collect();
-        Self { spec: &findings.spec, findings, sections }
+        let found = if let Details::Tournament(found) = &findings.details { Some(&**found) } else { None };
+        Self { spec: &findings.spec, findings, found, sections }
     }
 
-    /// Each pairing, with its variant's id.
-    fn pairings(&self) -> impl Iterator<Item = (&'a str, &'a PairingResult)> {
-        self.sections.iter().flat_map(|&section| section.pairings.iter().map(|pairing| (section.variant.id(), pairing)))
+    fn by_variant(&self) -> Vec<Section<'a>> {
+        self.sections.iter().map(|&found| Section::of_variant(found)).collect()
+    }
+
+    fn overall(&self) -> Option<Section<'a>> {
+        Some(Section::of_pool(ALL_VARIANTS, self.found?.overall.as_ref()?))
+    }
+
+    /// The ratings that people are shown: those of each variant, and then those across all of them.
+    fn rated(&self) -> Vec<Section<'a>> {
+        let overall = self.overall().map(|overall| Section { title: "All variants together", ..overall });
+        self.by_variant().into_iter().chain(overall).filter(|_| self.spec.has_ratings()).collect()
+    }
+
+    /// Each challenger's results in each variant, with a title.
+    fn gauntlets(&self) -> impl Iterator<Item = (String, &'a Gauntlet)> {
+        let titled = |found: &'a VariantResult| {
+            found
+                .gauntlets
+                .iter()
+                .map(|gauntlet| (format!("{} in {}", gauntlet.total.agent, found.variant.id), gauntlet))
+        };
+        self.sections.iter().copied().flat_map(titled)
+    }
+
+    fn efforts(&self) -> impl Iterator<Item = (&'a str, &'a Effort)> {
+        self.spec.player_names().into_iter().zip(self.found.into_iter().flat_map(|found| &found.efforts))
     }
 
     pub fn has_series(&self) -> bool {
         self.spec.best_of.is_some()
     }
 
-    pub fn sweep_note(&self) -> Option<String> {
-        let swept: Vec<&str> =
-            self.sections.iter().filter(|section| section.league.swept).map(|section| section.variant.id()).collect();
-        (!swept.is_empty()).then(|| format!("In {}, some agents won every game against the rest. The gap shown to them is a floor: the true one may be larger.", listed(swept, "and")))
+    /// With two agents, the difference between them. Their ratings are against their mean, and so show half of it.
+    fn difference(&self, section: &Section) -> Option<String> {
+        let [pairing] = section.pairings else { return None };
+        let (agent, opponent, elo) = (&pairing.agent, &pairing.opponent, elo_with_interval(pairing.elo));
+        let mut text = format!("The difference, {agent} minus {opponent}, is {elo} Elo.");
+        if section.league.anchor.is_none() {
+            text += " Each rating above is against the mean of the two, and so is half of that difference, with an interval by another method.";
+        }
+        if !self.has_series() && self.test().is_none() {
+            let pairs = listed(pairing.pentanomial.map(grouped), "and");
+            text += &format!(" The pairs of games in which {agent} scored 0, ½, 1, 1½ and 2 points number {pairs}.");
+        }
+        Some(text)
     }
 
-    /// With two agents, the difference between them. Their ratings are against their mean, and so show half of it.
-    pub fn difference(&self, section: &VariantResult) -> Option<String> {
-        let [pairing] = &section.pairings[..] else { return None };
-        let (agent, opponent, elo) = (&pairing.agent, &pairing.opponent, elo_with_interval(pairing.elo));
+    /// How many games each rule of `[adjudication]` ended, if there is one.
+    fn adjudications(&self) -> Option<String> {
+        let settings = self.spec.adjudication()?;
+        let counts = [0, 1, 2]
+            .map(|grounds| self.sections.iter().map(|found| found.outcomes.adjudications[grounds]).sum::<u64>());
+        let ways = [
+            (settings.resign.is_some(), "by resignation"),
+            (settings.draw.is_some(), "as draws on level scores"),
+            (settings.tables.is_some(), "by the endgame tables"),
+        ];
+        let ways = counts
+            .iter()
+            .zip(ways)
+            .filter(|(_, (is_on, _))| *is_on)
+            .map(|(&games, (_, way))| format!("{} {way}", grouped(games)));
         Some(format!(
-            "The difference, {agent} minus {opponent}, is {elo} Elo. Each rating above is against the mean of the two, and so is half of that."
+            "Adjudication ended {} of {}: {}. Their lengths are those at which they were stopped.",
+            grouped(counts.iter().sum()),
+            counted(self.findings.games, "game"),
+            listed(ways, "and")
         ))
     }
 
-    fn test(&self) -> Option<&TestFindings> {
-        if let Details::Tournament(test) = &self.findings.details { test.as_ref() } else { None }
+    fn test(&self) -> Option<&'a TestFindings> {
+        self.found?.test.as_ref()
     }
 
     /// Where a sequential test stands, in words.
@@ -72,7 +126,8 @@ impl<'a> TournamentReport<'a> {
             Model::Normalized => "normalised Elo",
             Model::Logistic => "Elo",
         };
-        let measured = self.pairings().next().filter(|_| test.sprt.model == Model::Normalized).map(|(_, pairing)| {
+        let measured = self.sections.iter().flat_map(|found| &found.pairings).next();
+        let measured = measured.filter(|_| test.sprt.model == Model::Normalized).map(|pairing| {
             format!(
                 " Normalised Elo is the lead divided by the spread of the results. Here it measures {}, and the lead in ordinary Elo is {}.",
                 signed(pairing.performance.normalised_elo, 0),
@@ -80,14 +135,14 @@ impl<'a> TournamentReport<'a> {
             )
         });
         let verdict = match test.accepted() {
-            Some(0) => format!("H0 accepted: {lead} is nearer {elo0} {unit} than {elo1}, or less"),
-            Some(_) => format!("H1 accepted: {lead} is nearer {elo1} {unit} than {elo0}, or more"),
-            None => "no verdict yet; raise `games` to go on".into(),
+            Some(0) => format!("H0 accepted: the games favour {elo0} {unit} over {elo1} as {lead}"),
+            Some(_) => format!("H1 accepted: the games favour {elo1} {unit} over {elo0} as {lead}"),
+            None if self.findings.is_complete => "There is no verdict yet: raise `games` to go on".into(),
+            None => "There is no verdict yet: give the same command again to go on".into(),
         };
         Some(format!(
-            "SPRT, {} model, bounds [{elo0}, {elo1}] in {unit}, alpha {}, beta {}: LLR {:.2} ({lower:.2}, {upper:.2}) after {}, pentanomial {:?}. {verdict}.{} \
+            "SPRT with bounds [{elo0}, {elo1}] in {unit}, alpha {} and beta {}: LLR {:.2} ({lower:.2}, {upper:.2}) after {}, pentanomial {:?}. {verdict}.{} \
              A run that stops by its results overstates the Elo difference somewhat.",
-            test.sprt.model,
             test.sprt.alpha,
             test.sprt.beta,
             test.llr,
@@ -99,10 +154,14 @@ impl<'a> TournamentReport<'a> {
 
     fn fill(&self, page: &mut Page) -> Result<()> {
         let spec = self.spec;
-        let schedule = if let Task::Tournament { schedule, .. } = &spec.task { schedule } else { "tournament" };
+        let schedule = match spec.tournament().map_or("tournament", |tournament| &tournament.schedule) {
+            SWISS => "Swiss tournament",
+            other => other,
+        };
         page.answers(&self.answers());
         page.contents();
         self.test_result().iter().for_each(|result| page.paragraph(result));
+        self.llr_chart().into_iter().for_each(|chart| page.figure(chart));
         page.paragraph(&format!(
             "A {} of {} in {}: {}, seed {}. The figures describe these agents, not perfect play. Ranges are 95% intervals.",
             schedule.replace('-', " "),
@@ -115,22 +174,20 @@ impl<'a> TournamentReport<'a> {
             page.paragraph("Seats are fixed: the agent listed earlier always has White, so scores and ratings include any edge that the start gives.");
         }
         page.warnings(&self.findings.cautions);
+        self.add_gauntlets(page);
+        self.add_rounds(page);
+        if spec.has_ratings() {
+            self.add_ratings(page);
+        }
+        if let Some(table) = self.efforts_table() {
+            page.heading("Time and depth");
+            page.table(&table);
+            page.note("The time used is a share of all that the agent was given in its games. The rest are means of what it reported.");
+        }
         page.heading("Outcomes");
         page.figure(charts::outcomes(&self.labelled()));
         page.table(&self.variants_table());
-        if self.spec.has_ratings() {
-            page.heading("Standings");
-            page.figure(self.ratings_chart());
-            self.sweep_note().iter().for_each(|note| page.note(note));
-            for section in &self.sections {
-                page.subheading(&section.variant.id);
-                page.table(&self.standings_table(section));
-                self.difference(section).iter().for_each(|difference| page.paragraph(difference));
-            }
-            page.heading("Head to head");
-            page.figure(self.head_to_head_chart());
-            page.folded("Every pairing", |page| page.table(&self.pairings_table()));
-        }
+        self.adjudications().iter().for_each(|text| page.paragraph(text));
         if self.has_series() {
             page.heading("Series");
             page.table(&self.series_table());
@@ -148,6 +205,49 @@ impl<'a> TournamentReport<'a> {
         }
         Ok(())
     }
+
+    fn add_gauntlets(&self, page: &mut Page) {
+        for (index, (title, gauntlet)) in self.gauntlets().enumerate() {
+            if index == 0 {
+                page.heading("Against each opponent");
+            }
+            page.subheading(&title);
+            page.table(&tables::gauntlet_table(gauntlet));
+        }
+    }
+
+    fn add_rounds(&self, page: &mut Page) {
+        if self.is_swiss() {
+            page.heading("The Swiss table");
+            page.note(rounds::SWISS_NOTE);
+        } else if self.spec.has_rounds() {
+            page.heading("The knockout");
+            page.figure(self.bracket_chart());
+        }
+        for course in self.courses() {
+            if self.is_swiss() {
+                page.subheading(&course.variant);
+                page.table(&self.swiss_table(course));
+            }
+            page.folded(&format!("Every match in {}", course.variant), |page| page.table(&self.matches_table(course)));
+        }
+    }
+
+    fn add_ratings(&self, page: &mut Page) {
+        let sections = self.rated();
+        page.heading("Standings");
+        page.figure(ratings::ratings_chart(&sections));
+        ratings::notes(&self.by_variant()).iter().for_each(|note| page.note(note));
+        for section in &sections {
+            page.subheading(section.title);
+            page.table(&ratings::standings_table("Agent", section.league));
+            self.difference(section).iter().for_each(|difference| page.paragraph(difference));
+        }
+        self.history_chart().into_iter().for_each(|chart| page.figure(chart));
+        page.heading("Head to head");
+        page.figure(ratings::head_to_head_chart("Agent", &self.by_variant()));
+        page.folded("Every pairing", |page| page.table(&ratings::pairings_table(&self.by_variant())));
+    }
 }
 
 impl Report for TournamentReport<'_> {
@@ -160,19 +260,32 @@ impl Report for TournamentReport<'_> {
 
     fn digest(&self, _: &Path, _: Option<&str>) -> Vec<Block> {
         let mut blocks = Vec::new();
-        if self.spec.has_ratings() {
-            for section in &self.sections {
-                blocks
-                    .extend([Block::Heading(section.variant.id.clone()), Block::Table(self.standings_table(section))]);
-                blocks.extend(self.difference(section).map(Block::Paragraph));
-            }
-            blocks.extend(self.sweep_note().map(Block::Paragraph));
+        let mut add = |heading: &str, table: Table, text: Option<String>| {
+            blocks.extend(
+                [Block::Heading(heading.into()), Block::Table(table)].into_iter().chain(text.map(Block::Paragraph)),
+            );
+        };
+        for (title, gauntlet) in self.gauntlets() {
+            add(&title, tables::gauntlet_table(gauntlet), Some(answers::challenger(gauntlet)));
+        }
+        for course in self.courses() {
+            let table = if self.is_swiss() { self.swiss_table(course) } else { self.matches_table(course) };
+            add(&course.variant, table, Some(self.champion(course)));
+        }
+        let is_second = self.spec.has_rounds() || self.gauntlets().next().is_some();
+        for section in &self.rated() {
+            let heading = if is_second { format!("Ratings: {}", section.title) } else { section.title.into() };
+            add(&heading, ratings::standings_table("Agent", section.league), self.difference(section));
         }
         if self.has_series() {
-            blocks.extend([Block::Heading("Series".into()), Block::Table(self.series_table())]);
+            add("Series", self.series_table(), None);
         }
-        blocks.extend([Block::Heading("Outcomes, with 95% intervals".into()), Block::Table(self.variants_table())]);
-        blocks.extend(self.test_result().map(Block::Paragraph));
+        self.efforts_table().into_iter().for_each(|table| add("Time and depth", table, None));
+        add("Outcomes, with 95% intervals", self.variants_table(), self.adjudications());
+        if self.spec.has_ratings() {
+            blocks.extend(ratings::notes(&self.by_variant()).into_iter().map(Block::Paragraph));
+        }
+        blocks.extend([self.test_result(), self.verdict()].into_iter().flatten().map(Block::Paragraph));
         blocks
     }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::LN_10;
 
-use super::{ALPHA, Estimate, Sample, critical_value, normal_cdf};
+use super::{ALPHA, Estimate, Sample, critical_value, logistic, normal_cdf};
 
 /// Elo points in one unit of log-odds.
 pub const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
@@ -13,6 +13,11 @@ pub fn from_score(score: f64, games: f64) -> f64 {
     let edge = 0.5 / (games.max(1.0) + 1.0);
     let score = score.clamp(edge, 1.0 - edge);
     ELO_PER_LOGIT * (score / (1.0 - score)).ln()
+}
+
+/// The score that a lead of `elo` gives.
+pub fn to_score(elo: f64) -> f64 {
+    logistic(elo / ELO_PER_LOGIT)
 }
 
 /// The Elo difference behind a sample of points, with the interval of [`Sample::share`].

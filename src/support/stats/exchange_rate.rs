@@ -4,7 +4,7 @@ use super::matrix::{Factored, dot};
 use super::{Estimate, logistic};
 
 /// No rate is taken to lie beyond this, either way.
-const LIMIT: f64 = 10.0;
+pub const LIMIT: f64 = 10.0;
 /// With fewer clusters that show the second advantage, the error cannot be estimated.
 const MIN_CLUSTERS: usize = 30;
 /// Keeps the fit finite when the better-placed side always won.

@@ -125,22 +125,38 @@ impl Figure {
         (slope, slope * covariance / self.spread())
     }
 
-    /// The figure for a player trained afresh, where the blocks come from so many `trainings`. Each
-    /// is then one observation, however many games it played.
-    pub fn over_trainings(self, trainings: f64) -> Self {
-        let Estimate { value, error, .. } = self.estimate;
+    /// The figure for a player trained afresh, by a one-way model of variance components. A few trainings show their
+    /// spread poorly, so it is moderated towards the usual one (Smyth, 2004), and never taken to be less than that.
+    pub fn over_trainings(self, Trainings { count, games_each, correlation, are_imputations }: Trainings) -> Self {
+        let (Estimate { value, error, freedom, .. }, between_freedom) = (self.estimate, (count - 1.0).max(0.0));
+        let usual = error.powi(2) * (1.0 + correlation * games_each);
         let by_training = added_up(self.pulls(1.0).map(|(block, pull)| (block.replicate, pull)));
-        let between = match trainings - 1.0 {
-            // One training says nothing about the spread, so it is taken to be as large as the value.
-            ..0.5 => value.abs().max(1.0),
-            freedom => (sum_of_squares(by_training.into_values()) * trainings / freedom).sqrt(),
-        };
-        Self {
-            estimate: Estimate::new(value, error.max(between), trainings - 1.0),
-            play_error: error,
-            influence: Vec::new(),
-        }
+        let between_squares = count * sum_of_squares(by_training.into_values());
+        let training_freedom = between_freedom + Trainings::PRIOR_FREEDOM;
+        let moderated = (between_squares + Trainings::PRIOR_FREEDOM * usual) / training_freedom;
+        // Only one of the draws from a fit is true, so more of them do not average their spread away (Rubin, 1987).
+        let doubt =
+            if are_imputations { count * (between_squares / between_freedom.max(1.0) - usual).max(0.0) } else { 0.0 };
+        let training_error = (moderated.max(usual) - error.powi(2) + doubt).sqrt();
+        let parts = [Estimate::new(value, error, freedom), Estimate::new(0.0, training_error, training_freedom)];
+        Self { estimate: Estimate::sum(parts.map(|part| (1.0, part))), play_error: error, influence: Vec::new() }
     }
+}
+
+/// The independent trainings that shared the games of a figure.
+#[derive(Clone, Copy, Debug)]
+pub struct Trainings {
+    pub count: f64,
+    pub games_each: f64,
+    /// How alike two games of one training usually are: their intraclass correlation.
+    pub correlation: f64,
+    /// Whether each also draws the parameters of a fitted player afresh.
+    pub are_imputations: bool,
+}
+
+impl Trainings {
+    /// The usual spread counts for as much as this many further trainings.
+    pub const PRIOR_FREEDOM: f64 = 4.0;
 }
 
 #[cfg(test)]
@@ -181,35 +197,71 @@ mod tests {
         }
     }
 
-    /// Each training draws at a rate of its own, up to 8 points from another's.
-    fn train(sample: &mut BlockedSample, replicate: u32, rng: &mut Rng) {
-        let rate = 0.4 + rng.below(81) as f64 / 1000.0;
-        for pair in 0..20 {
-            let draws = (0..60).filter(|_| rng.chance(rate)).count();
-            sample.add(Block::new(replicate, 0, pair), draws as f64, 60.0, false);
+    const CORRELATION: f64 = 0.001;
+    const GAMES_EACH: u64 = 1200;
+
+    /// Each training draws at a rate of its own, whose variance is so many `times` the usual.
+    fn train(sample: &mut BlockedSample, replicate: u32, times: f64, rng: &mut Rng) {
+        let unit_noise = (0..3).map(|_| rng.below(2001) as f64 / 1000.0 - 1.0).sum::<f64>();
+        let rate = 0.5 + unit_noise * (times * CORRELATION * 0.25).sqrt();
+        for pair in 0..GAMES_EACH / 20 {
+            let draws = (0..20).filter(|_| rng.chance(rate)).count();
+            sample.add(Block::new(replicate, 0, pair), draws as f64, 20.0, false);
         }
+    }
+
+    /// In how many of 200 runs, each looked at after every training, two equal rule sets seem to differ.
+    fn alarms(times: f64, counts_training: bool) -> usize {
+        let mut rng = Seed(4).rng();
+        let mut run = || {
+            let mut samples = [BlockedSample::default(), BlockedSample::default()];
+            (0..10).any(|replicate| {
+                let count = f64::from(replicate + 1);
+                let trainings = Trainings {
+                    count,
+                    games_each: GAMES_EACH as f64,
+                    correlation: CORRELATION,
+                    are_imputations: false,
+                };
+                let [first, second] = samples.each_mut().map(|sample| {
+                    train(sample, replicate, times, &mut rng);
+                    if counts_training { share(sample).over_trainings(trainings) } else { share(sample) }
+                });
+                let difference = Figure::sum(&[(-1.0, &first), (1.0, &second)]).estimate;
+                let looks = if counts_training { Looks::AnyOverTrainings } else { Looks::AnyOverGames };
+                judge(difference, 0.0, Standard { alpha: ALPHA, looks }).verdict.sign() != 0.0
+            })
+        };
+        (0..200).filter(|_| run()).count()
     }
 
     #[test]
     fn the_luck_of_training_raises_no_alarm_however_often_it_is_looked_at() {
-        let alarmed = |counts_training: bool| {
-            let mut rng = Seed(4).rng();
-            let mut run = || {
-                let mut samples = [BlockedSample::default(), BlockedSample::default()];
-                (0..16).any(|replicate| {
-                    let [first, second] = samples.each_mut().map(|sample| {
-                        train(sample, replicate, &mut rng);
-                        let figure = share(sample);
-                        if counts_training { figure.over_trainings(f64::from(replicate + 1)) } else { figure }
-                    });
-                    let difference = Figure::sum(&[(-1.0, &first), (1.0, &second)]).estimate;
-                    let looks = if counts_training { Looks::AnyOverTrainings } else { Looks::AnyOverGames };
-                    judge(difference, 0.0, Standard { alpha: ALPHA, looks }).verdict.sign() != 0.0
-                })
+        let (with, without) = ([0.0, 1.0, 2.0].map(|times| alarms(times, true)), alarms(2.0, false));
+        assert!(with.iter().all(|&alarms| alarms <= 10) && without > 30, "{with:?} and {without} of 200");
+    }
+
+    #[test]
+    fn a_few_trainings_that_agree_cost_little_width() {
+        let (mut sample, mut rng) = (BlockedSample::default(), Seed(5).rng());
+        (0..2).for_each(|replicate| train(&mut sample, replicate, 0.0, &mut rng));
+        let trainings =
+            Trainings { count: 2.0, games_each: GAMES_EACH as f64, correlation: CORRELATION, are_imputations: false };
+        let standard = Standard { alpha: ALPHA / 20.0, looks: Looks::AnyOverTrainings };
+        let joint = standard.widen(share(&sample).over_trainings(trainings).estimate);
+        assert!((0.04..0.1).contains(&(joint.high - joint.value)), "{joint:?}");
+    }
+
+    #[test]
+    fn more_draws_from_a_fit_do_not_average_its_doubt_away() {
+        let error = |count: u32, are_imputations: bool| {
+            // The draws are 0.1 above and below the mean in turn, and each is measured almost exactly.
+            let pull = |replicate: u32| {
+                (Block { replicate: replicate as u16, slot: 0 }, [0.1, -0.1][replicate as usize % 2] / f64::from(count))
             };
-            (0..300).filter(|_| run()).count()
+            let trainings = Trainings { count: count.into(), games_each: 1.0, correlation: 0.0, are_imputations };
+            Figure::new(Estimate::new(0.5, 1e-4, 1000.0), (0..count).map(pull)).over_trainings(trainings).estimate.error
         };
-        let (with, without) = (alarmed(true), alarmed(false));
-        assert!(with <= 15 && without > 30, "{with} and {without} of 300");
+        assert!(error(100, false) < 0.011 && (0.1..0.103).contains(&error(100, true)) && error(6, true) > 0.1);
     }
 }

@@ -3,6 +3,7 @@
 pub mod elo;
 pub mod exchange_rate;
 mod figure;
+pub mod likelihood;
 mod matrix;
 #[cfg(test)]
 mod published;
@@ -12,7 +13,7 @@ pub mod shapley;
 pub mod sprt;
 pub mod verdict;
 
-pub use figure::{Block, BlockedSample, Figure};
+pub use figure::{Block, BlockedSample, Figure, Trainings};
 pub use sample::{Estimate, Sample};
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};

@@ -11,6 +11,8 @@ use super::{ALPHA, Sample, critical_value, logistic};
 const RIDGE: f64 = 1e-7;
 /// No interval reaches further than this from its rating, in log-odds: 2,000 Elo.
 const MAX_REACH: f64 = 2000.0 / ELO_PER_LOGIT;
+/// A profile costs dozens of fits, so a larger pool gets intervals from the curvature at the maximum.
+const MOST_PROFILED: usize = 100;
 
 /// The points that `players[0]` took from `players[1]`.
 pub struct Encounter {
@@ -18,7 +20,7 @@ pub struct Encounter {
     pub points: Sample,
 }
 
-/// Elo against the mean of the pool, with its 95% interval.
+/// Elo against the anchor, or else the mean of the pool, with its 95% interval.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rating {
     pub elo: f64,
@@ -32,36 +34,51 @@ pub struct Ratings {
     pub swept: bool,
 }
 
-pub fn fit(players: usize, encounters: &[Encounter]) -> Ratings {
-    let reaches = scored_against(players, encounters);
-    let one_sided = |&Encounter { players: [a, b], .. }: &Encounter| !(reaches[a][b] && reaches[b][a]);
-    let edge = |encounter: &Encounter| {
-        // The likelihood of a one-sided result has no maximum, so it gets one drawn game.
-        let draw = f64::from(u8::from(one_sided(encounter)));
-        Edge {
-            players: encounter.players,
-            points: encounter.points.total() + draw / 2.0,
-            games: encounter.points.weight() + draw,
-        }
-    };
-    let model = Model { players, edges: encounters.iter().map(edge).collect() };
+/// With an `anchor`, each rating and its interval are those of the difference from that player.
+pub fn fit(players: usize, encounters: &[Encounter], anchor: Option<usize>) -> Ratings {
+    let (model, swept) = Model::of(players, encounters);
     let best = model.maximise(vec![0.0; players], None);
     let curvature = model.slope_and_curvature(&best).1;
     let rating = |player: usize| {
-        let contrast: Vec<f64> =
-            (0..players).map(|other| f64::from(u8::from(other == player)) - 1.0 / players as f64).collect();
+        if anchor == Some(player) {
+            return Rating::default();
+        }
+        let indicator = |one: usize, other: usize| f64::from(u8::from(one == other));
+        let reference = |other: usize| anchor.map_or(1.0 / players as f64, |anchor| indicator(anchor, other));
+        let contrast: Vec<f64> = (0..players).map(|other| indicator(player, other) - reference(other)).collect();
         let response = curvature.solve(&contrast);
         let (variance, freedom) = model.sandwich(encounters, &best, &response);
         let assumed = dot(&contrast, &response);
         let threshold =
             critical_value(ALPHA, freedom) * if variance > 0.0 { (variance / assumed).sqrt().max(0.05) } else { 1.0 };
         let centre = dot(&contrast, &best);
-        let end =
-            |sign: f64| ELO_PER_LOGIT * (centre + sign * model.reach(&best, &contrast, &response, sign, threshold));
+        let reach = |sign: f64| match players {
+            ..=MOST_PROFILED => model.reach(&best, &contrast, &response, sign, threshold),
+            _ => (threshold * assumed.sqrt()).min(MAX_REACH),
+        };
+        let end = |sign: f64| ELO_PER_LOGIT * (centre + sign * reach(sign));
         Rating { elo: ELO_PER_LOGIT * centre, low: end(-1.0), high: end(1.0) }
     };
     let players = if players < 2 { vec![Rating::default(); players] } else { (0..players).map(rating).collect() };
-    Ratings { players, swept: encounters.iter().any(one_sided) }
+    Ratings { players, swept }
+}
+
+/// The ratings against the mean alone, which is much quicker than [`fit`].
+pub fn elos(players: usize, encounters: &[Encounter]) -> Vec<f64> {
+    let strengths = Model::of(players, encounters).0.maximise(vec![0.0; players], None);
+    strengths.into_iter().map(|strength| ELO_PER_LOGIT * strength).collect()
+}
+
+/// For each player, the first of those to whom a chain of `meetings` links it. Ratings compare only within such a group.
+pub fn groups(players: usize, meetings: impl Iterator<Item = [usize; 2]>) -> Vec<usize> {
+    let mut groups: Vec<usize> = (0..players).collect();
+    for [a, b] in meetings {
+        let (kept, merged) = (groups[a].min(groups[b]), groups[a].max(groups[b]));
+        if kept != merged {
+            groups.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
+        }
+    }
+    groups
 }
 
 /// Whether a chain of players, each of whom scored against the next, leads from one to another.
@@ -98,6 +115,22 @@ struct Model {
 }
 
 impl Model {
+    /// Also whether any result is one-sided.
+    fn of(players: usize, encounters: &[Encounter]) -> (Self, bool) {
+        let reaches = scored_against(players, encounters);
+        let one_sided = |&Encounter { players: [a, b], .. }: &Encounter| !(reaches[a][b] && reaches[b][a]);
+        let edge = |encounter: &Encounter| {
+            // The likelihood of a one-sided result has no maximum, so it gets one drawn game.
+            let draw = f64::from(u8::from(one_sided(encounter)));
+            Edge {
+                players: encounter.players,
+                points: encounter.points.total() + draw / 2.0,
+                games: encounter.points.weight() + draw,
+            }
+        };
+        (Self { players, edges: encounters.iter().map(edge).collect() }, encounters.iter().any(one_sided))
+    }
+
     fn log_likelihood(&self, strengths: &[f64]) -> f64 {
         let softplus = |x: f64| x.max(0.0) + (-x.abs()).exp().ln_1p();
         let term = |edge: &Edge| edge.points * edge.gap(strengths) - edge.games * softplus(edge.gap(strengths));
@@ -196,14 +229,22 @@ mod tests {
 
     #[test]
     fn two_players_are_as_far_apart_as_their_score_says() {
-        let ratings = fit(2, &[encounter([0, 1], [2.0, 1.0].repeat(50))]);
+        let ratings = fit(2, &[encounter([0, 1], [2.0, 1.0].repeat(50))], None);
         assert!((ratings.players[0].elo - ratings.players[1].elo - 190.85).abs() < 0.01);
         assert!(!ratings.swept);
     }
 
     #[test]
+    fn an_anchor_has_no_interval_and_the_other_gets_that_of_the_whole_difference() {
+        let games = [encounter([0, 1], [2.0, 1.0].repeat(50))];
+        let [free, anchored] = [None, Some(1)].map(|anchor| fit(2, &games, anchor).players);
+        assert_eq!([anchored[1].elo, anchored[1].low, anchored[1].high], [0.0; 3]);
+        assert!((anchored[0].low - 2.0 * free[0].low).abs() < 0.1 && (anchored[0].elo - 190.85).abs() < 0.01);
+    }
+
+    #[test]
     fn a_clean_sweep_is_finite_and_significant() {
-        let Ratings { players, swept } = fit(2, &[encounter([0, 1], [2.0; 100])]);
+        let Ratings { players, swept } = fit(2, &[encounter([0, 1], [2.0; 100])], None);
         assert!(swept && players[0].high.is_finite());
         assert!(200.0 < players[0].low && players[0].low < players[0].elo && players[0].elo < players[0].high);
     }
@@ -211,7 +252,7 @@ mod tests {
     #[test]
     fn one_pair_proves_nothing() {
         for points in [0.0, 1.0, 2.0] {
-            let rating = fit(2, &[encounter([0, 1], [points])]).players[0];
+            let rating = fit(2, &[encounter([0, 1], [points])], None).players[0];
             assert!(rating.low < -100.0 && rating.high > 100.0, "{rating:?}");
         }
     }
@@ -235,7 +276,7 @@ mod tests {
                 };
                 encounters.push(encounter([a, b], (0..40).map(|_| game() + game())));
             }
-            let ratings = fit(4, &encounters).players;
+            let ratings = fit(4, &encounters, None).players;
             covered +=
                 ratings.iter().zip(truth).filter(|(rating, truth)| (rating.low..=rating.high).contains(truth)).count();
         }

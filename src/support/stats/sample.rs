@@ -36,15 +36,24 @@ impl Estimate {
         [self.value, self.low, self.high]
     }
 
-    /// The same estimate with its interval cut to the values that are possible.
+    /// The same estimate with its interval cut to the values that are possible. A limit that the value itself
+    /// has passed is none.
     pub fn within(self, lowest: f64, highest: f64) -> Self {
-        Self { low: self.low.max(lowest).min(self.value), high: self.high.min(highest).max(self.value), ..self }
+        const ROUNDING: f64 = 1e-9;
+        let low = if self.value < lowest - ROUNDING { self.low } else { self.low.max(lowest) };
+        let high = if self.value > highest + ROUNDING { self.high } else { self.high.min(highest) };
+        Self { low: low.min(self.value), high: high.max(self.value), ..self }
+    }
+
+    /// A figure that is known exactly.
+    pub fn exact(value: f64) -> Self {
+        Self { value, low: value, high: value, error: 0.0, freedom: 1.0 }
     }
 }
 
 /// Running sums for a ratio of totals, such as points per game. Each cluster, such as the two games
 /// of one opening, is one independent observation however much it holds.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, derive_more::AddAssign)]
 pub struct Sample {
     clusters: f64,
     /// Clusters that merely repeat an earlier one.

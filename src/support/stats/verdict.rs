@@ -30,7 +30,7 @@ pub enum Looks {
     One,
     /// At any time, where the observations are many and small, as games are.
     AnyOverGames,
-    /// At any time, where they are few and large, as trainings are.
+    /// At any time, where a few trainings give part of the error, and so fewer degrees of freedom.
     AnyOverTrainings,
 }
 
@@ -48,13 +48,13 @@ impl Standard {
 
     /// How many standard errors an interval reaches, when the error has `freedom` degrees of freedom.
     ///
-    /// For any number of looks this is the confidence sequence of the mixture t-test (Lai, 1976). It
+    /// For any number of looks this is the Gaussian-mixture confidence sequence of Wang and Ramdas (2023). It
     /// holds whatever the mixture's variance is, which sets only the size at which it is tightest.
     pub fn reach(self, freedom: f64) -> f64 {
         let mixture_variance = match self.looks {
             Looks::One => return critical_value(self.alpha, freedom).min(Self::UNBOUNDED),
             Looks::AnyOverGames => 0.1,
-            Looks::AnyOverTrainings => 5.0,
+            Looks::AnyOverTrainings => 0.5,
         };
         let freedom = freedom.max(1.0);
         let gain = 1.0 + mixture_variance * (freedom + 2.0);

@@ -43,9 +43,9 @@ impl Writer {
         self.text.push_str("\"]\n");
     }
 
-    /// Ends the game with `moves`, which are separated by spaces. With `second_opens`, they begin
-    /// with the side whose move carries no number.
-    pub fn moves(&mut self, moves: &str, second_opens: bool, result: &str) {
+    /// Ends the game with `moves`, which are separated by spaces, and the `comments` on any of them.
+    /// With `second_opens`, they begin with the side whose move carries no number.
+    pub fn moves(&mut self, moves: &str, comments: &[String], second_opens: bool, result: &str) {
         self.text.push('\n');
         let mut line_start = self.text.len();
         let mut digits = itoa::Buffer::new();
@@ -59,9 +59,21 @@ impl Writer {
                 self.text.push_str(if ply % 2 == 0 { ". " } else { "... " });
             }
             self.text.push_str(mv);
+            if let Some(comment) = comments.get(ply - skipped).filter(|comment| !comment.is_empty()) {
+                self.comment(comment, &mut line_start);
+            }
         }
         self.space_for(result.len(), &mut line_start);
         self.text.extend([result, "\n\n"]);
+    }
+
+    /// It is broken over lines only if it is longer than one.
+    fn comment(&mut self, comment: &str, line_start: &mut usize) {
+        let braced = format!("{{{comment}}}");
+        for part in braced.splitn(if braced.len() > LINE_WIDTH { usize::MAX } else { 1 }, ' ') {
+            self.space_for(part.len(), line_start);
+            self.text.push_str(part);
+        }
     }
 
     fn space_for(&mut self, length: usize, line_start: &mut usize) {

@@ -22,8 +22,9 @@ const LOOK_SHARES: [f64; 4] = [0.6, 0.15, 0.05, 0.05];
 const USUAL_PAIRS: u64 = 800;
 const FEWEST_PAIRS: u64 = 16;
 const MOST_PAIRS: u64 = 20_000;
-/// For a player that does, fewer trainings than these give no verdict.
-const FEWEST_TRAININGS: u32 = 4;
+/// For a player that does, the trainings of a first batch.
+const FEWEST_TRAININGS: u32 = 2;
+const USUAL_TRAININGS: f64 = 3.0;
 const MOST_TRAININGS: u32 = 12;
 
 pub struct Finals<'a> {
@@ -58,7 +59,7 @@ impl<'a> Finals<'a> {
         let place = self.queue.iter().position(|&finalist| finalist == variant)?;
         let alpha = ALPHA * PLACE_SHARES.get(place)? / goals.want.len() as f64;
         let look_share = LOOK_SHARES.get(self.looks(variant).checked_sub(1)?);
-        let (share, looks) = match look_share.filter(|_| statistics.is_complete(plan, Stage::Confirm)) {
+        let (share, looks) = match look_share.filter(|_| statistics.is_complete(plan, Stage::Confirm, CHOSEN)) {
             Some(&share) => (share, Looks::One),
             None => (1.0 - LOOK_SHARES.iter().sum::<f64>(), looks(&plan.spec.players[CHOSEN])),
         };
@@ -70,7 +71,7 @@ impl<'a> Finals<'a> {
         let Evidence { plan, goals, fresh, .. } = self.evidence;
         let (cell, standard) = (fresh.at(&plan.spec, variant, CHOSEN)?, self.standard(variant)?);
         let figures = goals.want.iter().map(|want| {
-            let [lowest, highest] = want.metric.range();
+            let [lowest, highest] = plan.spec.range(want.metric, variant);
             let joint = cell.estimate(want.metric).map(|figure| standard.widen(figure).within(lowest, highest));
             (joint.map_or(Meets::Unclear, |joint| want.verdict(joint)), joint)
         });
@@ -140,8 +141,7 @@ impl<'a> Finals<'a> {
             let affordable =
                 |count: usize| 0.9 * budget.left / self.seconds(&self.targets(&variants[..count], 1, pairs), budget);
             // A finalist is not added unless each can have the usual trainings.
-            let count =
-                (1..=variants.len()).rev().find(|&count| affordable(count) >= Spec::REPLICATES.into()).unwrap_or(1);
+            let count = (1..=variants.len()).rev().find(|&count| affordable(count) >= USUAL_TRAININGS).unwrap_or(1);
             let trainings = (affordable(count) as u32).clamp(FEWEST_TRAININGS, MOST_TRAININGS);
             return Some(self.targets(&variants[..count], trainings, pairs));
         }

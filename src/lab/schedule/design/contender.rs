@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Change};
 use crate::lab::aggregate::Cell;
 use crate::lab::metric::{Metric, Unit};
 use crate::lab::spec::{Goals, Relation, Want};
@@ -68,6 +68,16 @@ impl Contender {
         self.flaw.is_none() && !self.candidate.changes.is_empty()
     }
 
+    /// Whether `other` makes only some of these changes, and seems to meet the goals with half as much to spare.
+    pub fn is_padded_form_of(&self, other: &Self) -> bool {
+        let (all, some) = (&self.candidate, &other.candidate);
+        let is_shared = |change: &Change| {
+            change.switch.assignment(&some.variant.rules) == change.switch.assignment(&all.variant.rules)
+        };
+        let is_part = some.changes.len() < all.changes.len() && some.changes.iter().all(is_shared);
+        is_part && other.is_sound_change() && other.miss(0.0) <= self.miss(0.0).min(0.0) / 2.0
+    }
+
     pub fn by_size(&self, other: &Self) -> Ordering {
         self.candidate.size().total_cmp(&other.candidate.size())
     }
@@ -75,7 +85,8 @@ impl Contender {
     /// As they would be recommended: those that seem to meet the goals, smallest first, and then the nearest.
     pub fn by_merit(&self, other: &Self) -> Ordering {
         let by_size = || if self.prospect() == Prospect::Clear { self.by_size(other) } else { Ordering::Equal };
-        self.prospect().cmp(&other.prospect()).then_with(by_size).then_with(|| self.by_effect(other))
+        let by_effect = || self.by_effect(other).then_with(|| self.by_size(other));
+        self.prospect().cmp(&other.prospect()).then_with(by_size).then_with(by_effect)
     }
 
     /// The smallest of those whose figures meet the goals, however few their games, and then of those not ruled out.
@@ -165,5 +176,34 @@ impl Flaw {
             let (skill, least) = guarded(Metric::Skill).zip(least_skill)?;
             (skill.value + skill.error < least).then_some(Self::Luck)
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::config::Variant;
+
+    #[test]
+    fn a_second_rule_is_padding_only_beside_one_that_will_do_alone() {
+        let (base, want) = (Variant::built_in("giant").unwrap(), "draw_rate<0.05".parse().unwrap());
+        let contender = |keys: &[&str], draws: f64| {
+            let change = |key: &&str| {
+                let goals =
+                    Goals { want: vec![want], allow: vec![key.to_string()], max_changes: 2, allow_hollow: false };
+                Change::all(&base, &goals).remove(0)
+            };
+            let candidate = Candidate::new(&base, keys.iter().map(change).collect()).unwrap();
+            Contender {
+                candidate,
+                readings: vec![(want, Some(Estimate::new(draws, 0.02, 50.0)))],
+                flaw: None,
+                games: 100,
+            }
+        };
+        let both = contender(&["kings.flying", "crowning.pool"], 0.0);
+        assert!(both.is_padded_form_of(&contender(&["kings.flying"], 0.01)));
+        assert!(!both.is_padded_form_of(&contender(&["kings.flying"], 0.045)));
+        assert!(!both.is_padded_form_of(&contender(&["men.capture_backward"], 0.0)));
     }
 }

@@ -147,7 +147,7 @@ impl<'a> Evidence<'a> {
         let reading = |&want: &Want| {
             let unchanged = |player| Some(self.unchanged(player)?.estimate(want.metric)?.value);
             let figure = cell.figures.get(&want.metric).map(|figure| {
-                // One training cannot show the spread between trainings, so only the error of the games counts here.
+                // More games in a race do not lessen the luck of a training, so only their own error counts here.
                 let estimate = Estimate::new(figure.estimate.value, figure.play_error, cell.whole_games as f64 / 2.0);
                 match unchanged(player).zip(unchanged(CHOSEN)).filter(|_| player != CHOSEN) {
                     Some((cheap, chosen)) => carried_over(want.metric, estimate, cheap, chosen),
@@ -194,7 +194,11 @@ impl<'a> Evidence<'a> {
     /// Up to `most` of those that may meet the goals, best first, or else the two nearest.
     pub fn finalists(&self, most: usize) -> Vec<Contender> {
         let decided = self.decided();
-        let ranked: Vec<&Contender> = alternating(&decided, [Contender::by_merit, Contender::by_promise]).collect();
+        // A combination has had more games than its parts, and would otherwise win for that alone.
+        let is_padded = |contender: &Contender| decided.iter().any(|other| contender.is_padded_form_of(other));
+        let (padded, lean): (Vec<Contender>, Vec<Contender>) = decided.iter().cloned().partition(is_padded);
+        let in_order = |some| alternating(some, [Contender::by_merit, Contender::by_promise]);
+        let ranked: Vec<&Contender> = in_order(&lean).chain(in_order(&padded)).collect();
         let (mut queue, count) = match ranked.first() {
             Some(best) if best.prospect() == Prospect::Clear && best.candidate.changes.is_empty() => (ranked, 1),
             Some(best) if best.prospect() >= Prospect::Out => {

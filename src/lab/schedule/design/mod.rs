@@ -172,7 +172,7 @@ impl Scheduler for Design {
         Ok(Finals { evidence: &evidence, queue }.next(budget))
     }
 
-    fn usual_seconds(&self, spec: &Spec) -> Option<f64> {
+    fn usual_seconds(&self, Plan { spec, .. }: &Plan) -> Option<f64> {
         let training = cost::training(&spec.players[CHOSEN].agent, &spec.variants[0]) * USUAL_RATES.training;
         Some(USUAL_SEARCH_SECONDS.max(USUAL_TRAININGS * training))
     }

@@ -176,7 +176,7 @@ impl Scheduler for Handicap {
         Ok(step.targets.iter().all(is_worthwhile).then_some(step))
     }
 
-    fn usual_seconds(&self, spec: &Spec) -> Option<f64> {
+    fn usual_seconds(&self, Plan { spec, .. }: &Plan) -> Option<f64> {
         let needed =
             NEEDED_PAIRS * pair_seconds(spec) * USUAL_RATES.play + training_seconds(spec) * USUAL_RATES.training;
         Some(USUAL_SEARCH_SECONDS.max(needed))

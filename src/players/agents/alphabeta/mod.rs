@@ -14,6 +14,7 @@ use std::time::Duration;
 use super::agent::{Agent, Fault};
 use super::evaluator::Evaluator;
 use super::handmade::MAN;
+use super::info::SearchInfo;
 use super::limits::{Limits, Timer};
 use crate::game::board::{KingRun, Position, Word};
 use crate::game::engine::{Engine, Mode, Move, MoveList, Steps, fast};
@@ -33,8 +34,10 @@ use table::{Bound, Entry, TranspositionTable};
 pub struct SearchResult {
     /// The best move's index.
     pub best: usize,
-    /// For the side to move, in hundredths of a man.
+    /// For the side to move, in the units of its evaluation.
     pub score: i32,
+    /// That of the last iteration that was finished.
+    pub depth: u32,
     pub nodes: u64,
 }
 
@@ -58,6 +61,9 @@ pub struct AlphaBeta<W> {
     table: TranspositionTable,
     history_table: HistoryTable,
     moves: MoveList<W>,
+    info: SearchInfo,
+    /// What its evaluation gives for a man, once it has reported a score.
+    man: Option<i32>,
 }
 
 impl<W: Word> AlphaBeta<W> {
@@ -74,6 +80,8 @@ impl<W: Word> AlphaBeta<W> {
             table,
             history_table: HistoryTable::new(),
             moves: MoveList::default(),
+            info: SearchInfo::default(),
+            man: None,
         }
     }
 
@@ -98,7 +106,7 @@ impl<W: Word> AlphaBeta<W> {
         let (mut score, depth_limit) = (0, self.limits.depth.unwrap_or(Limits::MAX_DEPTH) as i32);
         let (began, mut pacing) = (self.timer.map(|_| self.services.now()), Pacing::default());
         let mut search = Search::new(self, engine, history);
-        let aspiration = search.selectivity.aspiration();
+        let (aspiration, mut finished) = (search.selectivity.aspiration(), 0);
         for depth in 1..=depth_limit {
             let (low, high) = (score - aspiration, score + aspiration);
             let expected = (depth >= 4)
@@ -106,6 +114,7 @@ impl<W: Word> AlphaBeta<W> {
                 .flatten()
                 .filter(|&found| found < high);
             score = expected.or_else(|| search.root(moves, &mut order, depth, -WON - 1, WON + 1)).unwrap_or(score);
+            finished += u32::from(!search.stopped);
             if search.stopped || score.abs() + depth >= WON {
                 break;
             }
@@ -114,7 +123,7 @@ impl<W: Word> AlphaBeta<W> {
             }
         }
         let nodes = search.nodes;
-        self.moves.check().map(|()| SearchResult { best: order[0], score, nodes })
+        self.moves.check().map(|()| SearchResult { best: order[0], score, depth: finished, nodes })
     }
 }
 
@@ -125,10 +134,24 @@ impl<W: Word> Agent<W> for AlphaBeta<W> {
         history: &mut History<W>,
         moves: &[Move<W>],
     ) -> std::result::Result<usize, Fault> {
-        let began = self.timer.map(|_| self.services.now());
-        let best = if moves.len() == 1 { 0 } else { self.analyse(engine, history, moves)?.best };
-        self.timer.iter_mut().zip(began).for_each(|(timer, began)| timer.spend(self.services.now() - began));
-        Ok(best)
+        let began = self.limits.is_timed().then(|| self.services.now());
+        let result = (moves.len() > 1).then(|| self.analyse(engine, history, moves)).transpose()?;
+        let time = began.map(|began| self.services.now() - began);
+        self.timer.iter_mut().zip(time).for_each(|(timer, time)| timer.spend(time));
+        let man = *self.man.get_or_insert_with(|| self.evaluator.man(engine));
+        let in_hundredths = |result: SearchResult| result.score * MAN / if result.is_proof() { MAN } else { man };
+        self.info = SearchInfo {
+            score: result.filter(|result| result.depth > 0).map(in_hundredths),
+            depth: result.map(|result| result.depth),
+            nodes: result.map(|result| result.nodes),
+            time,
+            line: String::new(),
+        };
+        Ok(result.map_or(0, |result| result.best))
+    }
+
+    fn take_info(&mut self) -> SearchInfo {
+        std::mem::take(&mut self.info)
     }
 
     fn set_limits(&mut self, limits: Limits) {

@@ -1,4 +1,4 @@
-//! Calls the result of a game before its end. A call may be wrong, and comparisons correct for that
+//! Calls the result of a comparison's game by its material. A call may be wrong, and comparisons correct for that
 //! from the games that they play out, so these rules decide only how much time is saved.
 
 use crate::game::board::{Position, Side, Word};
