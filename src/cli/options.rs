@@ -233,7 +233,7 @@ fn no_threads(cause: rayon::ThreadPoolBuildError) -> Error {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Agent")]
 pub struct AgentOptions {
-    /// child, casual, club or master; random, greedy, alphabeta or mcts; or a player's TOML file
+    /// child, casual, club or master; random, greedy, alphabeta, mcts or perfect; or a player's TOML file
     #[arg(long, value_name = "KIND", default_value = "alphabeta")]
     agent: String,
     /// The budget of alphabeta in nodes a move [default: 10000]

@@ -128,7 +128,15 @@ pub struct Progress<'a> {
 
 impl<'a> Progress<'a> {
     pub fn new(out: &'a Output, things: &str) -> Self {
-        let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {things}, {{elapsed}} gone, ETA {{eta}}");
+        Self::of(out, format!("{{wide_bar}} {{human_pos}}/{{human_len}} {things}, {{elapsed}} gone, ETA {{eta}}"))
+    }
+
+    /// For work whose end cannot be foreseen.
+    pub fn open_ended(out: &'a Output, things: &str) -> Self {
+        Self::of(out, format!("{{spinner}} {{human_pos}} {things}, {{elapsed}} gone"))
+    }
+
+    fn of(out: &'a Output, template: String) -> Self {
         let bar = ProgressBar::hidden().with_style(bar_style(&template));
         Self { out, bar, template, said: Mutex::default(), listener: None }
     }

@@ -68,7 +68,7 @@ impl Extent {
     }
 }
 
-fn time_limit(text: &str) -> std::result::Result<Duration, String> {
+pub fn time_limit(text: &str) -> std::result::Result<Duration, String> {
     let sensible = Duration::from_secs(1)..=Duration::from_secs(366 * 24 * 3600);
     let time = humantime::parse_duration(text).ok().filter(|time| sensible.contains(time));
     time.ok_or_else(|| "give from a second to a year, with its unit: 90s, 10m or 2h".into())

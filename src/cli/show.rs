@@ -9,6 +9,8 @@ use crate::game::board::{Wide, Word};
 use crate::game::config::Variant;
 use crate::game::config::switch::abridged;
 use crate::host::outputs::write_file;
+use crate::players::solver::Size;
+use crate::report::proof::size_words;
 use crate::report::sheet::sheet;
 use crate::report::sheet::wording::clauses;
 use crate::support::error::Result;
@@ -70,6 +72,8 @@ impl Args {
                 out.wrapped("  - ", &variant.marked(&[key], &clause));
             }
         }
+        out.line("\nSize");
+        size_words(Size::of(rules)).iter().for_each(|sentence| out.wrapped("  - ", sentence));
         Ok(Status::Done)
     }
 }

@@ -7,4 +7,5 @@ pub mod engine;
 pub mod explain;
 pub mod history;
 pub mod notation;
+pub mod reference;
 pub mod rules;

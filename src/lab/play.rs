@@ -14,7 +14,7 @@ use crate::game::history::{History, Outcome, Termination};
 use crate::game::notation::move_text;
 use crate::players::agents::outside::Launcher;
 use crate::players::agents::{AgentSpec, Fault, SearchInfo, Stance};
-use crate::players::endgame::{self, DEFAULT_MEMORY_MB, Tables};
+use crate::players::endgame::{self, Scope, Tables};
 use crate::players::named::Trainer;
 use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
@@ -148,8 +148,7 @@ fn compile<W: Word>(
     });
     let pieces = plan.spec.adjudication().and_then(|adjudication| adjudication.tables);
     let pieces = pieces.filter(|_| endgame::check_solvable(&variant.rules).is_ok());
-    let tables =
-        pieces.map(|pieces| Tables::build(&engine, pieces, DEFAULT_MEMORY_MB, services, |_| {})).transpose()?;
+    let tables = pieces.map(|pieces| Tables::build(&engine, Scope::of(pieces), services, |_| {})).transpose()?;
     Ok((Box::new(Compiled { engine, book, openers, tables }), warning))
 }
 

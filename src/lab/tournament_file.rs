@@ -18,7 +18,7 @@ use crate::game::config::{Document, Item, Source, Table, Variant, check_format};
 use crate::game::history::MAX_PLIES;
 use crate::migrate::tournaments::RETIRED_KEYS;
 use crate::players::agents::{AgentSpec, Kind};
-use crate::players::endgame::{self, DEFAULT_MEMORY_MB, MAX_PIECES};
+use crate::players::endgame::{self, MAX_PIECES, Scope};
 use crate::support::error::{Error, Result};
 use crate::support::filesystem::FilePath;
 use crate::support::rng::Seed;
@@ -263,7 +263,7 @@ fn check_tables(adjudication: &Item, spec: &mut Spec) -> Result<()> {
             Err(error) if has_any => spec.warnings.push(format!("no tables adjudicate {id}: {}", error.message())),
             Err(error) => return Err(error.context(id).at(item.location()).help("remove `tables`")),
             Ok(()) => drop(
-                endgame::requirements(rules, pieces, DEFAULT_MEMORY_MB, &Services::default())
+                endgame::requirements(rules, Scope::of(pieces), &Services::default())
                     .map_err(|error| item.offering(error.context(id), (2..pieces).rev()))?,
             ),
         }

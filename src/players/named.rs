@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::agents::human::{Judgement, Model};
 use super::agents::learned::Weights;
-use super::agents::{AgentSpec, Evaluator, Limits, Origin, Person, Rank, Searcher, Strategy};
+use super::agents::{AgentSpec, Custom, Evaluator, Limits, Origin, Person, Rank, Searcher, Strategy, perfect_players};
 use super::training::{ADAPTING_GAMES, Shipped, Training};
-use crate::game::board::Word;
+use crate::game::board::{Word, with_word};
 use crate::game::config::Variant;
 use crate::game::engine::Engine;
 use crate::support::error::Result;
@@ -153,6 +153,15 @@ impl<'a> Trainer<'a> {
     }
 
     pub fn prepared(&mut self, agent: &AgentSpec, variant: &Variant) -> Result<AgentSpec> {
+        if let Strategy::Perfect(_) = agent.strategy {
+            let (services, observer) = (self.services, self.observer);
+            let players = with_word!(variant.rules.geometry(), W => {
+                perfect_players::<W>(&variant.rules, |engine| club_evaluator(engine, variant, services, observer), services, observer)
+            });
+            let players =
+                players.map_err(|error| error.context(format!("agent {} under {}", agent.name, variant.id)))?;
+            return Ok(AgentSpec { strategy: Strategy::Perfect(Custom(Some(players))), ..agent.clone() });
+        }
         if let Some(model) = agent.model() {
             return Ok(AgentSpec { strategy: Strategy::Human(self.person(agent, model, variant)?), ..agent.clone() });
         }

@@ -15,6 +15,7 @@ mod handicap;
 pub mod learning;
 mod page;
 pub mod plies;
+pub mod proof;
 pub mod rated;
 mod ratings;
 pub mod recorded;

@@ -7,6 +7,10 @@ use rayon::prelude::*;
 
 use super::error::Result;
 
+pub fn threads() -> usize {
+    rayon::current_num_threads()
+}
+
 /// Calls `work` with each number below `count`, until it fails. A thread that falls idle takes any task that is left.
 pub fn each(count: usize, work: &(dyn Fn(usize) -> Result<()> + Sync)) -> Result<()> {
     (0..count).into_par_iter().with_max_len(1).try_for_each(work)

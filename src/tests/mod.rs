@@ -2,8 +2,7 @@
 
 mod fuzz;
 mod properties;
-mod random_rules;
+pub mod random_rules;
 mod readers;
-mod reference;
 mod sheets;
 mod words;

@@ -37,7 +37,7 @@ fn check<W: Word>(engine: &Engine<W>, position: &Position<W>, expected: &[&Strin
         for (mv, after) in routes.moves.iter().zip(&routes.after) {
             if mv.taken.is_empty() && !engine.crowns(position, mv) {
                 let mut is_traced = false;
-                engine.each_predecessor(after, |before| {
+                engine.each_predecessor(after, after.enemy, |before| {
                     is_traced |=
                         (before.own, before.enemy, before.kings) == (position.own, position.enemy, position.kings);
                 });

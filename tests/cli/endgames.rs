@@ -80,7 +80,7 @@ fn values_agree_with_their_moves_under_other_rules() {
 #[test]
 fn what_cannot_be_exact_or_will_not_fit_is_refused() {
     let sandbox = Sandbox::new();
-    sandbox.refuses("solve giant-pool --pieces 3", &["cannot be solved exactly", "crowning.pool"]);
+    sandbox.refuses("solve giant-pool --pieces 3", &["no endgame tables", "crowning.pool"]);
     sandbox.refuses("solve frisian --pieces 3", &["--set kings.max_run=0"]);
     sandbox.refuses("solve canadian --pieces 8", &["MB of memory"]);
     let cut_short =

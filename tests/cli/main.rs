@@ -27,6 +27,7 @@ mod pdn_dialects;
 mod pdn_grammar;
 mod playing;
 mod promises;
+mod proofs;
 mod rating;
 mod real_start;
 mod records;

@@ -95,11 +95,11 @@ impl<W: Word> Engine<W> {
         self.men_step_sideways && self.rows[usize::from(mv.from)] == self.rows[usize::from(mv.to)]
     }
 
-    /// Calls `visit` with every position from which a quiet move that crowns nothing would lead to
-    /// `position`, whether or not that move would have been legal there.
+    /// Calls `visit` with every position from which a quiet move that crowns nothing, by one of `movers`,
+    /// would lead to `position`, whether or not that move would have been legal there.
     #[inline(always)]
-    pub fn each_predecessor(&self, position: &Position<W>, mut visit: impl FnMut(Position<W>)) {
-        for to in position.enemy.squares() {
+    pub fn each_predecessor(&self, position: &Position<W>, movers: W, mut visit: impl FnMut(Position<W>)) {
+        for to in movers.squares() {
             let mut origins = union(each_way!(|way| self.origins(position, to, way)));
             if self.has_extra_steps {
                 origins = (4..DIRECTIONS).fold(origins, |origins, way| origins | self.origins(position, to, way));

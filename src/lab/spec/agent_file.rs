@@ -113,9 +113,14 @@ pub fn defaults_schema(generator: &mut schemars::SchemaGenerator) -> schemars::S
 /// The keys of a kind, beside `name` and `kind`.
 pub fn keys(kind: Kind) -> &'static [&'static str] {
     match kind {
-        Kind::Random | Kind::Greedy | Kind::Child | Kind::Casual | Kind::Club | Kind::Master | Kind::Custom => {
-            &["oversight"]
-        }
+        Kind::Random
+        | Kind::Greedy
+        | Kind::Child
+        | Kind::Casual
+        | Kind::Club
+        | Kind::Master
+        | Kind::Perfect
+        | Kind::Custom => &["oversight"],
         Kind::AlphaBeta => &[
             "nodes",
             "depth",
@@ -169,6 +174,7 @@ pub fn read(table: &Table, folder: &FilePath, outer: &[&str]) -> Result<AgentSpe
         Kind::Casual => Strategy::Named(Rank::Casual),
         Kind::Club => Strategy::Named(Rank::Club),
         Kind::Master => Strategy::Named(Rank::Master),
+        Kind::Perfect => Strategy::Perfect(Custom::default()),
         Kind::Custom => Strategy::Custom(Custom::default()),
     };
     let name = given.name.as_deref().unwrap_or(kind.name());
@@ -385,9 +391,12 @@ fn unless_default<T: Default + PartialEq>(value: T) -> Option<T> {
 
 pub fn write(agent: &AgentSpec) -> toml::Table {
     let keys = match &agent.strategy {
-        Strategy::Random | Strategy::Greedy | Strategy::Named(_) | Strategy::Human(_) | Strategy::Custom(_) => {
-            AgentKeys::default()
-        }
+        Strategy::Random
+        | Strategy::Greedy
+        | Strategy::Named(_)
+        | Strategy::Human(_)
+        | Strategy::Perfect(_)
+        | Strategy::Custom(_) => AgentKeys::default(),
         &Strategy::Mcts { playouts } => AgentKeys { playouts: Some(playouts), ..AgentKeys::default() },
         Strategy::AlphaBeta(searcher) => AgentKeys::of_searcher(searcher),
         Strategy::Outside(outside) => AgentKeys::of_outside(outside.clone()),

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use crate::game::board::{Position, Wide, Word, with_word};
 use crate::game::config::Variant;
-use crate::game::engine::{Engine, GENERAL, MoveList};
+use crate::game::engine::{Engine, MoveList, fast};
 use crate::game::history::{History, Termination};
 use crate::game::rules::Rules;
 use crate::lab::aggregate::{Cells, CountedOut};
 use crate::lab::spec::Spec;
 use crate::players::agents::{AlphaBeta, Evaluator, Limits, Terms};
-use crate::players::endgame::{self, DEFAULT_MEMORY_MB, Slice, Tables, Value, requirements, slice_of};
+use crate::players::endgame::{self, Detail, Scope, Slice, Tables, Value, requirements, slice_of};
 use crate::support::error::Result;
 use crate::support::parallel;
 use crate::support::rng::Seed;
@@ -47,35 +47,39 @@ impl Ending {
     }
 }
 
-/// Solves `rules` for up to `pieces` pieces, and sums up each material.
-pub fn endings(
-    rules: &Rules,
-    pieces: u32,
-    limit_mb: u64,
-    services: &Services,
-    advanced: impl Fn(u64),
-) -> Result<Vec<Ending>> {
+/// Solves `rules` for the pieces of `scope`, and sums up each material.
+pub fn endings(rules: &Rules, scope: Scope, services: &Services, advanced: impl Fn(u64)) -> Result<Vec<Ending>> {
     with_word!(rules.geometry(), W => {
         let engine = Engine::<W>::new(rules);
-        let tables = Tables::build(&engine, pieces, limit_mb, services, advanced)?;
-        let mut slices = endgame::slices(rules, pieces);
+        let tables = Tables::build(&engine, scope, services, advanced)?;
+        let mut slices = endgame::slices(rules, scope.pieces);
         slices.sort_by_key(|[white, black]| (white.count() + black.count(), black.count(), white.men, black.men));
         parallel::map(&slices, |&slice| Ok(ending(&engine, &tables, slice)))
     })
 }
 
 fn ending<W: Word>(engine: &Engine<W>, tables: &Tables, slice: Slice) -> Ending {
-    let (mut results, mut settled, mut longest) = ([0; 3], [0; 3], None);
-    tables.for_each(slice, |position: &Position<W>, value| {
-        let result = (1 - value.score().signum()) as usize;
-        results[result] += 1;
-        settled[result] += u64::from([*position, position.passed()].iter().all(|side| engine.is_calm(GENERAL, side)));
-        if let Value::Win(plies) = value
-            && longest.is_none_or(|(most, _)| plies > most)
-        {
-            longest = Some((plies, *position));
-        }
+    let (results, settled, longest) = fast!(engine, W, |mode| {
+        let (mut results, mut settled, mut longest) = ([0; 3], [0; 3], None);
+        tables.for_each(
+            slice,
+            #[inline(always)]
+            |position: &Position<W>, value| {
+                let result = (1 - value.score().signum()) as usize;
+                results[result] += 1;
+                settled[result] +=
+                    u64::from(engine.is_calm(mode, position) && engine.is_calm(mode, &position.passed()));
+                if let Value::Win(plies) = value
+                    && longest.is_none_or(|(most, _)| plies > most)
+                {
+                    longest = Some((plies, *position));
+                }
+            },
+        );
+        (results, settled, longest)
     });
+    let longest = longest.filter(|_| tables.detail == Detail::Distances);
+    let longest = longest.map(|(plies, position)| (plies, tables.for_white(&position)));
     let is_cut_short = longest.is_some_and(|(plies, position)| {
         tables.best_line(engine, position).1.is_some()
             || u32::from(plies) > History::new(engine, position).counters().plies_left()
@@ -105,7 +109,7 @@ impl ExactEndings {
     pub(super) fn solve(compared: &[Variant], pieces: u32, services: &Services) -> Result<Self> {
         let mut variants: Vec<Solved> = Vec::new();
         for variant in compared {
-            let endings = match endings(&variant.rules, pieces, DEFAULT_MEMORY_MB, services, |_| {}) {
+            let endings = match endings(&variant.rules, Scope::of(pieces), services, |_| {}) {
                 Err(error) if error.is_bad_input() => Err(error.message().to_owned()),
                 solved => Ok(solved?),
             };
@@ -181,7 +185,7 @@ fn are_cut_short(
     let (rules, lifted) = (&variant.rules, Variant::from_switches(&variant.id, switches)?.rules);
     // A report leaves nothing in the cache.
     let services = &Services { cache: None, ..services.clone() };
-    let is_solvable = requirements(rules, TABLE_PIECES, DEFAULT_MEMORY_MB, &Services::default()).is_ok();
+    let is_solvable = requirements(rules, Scope::of(TABLE_PIECES), &Services::default()).is_ok();
     let materials: Vec<Slice> = positions.iter().filter(|_| is_solvable).map(slice_of).collect();
     with_word!(rules.geometry(), W => {
         let (engine, lifted) = (&Engine::<W>::new(rules), &Engine::<W>::new(&lifted));

@@ -17,6 +17,7 @@ pub use forecast::Need;
 pub use ranking::{Confirmation, MainEffect, Point, Ranking};
 pub use subject::{Answer, Assumption, Subject};
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use itertools::iproduct;
@@ -27,6 +28,7 @@ use super::plan::{Plan, Stage};
 use super::spec::{Player, Size, Task};
 use crate::game::config::Variant;
 use crate::game::rules;
+use crate::players::solver::solve_quickly;
 use crate::support::error::Result;
 use crate::support::parallel;
 use crate::support::services::Services;
@@ -52,6 +54,8 @@ pub struct ComparisonFindings {
     /// Those of a sweep, for the strongest player first.
     pub rankings: Vec<Ranking>,
     pub endings: Option<ExactEndings>,
+    /// By variant, for the games that are small enough: the first player's result, and its plies if they are exact.
+    pub perfect_play: BTreeMap<String, (Ordering, Option<u16>)>,
     /// Those of an atlas.
     pub places: Vec<atlas::Place>,
 }
@@ -68,11 +72,16 @@ impl ComparisonFindings {
         unplayed.retain(|_| spec.size == Size::Adaptive && !levels.is_empty());
         let activity = statistics.activity(plan);
         let (mut cut_short, mut people, mut endings) = (Vec::new(), Vec::new(), None);
+        let mut perfect_play = BTreeMap::new();
         // A sweep has too many rule sets to solve endings for each.
         if let Task::Compare { endgames, atlas: false, .. } = spec.task {
             cut_short = endings::cut_short(spec, &cells, services)?;
             people = compared.iter().flat_map(real_results).collect();
             endings = (endgames > 0).then(|| ExactEndings::solve(compared, endgames, services)).transpose()?;
+            for variant in compared {
+                perfect_play
+                    .extend(solve_quickly(&variant.rules, services)?.map(|solved| (variant.id.clone(), solved)));
+            }
         }
         Ok(Self {
             baseline: compared[0].clone(),
@@ -87,6 +96,7 @@ impl ComparisonFindings {
             cut_short,
             people,
             endings,
+            perfect_play,
             cells,
         })
     }

@@ -10,6 +10,7 @@ pub mod learned;
 mod limits;
 mod mcts;
 pub mod outside;
+mod perfect;
 mod simple;
 mod spec;
 
@@ -20,6 +21,7 @@ pub use handmade::{MAN, Term, Terms};
 pub use info::SearchInfo;
 pub use limits::{Clock, Limits, Timer};
 pub use mcts::playout;
+pub use perfect::{judges, perfect_players};
 pub use spec::{AgentSpec, Entrant, Kind, Origin, Person, Rank, Searcher, Strategy};
 
 /// Raised whenever a change makes an agent choose differently, so that a run never mixes the

@@ -17,7 +17,7 @@ use crate::game::config::Variant;
 use crate::game::engine::Engine;
 use crate::game::notation::hub_text::check_expressible;
 use crate::game::rules::Rules;
-use crate::players::endgame::{DEFAULT_MEMORY_MB, Tables, requirements};
+use crate::players::endgame::{Scope, Tables, requirements};
 use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
 use crate::support::services::Services;
@@ -37,6 +37,7 @@ named_enum! {
         Casual = "casual",
         Club = "club",
         Master = "master",
+        Perfect = "perfect",
         Custom = "custom",
     }
 }
@@ -89,6 +90,8 @@ pub enum Strategy {
     /// Each becomes a [`Person`] or a [`Searcher`] once it has been prepared for a variant.
     Named(Rank),
     Outside(Outside),
+    /// It has its players once it has been prepared for a variant.
+    Perfect(Custom),
     Custom(Custom),
 }
 
@@ -128,7 +131,7 @@ impl AgentSpec {
 
     /// Whether chance plays so large a part in its moves that its games differ with no opening.
     pub fn varies_by_itself(&self) -> bool {
-        matches!(self.kind(), Kind::Random | Kind::Greedy | Kind::Mcts) || self.model().is_some()
+        matches!(self.kind(), Kind::Random | Kind::Greedy | Kind::Mcts | Kind::Perfect) || self.model().is_some()
     }
 
     /// That of a player who errs as people do.
@@ -158,7 +161,9 @@ impl AgentSpec {
             Strategy::Outside(outside @ Outside { protocol: Protocol::Hub(_), .. }) => {
                 Strategy::Outside(Outside { limits: outside.limits.divided(factor)?, ..outside.clone() })
             }
-            Strategy::Random | Strategy::Greedy | Strategy::Outside(_) | Strategy::Custom(_) => return None,
+            Strategy::Random | Strategy::Greedy | Strategy::Outside(_) | Strategy::Perfect(_) | Strategy::Custom(_) => {
+                return None;
+            }
         };
         Some(Self { strategy, ..self.clone() })
     }
@@ -189,6 +194,7 @@ impl AgentSpec {
             Strategy::Named(Rank::Casual) => Kind::Casual,
             Strategy::Named(Rank::Club) => Kind::Club,
             Strategy::Named(Rank::Master) => Kind::Master,
+            Strategy::Perfect(_) => Kind::Perfect,
             Strategy::Custom(_) => Kind::Custom,
         }
     }
@@ -197,7 +203,7 @@ impl AgentSpec {
     pub fn describe(&self) -> String {
         let mut parts = vec![self.kind().to_string()];
         match &self.strategy {
-            Strategy::Random | Strategy::Greedy | Strategy::Named(_) | Strategy::Custom(_) => {}
+            Strategy::Random | Strategy::Greedy | Strategy::Named(_) | Strategy::Perfect(_) | Strategy::Custom(_) => {}
             Strategy::AlphaBeta(Searcher { limits, terms, weights, endgames, .. }) => {
                 parts.extend(describe_limits(limits));
                 parts.extend(terms.iter().map(|(term, weight)| format!("{term} = {weight}")));
@@ -251,7 +257,7 @@ impl AgentSpec {
             Strategy::AlphaBeta(searcher) => {
                 searcher.weights_for(rules)?;
                 if searcher.endgames > 0 {
-                    requirements(rules, searcher.endgames, DEFAULT_MEMORY_MB, &Services::default())?;
+                    requirements(rules, Scope::of(searcher.endgames), &Services::default())?;
                 }
                 Ok(())
             }
@@ -288,9 +294,11 @@ impl AgentSpec {
                         Box::new(Human::new(model.clone(), Lookahead::new(engine, evaluator.clone()), seed.rng()))
                     })
                 }
-                Strategy::Named(_) => return Err(Error::failure("it has not been prepared")),
+                Strategy::Named(_) | Strategy::Perfect(Custom(None)) => {
+                    return Err(Error::failure("it has not been prepared"));
+                }
                 Strategy::Outside(outside) => widened(launcher.launch(&self.name, outside, variant)?, engine),
-                Strategy::Custom(custom) => widened(custom.maker()?, engine),
+                Strategy::Perfect(custom) | Strategy::Custom(custom) => widened(custom.maker()?, engine),
             })
         };
         Ok(Entrant {
@@ -359,7 +367,7 @@ impl Searcher {
             return Err(Error::input("there is no clock here to limit its time").help("give it `nodes` or `depth`"));
         }
         let (evaluator, limits) = (self.evaluator(engine)?, self.limits);
-        let build = || Tables::build(engine, self.endgames, DEFAULT_MEMORY_MB, &services, |_| {}).map(Arc::new);
+        let build = || Tables::build(engine, Scope::of(self.endgames), &services, |_| {}).map(Arc::new);
         let tables = (self.endgames > 0).then(build).transpose()?;
         let (varied_nodes, is_paced) = (limits.nodes.filter(|_| self.varies_budget), self.is_paced);
         Ok(Box::new(move |_, seed| {

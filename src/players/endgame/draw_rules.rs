@@ -97,7 +97,7 @@ impl<W: Word> Search<'_, W> {
 mod tests {
     use super::*;
     use crate::game::config::Variant;
-    use crate::players::endgame::{DEFAULT_MEMORY_MB, slices};
+    use crate::players::endgame::{Scope, slices};
     use crate::support::rng::Seed;
     use crate::support::services::Services;
 
@@ -130,7 +130,7 @@ mod tests {
             let overrides = ["board.size=6", "board.rows=1", "draw.no_capture_moves=3", rule].map(String::from);
             let rules = Variant::built_in(id).unwrap().with_overrides(&overrides).unwrap().rules;
             let (engine, mut rng, mut moves) = (Engine::<u64>::new(&rules), Seed(1).rng(), MoveList::default());
-            let tables = Tables::build(&engine, 3, DEFAULT_MEMORY_MB, &Services::default(), |_| {}).unwrap();
+            let tables = Tables::build(&engine, Scope::of(3), &Services::default(), |_| {}).unwrap();
             let mut starts = Vec::new();
             slices(&rules, 3)
                 .into_iter()

@@ -8,6 +8,7 @@ use super::sweep::sweep_csv;
 use crate::lab::metric::Metric;
 use crate::lab::spec::Task;
 use crate::lab::statistics::{Difference, Example, Ranking, Split, Subject};
+use crate::players::solver::result_name;
 use crate::report::File;
 use crate::report::csv_file::{Rows, columns, name_cells};
 use crate::report::endings::endings_csv;
@@ -148,6 +149,9 @@ impl ComparisonReport<'_> {
         let cut_short = self.comparison.cut_short.iter().map(|cut| {
             json!({ "variant": cut.variant, "level": cut.level, "termination": cut.rule, "share": cut.share, "game": cut.example.0, "fen": cut.example.1 })
         });
+        let perfect_play = self.comparison.perfect_play.iter().map(
+            |(variant, &(result, plies))| json!({ "variant": variant, "result": result_name(result), "plies": plies }),
+        );
         let to_settle = self
             .flag_to_settle()
             .map(|flag| json!({ "flag": flag, "command": command.map(|command| format!("{command} {flag}")) }));
@@ -163,6 +167,7 @@ impl ComparisonReport<'_> {
             "attribution": each(Self::attribution_json),
             "omitted": omitted,
             "cut_short": cut_short.collect::<Value>(),
+            "perfect_play": perfect_play.collect::<Value>(),
             "sweep": self.comparison.rankings.first().map(sweep_json),
             "sweeps": self.comparison.rankings.iter().map(sweep_json).collect::<Value>(),
             "conclusions": each(|report, subject| vec![json!({ "variant": subject.id(), "text": report.conclusion(subject) })]),

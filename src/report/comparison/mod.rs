@@ -19,6 +19,7 @@ use itertools::Itertools;
 
 use super::endings::{self, CAVEAT};
 use super::page::Page;
+use super::proof::outcome_words;
 use super::tournament::TournamentReport;
 use super::{Block, File, Report};
 use crate::game::config::Variant;
@@ -117,7 +118,8 @@ impl ComparisonReport<'_> {
                 let scorecard = self.scorecard(subject);
                 blocks.extend([Block::Heading(scorecard.key()), Block::Table(scorecard.table())]);
             }
-            blocks.push(Block::List([self.rules_in_brief(subject), self.footnotes(subject)].concat()));
+            let perfect_play = Vec::from_iter(self.perfect_play(subject));
+            blocks.push(Block::List([perfect_play, self.rules_in_brief(subject), self.footnotes(subject)].concat()));
         }
         if let Some(solved) = &self.comparison.endings {
             for (sentence, table) in endings::against(self.baseline(), solved) {
@@ -127,6 +129,17 @@ impl ComparisonReport<'_> {
         }
         blocks.extend(command.and_then(|command| self.how_to_settle(command)).map(Block::Line));
         blocks
+    }
+
+    /// What has been proved of `subject` and the baseline.
+    fn perfect_play(&self, subject: &Subject) -> Option<String> {
+        let clause = |variant: &Variant| {
+            let &(result, plies) = self.comparison.perfect_play.get(&variant.id)?;
+            let outcome = outcome_words(result, plies, ["the first player", "the second player"]);
+            Some(format!("{outcome} under {}", self.name(variant)))
+        };
+        let clauses = [&subject.variant, &self.comparison.baseline].into_iter().filter_map(clause).join(", and ");
+        (!clauses.is_empty()).then(|| format!("With perfect play, {clauses}. This is proved."))
     }
 
     /// The rules that differ, or with an attribution what each of them causes.

@@ -54,6 +54,7 @@ impl<'a> ComparisonReport<'a> {
         html! {
             p.conclusion { (printable(&self.conclusion(subject))) }
             @if !self.comparison.levels.is_empty() { (self.scorecard(subject)) }
+            @if let Some(proved) = self.perfect_play(subject) { p { (printable(&proved)) } }
             p.note { (printable(&self.footnotes(subject).join(" "))) }
         }
     }

@@ -1,10 +1,14 @@
 //! What a person sees of the play after a move.
 
-use crate::game::board::{Position, Square, Word};
+use std::sync::Arc;
+
+use crate::game::board::{Position, Side, Square, Word};
 use crate::game::engine::{Engine, GENERAL, Mode, Move, MoveList, fast};
 use crate::game::history::Outcome;
 use crate::players::agents::evaluator::Evaluator;
 use crate::players::agents::handmade::MAN;
+use crate::players::endgame::{Tables, Value};
+use crate::players::solver::{Judge, table_score};
 use crate::support::error::Result;
 
 pub const MAX_DEPTH: u32 = 5;
@@ -53,12 +57,20 @@ pub struct Lookahead<W> {
     /// For each depth, the squares of the last move that refuted a line. It is tried first (the killer heuristic).
     killers: [[Square; 2]; MAX_DEPTH as usize],
     moves: MoveList<W>,
+    /// Only the solver has these.
+    tables: Option<Arc<Tables>>,
+    /// What a draw in them is worth to White.
+    draw: i32,
 }
 
 impl<W: Word> Lookahead<W> {
     pub fn new(engine: &Engine<W>, mut evaluator: Evaluator<W>) -> Self {
         let (killers, moves) = Default::default();
-        Self { man: evaluator.man(engine), evaluator, nodes_left: 0, killers, moves }
+        Self { man: evaluator.man(engine), evaluator, nodes_left: 0, killers, moves, tables: None, draw: 0 }
+    }
+
+    pub fn with_tables(self, tables: Option<Arc<Tables>>) -> Self {
+        Self { tables, ..self }
     }
 
     /// The easiest to see of the captures that the opponent has in `next`.
@@ -122,6 +134,13 @@ impl<W: Word> Lookahead<W> {
         depth: u32,
         window: [i32; 2],
     ) -> i32 {
+        if let Some(tables) = self.tables.as_ref().filter(|tables| position.occupied().count() <= tables.pieces)
+            && position.marks.is_empty()
+            && let Some(value) = tables.probe(engine.rules(), position)
+        {
+            let draw = if position.turn == Side::White { self.draw } else { -self.draw };
+            return if value == Value::Draw { draw } else { table_score(value) };
+        }
         let ([mut alpha, beta], start) = (window, self.moves.len());
         let is_leaf = depth == 0 && engine.is_calm(mode, position);
         if !is_leaf {
@@ -155,5 +174,12 @@ impl<W: Word> Lookahead<W> {
         }
         self.moves.truncate(start);
         best
+    }
+}
+
+impl<W: Word> Judge<W> for Lookahead<W> {
+    fn judge(&mut self, engine: &Engine<W>, next: &Position<W>, depth: u32, draw: i32) -> i32 {
+        self.draw = if next.turn == Side::Black { draw } else { -draw };
+        self.score(engine, next, depth.min(MAX_DEPTH), -INFINITY)
     }
 }
