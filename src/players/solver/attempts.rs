@@ -19,6 +19,9 @@ use crate::support::rng::Seed;
 /// In positions looked at.
 const SHORTEST_TURN: u64 = 4096;
 const TURNS_A_THREAD: u64 = 4;
+/// A circle that is not finished is lost at the end of a turn. With one of this size, a turn may run so many times over.
+const LARGE_CIRCLE_BYTES: u64 = 1 << 20;
+const MOST_OVERRUN: u64 = 64;
 
 /// The work on one claim.
 #[derive(Clone, Copy, Debug)]
@@ -70,16 +73,21 @@ impl<W: Word> Workshop<'_, W> {
         let lock = || attempts.lock().unwrap_or_else(PoisonError::into_inner);
         let length = SHORTEST_TURN.max(self.work.load(Relaxed) / (2 * TURNS_A_THREAD * threads));
         let (turns, is_ended, is_full) = (AtomicU64::new(0), AtomicBool::new(false), AtomicBool::new(false));
+        // Threads that have had their turns take further ones for as long as another is still at one of its own.
+        let (unfinished, all_turns) = (AtomicU64::new(TURNS_A_THREAD * threads), TURNS_A_THREAD * threads);
+        let is_over = || is_ended.load(Relaxed) || unfinished.load(Relaxed) == 0;
         let poll = |work: u64, own_bytes: u64| {
             advanced();
             self.cancel.check().map_err(Halt::Failed)?;
             if self.facts.bytes() + threads * own_bytes > self.most_bytes {
                 return Err(Halt::OutOfMemory);
             }
-            if work >= length || is_ended.load(Relaxed) { Err(Halt::Paused) } else { Ok(()) }
+            let most_work = if own_bytes > LARGE_CIRCLE_BYTES { MOST_OVERRUN * length } else { length };
+            if work >= most_work || is_over() { Err(Halt::Paused) } else { Ok(()) }
         };
         parallel::each(threads as usize, &|_| {
-            while !is_ended.load(Relaxed) && turns.fetch_add(1, Relaxed) < TURNS_A_THREAD * threads {
+            while !is_over() {
+                let is_own_turn = turns.fetch_add(1, Relaxed) < all_turns;
                 let mut attempts = lock();
                 let cost = |&place: &usize| attempts[place].cost + u64::from(attempts[place].threads) * length;
                 let Some(place) = (0..attempts.len()).filter(|&place| !attempts[place].is_over).min_by_key(cost) else {
@@ -96,6 +104,7 @@ impl<W: Word> Workshop<'_, W> {
                 prover.shuffle = (attempt.threads > 1).then(|| Seed(attempt.cost).with(attempt.threads.into()).rng());
                 let answer = prover.prove(&attempt.first_move.map_or(start, |mv| terms.follow(&start, &mv)));
                 self.work.fetch_add(prover.work, Relaxed);
+                unfinished.fetch_sub(is_own_turn.into(), Relaxed);
 
                 let now = &mut lock()[place];
                 now.threads -= 1;
@@ -113,7 +122,10 @@ impl<W: Word> Workshop<'_, W> {
                         is_full.store(true, Relaxed);
                         is_ended.store(true, Relaxed);
                     }
-                    Err(Halt::Failed(error)) => return Err(error),
+                    Err(Halt::Failed(error)) => {
+                        is_ended.store(true, Relaxed);
+                        return Err(error);
+                    }
                 }
             }
             Ok(())

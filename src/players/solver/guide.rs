@@ -29,7 +29,7 @@ pub trait Judge<W>: Send {
 pub type Judges<W> = Box<dyn Fn(&Engine<W>, Option<Arc<Tables>>) -> Box<dyn Judge<W>> + Send + Sync>;
 
 /// Beyond any evaluation, and short of a win on the board.
-const WON_IN_THE_TABLES: i32 = 20_000;
+pub const WON_IN_THE_TABLES: i32 = 20_000;
 
 /// On a judge's scale, for the side to move.
 pub fn table_score(value: Value) -> i32 {
@@ -63,6 +63,10 @@ impl<W: Word> Guide<W> {
             }
             Self::Search { .. } => None,
         }
+    }
+
+    pub fn is_beyond_tables(&self, pieces: u32) -> bool {
+        matches!(self, Self::Search { tables: Some(tables), .. } if pieces > tables.pieces)
     }
 
     pub fn adviser<'a>(&'a self, engine: &'a Engine<W>) -> Adviser<'a, W> {
@@ -125,7 +129,7 @@ fn nearest_with_tables(rules: &Rules) -> Rules {
 /// One thread's use of a guide.
 pub struct Adviser<'a, W> {
     pub guide: &'a Guide<W>,
-    engine: &'a Engine<W>,
+    pub engine: &'a Engine<W>,
     judge: Option<Box<dyn Judge<W>>>,
 }
 

@@ -11,6 +11,7 @@ mod claim;
 mod facts;
 mod guide;
 mod keys;
+mod ordering;
 mod perfect;
 mod prover;
 mod size;

@@ -75,7 +75,7 @@ impl<W: Word> Perfect<W> {
         let (most_work, most_breadth) = match terms.claim.aim {
             _ if is_exact => (u64::MAX, FULL_BREADTH),
             Aim::Win => (WORK_FOR_A_WIN, 1),
-            Aim::Hold => (WORK_FOR_A_DRAW, 2),
+            Aim::Hold => (WORK_FOR_A_DRAW, 3),
             Aim::Outlast => (0, 0),
         };
         let poll = |work: u64, _| {

@@ -10,8 +10,9 @@ use itertools::Itertools;
 use super::circle::{Circle, FIRST, Status};
 use super::claim::{Aim, Claim, State, Terms};
 use super::facts::{Fact, Facts};
-use super::guide::{Adviser, Guide, is_decisive};
+use super::guide::{Adviser, Guide};
 use super::keys::Key;
+use super::ordering::{danger, promise};
 use crate::game::board::Word;
 use crate::game::engine::{Move, MoveList};
 use crate::game::history::Counters;
@@ -20,20 +21,7 @@ use crate::support::error::Error;
 use crate::support::rng::Rng;
 
 /// The breadth at which the claimant tries every move that could do.
-pub const FULL_BREADTH: u8 = 3;
-/// By breadth, the least score of a move that is tried for a win, and for a draw.
-const WINNING_FLOORS: [i32; 4] = [60, 10, -100, i32::MIN];
-const HOLDING_FLOORS: [i32; 4] = [-100, -250, -1000, i32::MIN];
-/// What a draw in the tables is worth to a claimant who needs a win, and to one who does not. Steering for the tables
-/// keeps a proof of a draw small, since all its lines then share the same few endings.
-const DRAW_TO_A_WINNER: i32 = -300;
-const DRAW_TO_A_HOLDER: i32 = 500;
-/// A wrong choice costs the claimant a whole search, and a wrong order of the replies much less.
-const CHOICE_DEPTH: u32 = 5;
-const REPLY_DEPTH: u32 = 3;
-/// Few replies and few pieces make for a small proof, so each counts a little against a move.
-const REPLY_COST: i32 = 5;
-const PIECE_COST: i32 = 20;
+pub const FULL_BREADTH: u8 = 4;
 /// The moves that can be taken back are first given so many plies to get somewhere.
 const FIRST_HORIZON: u8 = 4;
 /// What a thread's stack is sure to have room for.
@@ -195,25 +183,15 @@ impl<'a, W: Word> Prover<'a, W> {
         Ok(self.legal_moves(state)?.iter().map(|mv| terms.follow(state, mv)).collect())
     }
 
-    fn score(&mut self, child: &State<W>, depth: u32) -> i32 {
-        let claim = self.terms.claim;
-        let draw = if claim.aim == Aim::Win { DRAW_TO_A_WINNER } else { DRAW_TO_A_HOLDER };
-        self.adviser.score(&child.position, depth, if child.position.turn == claim.side { -draw } else { draw })
-    }
-
     /// The claimant's moves that are worth trying, the most promising first.
     fn candidates(&mut self, children: Vec<State<W>>) -> Result<Vec<State<W>>, Halt> {
-        let floors = if self.terms.claim.aim == Aim::Win { WINNING_FLOORS } else { HOLDING_FLOORS };
-        let (floor, mut ranked) = (floors[usize::from(self.breadth)], Vec::with_capacity(children.len()));
+        let mut ranked = Vec::with_capacity(children.len());
         for child in children {
-            let (value, score) = (self.adviser.value(&child.position), self.score(&child, CHOICE_DEPTH));
-            let is_unpromising = if value.is_some() { self.is_hopeless(&child) } else { score < floor };
-            if is_unpromising {
-                continue;
+            if !self.is_hopeless(&child) {
+                let replies = self.legal_moves(&child)?.len();
+                let promise = promise(&mut self.adviser, self.terms.claim, self.breadth, &child.position, replies);
+                ranked.extend(promise.map(|promise| (promise, child)));
             }
-            let (replies, pieces) = (self.legal_moves(&child)?.len() as i32, child.position.occupied().count() as i32);
-            let size = if is_decisive(score) { 0 } else { REPLY_COST * replies + PIECE_COST * pieces };
-            ranked.push((score - size, child));
         }
         ranked.sort_by_key(|&(rank, _)| Reverse(rank));
         Ok(ranked.into_iter().map(|(_, child)| child).collect())
@@ -222,7 +200,7 @@ impl<'a, W: Word> Prover<'a, W> {
     /// The opponent's moves, with the one that is likeliest to refute the claim first.
     fn replies(&mut self, mut children: Vec<State<W>>) -> Vec<State<W>> {
         if children.len() > 1 {
-            children.sort_by_cached_key(|child| Reverse(self.score(child, REPLY_DEPTH)));
+            children.sort_by_cached_key(|child| Reverse(danger(&mut self.adviser, self.terms.claim, &child.position)));
             self.shuffle.iter_mut().for_each(|rng| rng.shuffle(&mut children));
         }
         children

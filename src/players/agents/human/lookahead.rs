@@ -134,8 +134,11 @@ impl<W: Word> Lookahead<W> {
         depth: u32,
         window: [i32; 2],
     ) -> i32 {
+        // Tables know nothing of the pool, so while a man could be crowned they only stand in for the evaluation.
+        let is_pool_in_play = || engine.rules().crowning.pool && (position.occupied() & !position.kings).any();
         if let Some(tables) = self.tables.as_ref().filter(|tables| position.occupied().count() <= tables.pieces)
             && position.marks.is_empty()
+            && (!is_pool_in_play() || (depth == 0 && engine.is_calm(mode, position)))
             && let Some(value) = tables.probe(engine.rules(), position)
         {
             let draw = if position.turn == Side::White { self.draw } else { -self.draw };
