@@ -25,7 +25,8 @@ impl<W: Word> Engine<W> {
 
     #[inline(always)]
     fn choices_with_huffs<M: Mode>(&self, mode: M, position: &Position<W>, list: &mut MoveList<W>) -> Choices<W, M> {
-        if !M::USUAL && self.is_decided(position) {
+        // A lesser capture can take the last piece and still leave a mark, which nobody is left to huff.
+        if position.own.is_empty() || (!M::USUAL && self.is_decided(position)) {
             return Choices::none(mode);
         }
         let before_huffs = list.len();
