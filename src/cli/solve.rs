@@ -99,6 +99,11 @@ impl Args {
         let player = |reference: &String| Player::load(reference, &disk::here()).map(|player| player.agent);
         let players = self.players.iter().map(player).collect::<Result<Vec<_>>>()?;
         let (root, progress) = (*game.history.position(), Progress::open_ended(out, "positions searched"));
+        if rules.is_wiped_out(root.enemy) {
+            let error =
+                Error::input(format!("--fen leaves {} too few pieces, so the game is over", (!root.turn).title()));
+            return Err(error.help("give each side enough pieces to play on"));
+        }
         let solution = with_word!(rules.geometry(), W => {
             let engine = Engine::<W>::new(rules);
             let judges = || club_evaluator(&engine, variant, services, &Progress::new(out, "games")).map(judges);
@@ -109,6 +114,9 @@ impl Args {
             Some(result) => audit(variant, result, &players, self.games, services, &Progress::new(out, "games")),
             None => Ok(Vec::new()),
         };
+        if solution.result.exact().is_none() && !players.is_empty() {
+            out.warn("the players were not tested, since the result is not proved");
+        }
         // The proof is worth printing even if the players could not be tested.
         let tested = (audits.as_deref().unwrap_or_default(), self.games);
         let report = ProofReport { engine: &game.engine, root, solution: &solution, audits: tested };

@@ -61,7 +61,7 @@ impl ProofReport<'_> {
             (None, Some(known)) => format!("The result is not proved. It is proved that {known}."),
             (None, None) => "The result is not proved.".into(),
         };
-        let mut blocks = vec![Block::Paragraph(verdict)];
+        let mut blocks = vec![Block::Paragraph(format!("{} is to move. {verdict}", mover.title()))];
         if !solution.line.is_empty() {
             let kind = if solution.plies.is_some() { "A best line" } else { "A line that keeps this result" };
             blocks.push(Block::Paragraph(format!(
@@ -107,7 +107,7 @@ impl ProofReport<'_> {
             format!("A separate checker has verified {what}, which covers {}.", counted(checked, "position"))
         });
         let stop = stop.map(|stop| match stop {
-            Stop::Cancelled => "The search was stopped before the end. Run the same command again to go on from there.",
+            Stop::Cancelled => "The search was stopped before the end. The same command goes on from what was finished. If it gets no further, give it a longer --time.",
             Stop::Memory => "The search ran out of memory. Run it again with a higher --memory-mb to go on from there.",
             Stop::Counters => {
                 "What is not proved depends on exactly when a draw rule ends the game, which the search cannot follow."
@@ -143,6 +143,7 @@ impl ProofReport<'_> {
             Stop::Counters => "draw-rules",
         });
         let rest = json!({
+            "turn": self.root.turn,
             "plies": solution.plies,
             "line": line_text(self.engine, self.root, &solution.line),
             "moves": solution.moves.iter().map(first_move).collect::<Value>(),

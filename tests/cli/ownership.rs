@@ -217,11 +217,11 @@ fn a_starter_file_does_not_replace_an_edited_schema() {
 #[test]
 fn a_cached_file_under_another_name_is_not_trusted() {
     let sandbox = Sandbox::new();
-    let solve = "solve english --set board.size=6 --pieces 3";
+    let solve = "solve english --set board.size=6 --pieces 4";
     let (answer, cached) = (sandbox.ok(solve), sandbox.files("reports/cache"));
     let path =
         |material| sandbox.path("reports/cache").join(cached.keys().find(|name| name.ends_with(material)).unwrap());
-    fs::copy(path("0m1k-0m2k"), path("0m2k-0m1k")).unwrap();
+    fs::copy(path("2m1k-1m0k"), path("2m0k-1m1k")).unwrap();
     assert!(sandbox.ok(solve) == answer && sandbox.files("reports/cache") == cached);
 }
 

@@ -51,6 +51,7 @@ fn a_position_is_solved_under_the_counters_and_under_huffing() {
     let huffing = |fen: &str| solved(&sandbox, &format!("giant-huffing --fen {fen}"))["result"].clone();
     assert_eq!(["W:WK32:BK1", "W:WK32:BK1:X1"].map(huffing), ["draw", "win"]);
     assert_eq!(solved(&sandbox, "english --fen W:W:B1")["result"], "loss");
+    sandbox.refuses("solve english --fen W:W9:B", &["Black too few pieces"]);
 }
 
 #[test]
@@ -127,4 +128,11 @@ fn a_game_beyond_the_tables_is_proved_and_then_played() {
     assert!(
         sandbox.rows("out/games.csv").iter().all(|game| game.get(&game["winner"]).is_none_or(|name| name == "best"))
     );
+}
+
+#[test]
+fn a_side_with_no_pieces_cannot_huff() {
+    let (sandbox, position) = (Sandbox::new(), "giant-huffing --fen B:WK4:B:X4");
+    assert_eq!(sandbox.ok(&format!("moves {position} --json")).trim(), "[]");
+    assert_eq!(solved(&sandbox, position)["result"], "loss");
 }

@@ -19,7 +19,6 @@ use crate::game::engine::{Engine, Move, MoveList};
 use crate::game::history::{History, Outcome};
 use crate::game::rules::{Goal, Role, Rules, SWITCHES};
 use crate::support::error::{Error, Result};
-use crate::support::parallel;
 use crate::support::services::Services;
 use crate::support::text::grouped;
 use index::Numbering;
@@ -167,8 +166,8 @@ pub fn requirements(rules: &Rules, scope: Scope, services: &Services) -> Result<
         let error = Error::input(format!("tables of {pieces} pieces need more than 32,000 MB of memory on this board"));
         return Err(error.help("use fewer pieces"));
     }
-    // Each thread works on one block at a time.
-    let working = blocks.iter().take(parallel::threads()).sum::<u64>() * retrograde::WORKING_BYTES;
+    // Each thread works on one block at a time, and all but the few largest are small.
+    let working = blocks.iter().take(4).sum::<u64>() * retrograde::WORKING_BYTES;
     let megabytes = (detail.bytes(entries).saturating_add(working) >> 20) + 1;
     let limit = services.free_megabytes.map_or(limit_mb, |free| free.min(limit_mb));
     if megabytes > limit {

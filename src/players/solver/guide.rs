@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::census::{Census, SMALL_CENSUS_BYTES};
-use super::keys::Packing;
 use super::size::{MOST_PLACEMENTS_TO_COUNT, placements};
 use crate::game::board::{Position, Wide, Word};
 use crate::game::engine::Engine;
@@ -13,8 +12,6 @@ use crate::support::error::Result;
 use crate::support::observer::Observer;
 use crate::support::services::Services;
 
-/// Play reaches only some of the ways to place the pieces, so a census is tried with many more than would fit.
-const MOST_PLACEMENTS_A_POSITION: f64 = 5.0;
 /// Larger tables take longer to build than they save.
 const MOST_TABLE_ENTRIES: u64 = 200_000_000;
 
@@ -80,7 +77,7 @@ impl<W: Word> Guide<W> {
         }
     }
 
-    /// A census if all that can follow `root` fits in `bytes`, and otherwise the largest tables that are worth building.
+    /// A census if that is quick, and otherwise the largest tables that are worth building within `bytes`.
     pub fn new(
         engine: &Engine<W>,
         root: &Position<W>,
@@ -97,15 +94,9 @@ impl<W: Word> Guide<W> {
         };
         let most = (2..=pieces.min(MAX_PIECES)).rev().find(is_worth_it);
         let are_exact = nearest == *rules;
-        let room = bytes / Census::position_bytes(Packing::of(rules));
-        let placements = placements(rules, root);
-        let may_fit = placements <= MOST_PLACEMENTS_A_POSITION * room as f64;
         // Tables are much quicker than a large census.
-        let is_in_tables = are_exact && most == Some(pieces);
-        let census_bytes = if may_fit && !is_in_tables { bytes * 3 / 4 } else { SMALL_CENSUS_BYTES.min(bytes / 2) };
-        if census_bytes > SMALL_CENSUS_BYTES && placements > MOST_PLACEMENTS_TO_COUNT {
-            observer.noted("Listing every position that play can reach.");
-        }
+        let is_small = placements(rules, root) < MOST_PLACEMENTS_TO_COUNT && !(are_exact && most == Some(pieces));
+        let census_bytes = (if is_small { 4 } else { 1 } * SMALL_CENSUS_BYTES).min(bytes / 2);
         if let Some(census) = Census::take(engine, root, census_bytes, &services.cancel)? {
             return Ok(Self::Census(census));
         }

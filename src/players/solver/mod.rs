@@ -143,11 +143,37 @@ pub fn solve<W: Word>(
     if solution.result.exact().is_some() {
         return Ok(solution);
     }
-    let proof = Proof::new(engine, root, memory_mb, judges, services, observer);
-    match proof.and_then(|proof| proof.extend(engine, &mut solution, true, services, observer)) {
-        Err(error) if error.is_interruption() => Ok(Solution { stop: Some(Stop::Cancelled), ..solution }),
-        done => done.map(|()| solution),
+    let search = || {
+        let proof = Proof::new(engine, root, memory_mb, judges, services, observer)?;
+        proof.extend(engine, &mut solution, true, services, observer)?;
+        Ok::<_, Error>(proof.guide.value(engine, &root).is_some())
+    };
+    let had_exact_values = match search() {
+        Err(error) if error.is_interruption() => return Ok(Solution { stop: Some(Stop::Cancelled), ..solution }),
+        searched => searched?,
+    };
+    if had_exact_values {
+        return Ok(solution);
     }
+    // A search is far quicker than a large census, but only that gives the number of positions and the exact length.
+    let count = || {
+        let (bytes, mut counted) = (usable_bytes(memory_mb, services), Solution::unknown(engine, root)?);
+        let Some(census) = size::large_census(engine, &root, bytes, &services.cancel, observer)? else {
+            return Ok(None);
+        };
+        let proof = Proof::guided(engine, root, Guide::Census(census), bytes, services, &());
+        proof.extend(engine, &mut counted, true, services, &())?;
+        Ok::<_, Error>(Some(counted))
+    };
+    match count() {
+        Ok(Some(counted)) if counted.stop.is_none() || solution.stop.is_some() => Ok(counted),
+        Err(error) if !error.is_interruption() => Err(error),
+        _ => Ok(solution),
+    }
+}
+
+fn usable_bytes(memory_mb: u64, services: &Services) -> u64 {
+    services.free_megabytes.map_or(memory_mb, |free| free.min(memory_mb)).saturating_mul(1 << 20)
 }
 
 /// The result of a whole game for the first player, and its length where that is exact, if they take only a moment.
@@ -195,6 +221,7 @@ impl<W: Word> Solution<W> {
         let mut moves = MoveList::default();
         let result =
             History::new(engine, root).options(engine, &mut moves)?.map(|over| over.sign_for(root.turn).cmp(&0));
+        moves.sort_by_key(|mv| (mv.huffed, mv.from, mv.to));
         Ok(Self {
             result: result.map_or(Bounds::UNKNOWN, |result| Bounds { at_least: result, at_most: result }),
             plies: result.filter(|result| result.is_ne()).map(|_| 0),
@@ -250,7 +277,7 @@ impl<W: Word> Proof<W> {
         services: &Services,
         observer: &dyn Observer,
     ) -> Result<Self> {
-        let bytes = services.free_megabytes.map_or(memory_mb, |free| free.min(memory_mb)).saturating_mul(1 << 20);
+        let bytes = usable_bytes(memory_mb, services);
         let guide = Guide::new(engine, &root, bytes, judges, services, observer)?;
         Ok(Self::guided(engine, root, guide, bytes, services, observer))
     }

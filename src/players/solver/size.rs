@@ -1,16 +1,20 @@
 //! How large a game is: its positions, and its game tree.
 
 use super::census::{Census, SMALL_CENSUS_BYTES};
+use super::keys::Packing;
 use crate::game::board::{Position, Side, Word, with_word};
 use crate::game::engine::{Engine, MoveList};
 use crate::game::history::History;
 use crate::game::rules::{Goal, Rules};
 use crate::support::cancel::Cancel;
 use crate::support::error::Result;
+use crate::support::observer::Observer;
 use crate::support::rng::Seed;
 
 /// With more ways to place the pieces, a census is sure to take more than a moment.
 pub const MOST_PLACEMENTS_TO_COUNT: f64 = 5e7;
+/// Play reaches only some of the ways to place the pieces, so a census is tried with more than would fit.
+const MOST_PLACEMENTS_A_POSITION: f64 = 5.0;
 const RANDOM_GAMES: u64 = 200;
 /// A random game that no rule ends is counted to here.
 const MOST_PLIES: usize = 1000;
@@ -39,6 +43,24 @@ pub fn small_census<W: Word>(engine: &Engine<W>, cancel: &Cancel) -> Result<Opti
     let start = engine.rules().start();
     let is_worth_trying = placements(engine.rules(), &start) < MOST_PLACEMENTS_TO_COUNT;
     if is_worth_trying { Census::take(engine, &start, SMALL_CENSUS_BYTES, cancel) } else { Ok(None) }
+}
+
+/// That of all that can follow `root`, if it fits in `bytes`.
+pub fn large_census<W: Word>(
+    engine: &Engine<W>,
+    root: &Position<W>,
+    bytes: u64,
+    cancel: &Cancel,
+    observer: &dyn Observer,
+) -> Result<Option<Census>> {
+    let room = bytes / Census::position_bytes(Packing::of(engine.rules()));
+    if placements(engine.rules(), root) > MOST_PLACEMENTS_A_POSITION * room as f64 {
+        return Ok(None);
+    }
+    observer.noted(
+        "Listing every position that play can reach, for the exact length. Ctrl-C gives the results without it.",
+    );
+    Census::take(engine, root, bytes * 3 / 4, cancel)
 }
 
 /// The product of the numbers of moves along a random game estimates the number of games (Knuth, 1975). A few endless
