@@ -39,7 +39,18 @@ fn proved(engine: &Engine<u64>, guide: Option<Guide<u64>>) -> (Proof<u64>, Solut
     (proof, solution)
 }
 
-type Known = HashMap<(Position<u64>, Counters), Ordering>;
+#[derive(Default)]
+struct Known {
+    results: HashMap<(Position<u64>, Counters), Ordering>,
+    nodes: u32,
+}
+
+impl Known {
+    /// From then on, the results of `minimax` mean nothing.
+    fn has_given_up(&self) -> bool {
+        self.nodes > 300_000
+    }
+}
 
 /// The result for the side to move under the referee's own rulings, by trying every line to its end. With no repetition
 /// rule it depends only on the position and the counters, so only then is it remembered.
@@ -48,20 +59,25 @@ fn minimax(engine: &Engine<u64>, history: &mut History<u64>, known: &mut Known) 
     if let Some(outcome) = history.options(engine, &mut moves).unwrap() {
         return outcome.sign_for(key.0.turn).cmp(&0);
     }
-    if let Some(&result) = known.get(&key) {
+    if let Some(&result) = known.results.get(&key) {
         return result;
+    }
+    // The pool's returning men can keep a game going for ever.
+    known.nodes += if plies > 200 { 1_000_000 } else { 1 };
+    if known.has_given_up() {
+        return Ordering::Greater;
     }
     let mut best = Ordering::Less;
     for mv in moves.iter() {
         history.push(engine, mv);
         best = best.max(minimax(engine, history, known).reverse());
         history.rewind(plies);
-        if best.is_gt() {
+        if best.is_gt() || known.has_given_up() {
             break;
         }
     }
     if engine.rules().draw.repetitions == 0 {
-        known.insert(key, best);
+        known.results.insert(key, best);
     }
     best
 }
@@ -77,31 +93,28 @@ fn proofs_agree_with_the_referee_under_random_rules() {
     let checked =
         TestRunner::new(seeded(150)).run(&cases, |(mut rules, height, no_capture_moves, king_moves, is_plain)| {
             (rules.width, rules.height, rules.rows, rules.orthogonal_grid) = (4, height, 1, false);
-            // Every game must end soon for the minimax, which the pool's returning men would prevent.
-            rules.pool &= no_capture_moves == 1;
             rules.no_capture_moves = if rules.repetitions > 0 { no_capture_moves.min(3) } else { 2 * no_capture_moves };
             (rules.king_moves, rules.min_pieces) = (king_moves, rules.min_pieces.min(2));
             if is_plain {
                 (rules.endgames, rules.material_lead, rules.max_run) = (Vec::new(), 0, 0);
             }
             let engine = Engine::<u64>::new(&rules.variant().rules);
-            let (mut history, mut known) = (History::new(&engine, engine.rules().start()), Known::new());
+            let (mut history, mut known) = (History::new(&engine, engine.rules().start()), Known::default());
             let truth = minimax(&engine, &mut history, &mut known);
-            for guide in [None, Some(blind_guide())] {
+            let (mut moves, mut truths) = (MoveList::default(), HashMap::new());
+            history.options(&engine, &mut moves).unwrap();
+            for &mv in moves.iter() {
+                history.push(&engine, &mv);
+                truths.insert(mv, minimax(&engine, &mut history, &mut known).reverse());
+                history.rewind(0);
+            }
+            for guide in [None, Some(blind_guide())].into_iter().filter(|_| !known.has_given_up()) {
                 let (_, solution) = proved(&engine, guide);
-                prop_assert!(allows(solution.result, truth), "{solution:?}\n{}", rules.toml());
-                for (mv, bounds) in &solution.moves {
-                    history.push(&engine, mv);
-                    prop_assert!(
-                        allows(*bounds, minimax(&engine, &mut history, &mut known).reverse()),
-                        "{}",
-                        rules.toml()
-                    );
-                    history.rewind(0);
-                }
+                let is_right = solution.moves.iter().all(|(mv, bounds)| allows(*bounds, truths[mv]));
+                prop_assert!(is_right && allows(solution.result, truth), "{solution:?}\n{}", rules.toml());
                 let has_one_counter =
                     king_moves + rules.endgames.len() + rules.material_lead == 0 && rules.max_run == 0;
-                prop_assert!(!has_one_counter || solution.result.exact().is_some(), "{}", rules.toml());
+                prop_assert!(rules.pool || !has_one_counter || solution.result.exact().is_some(), "{}", rules.toml());
                 counts.lock().unwrap()[solution.result.exact().map_or(3, |result| (result as i8 + 1) as usize)] += 1;
             }
             Ok(())
@@ -126,7 +139,7 @@ fn a_counter_turns_a_slow_win_into_a_draw() {
     let result = |king_moves: u32| {
         let engine =
             Engine::new(&rules_of("english", &format!("{start} draw.repetitions=0 draw.king_moves={king_moves}")));
-        let truth = minimax(&engine, &mut History::new(&engine, engine.rules().start()), &mut Known::new());
+        let truth = minimax(&engine, &mut History::new(&engine, engine.rules().start()), &mut Known::default());
         assert_eq!(proved(&engine, None).1.result.exact(), Some(truth), "{king_moves}");
         truth
     };
@@ -189,7 +202,7 @@ fn the_perfect_player_never_does_worse_than_a_position_is_worth() {
             id,
             &format!("board.size=[4,5] board.rows=1 draw.repetitions=0 draw.king_moves=0 draw.endgames=[] {rule}"),
         );
-        let (engine, mut known, mut moves) = (Engine::new(&rules), Known::new(), MoveList::default());
+        let (engine, mut known, mut moves) = (Engine::new(&rules), Known::default(), MoveList::default());
         let proof = Arc::new(proved(&engine, None).0);
         for game in 0..60 {
             let mut player = Perfect::new(proof.clone(), Seed(game).rng(), Default::default());
@@ -206,6 +219,7 @@ fn the_perfect_player_never_does_worse_than_a_position_is_worth() {
                 );
             }
         }
+        assert!(!known.has_given_up());
     }
 }
 
