@@ -13,7 +13,7 @@ use crate::support::error::Result;
 use crate::support::services::Services;
 use crate::support::text::counted;
 
-/// Validate variant and tournament files, and test an outside engine against its protocol
+/// Check variant and tournament files, or test an outside engine
 #[derive(clap::Args)]
 #[command(after_help = "A file with one agent's keys starts that engine, and plays a few short games against it.
 

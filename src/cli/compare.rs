@@ -16,7 +16,7 @@ use crate::support::text::{Named, shell_word};
 
 const USUAL_BASELINE: &str = "international";
 
-/// Measure what a set of rules does to the game, against a baseline, in about three minutes
+/// Measure what a set of rules does to the game, in about three minutes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   draughtslab compare nigerian
@@ -24,22 +24,22 @@ const USUAL_BASELINE: &str = "international";
   draughtslab compare nigerian --attribute
   draughtslab compare english --against english --set kings.flying=true")]
 pub struct Args {
-    /// Built-in variants, or paths of variant files; --set changes these and not the baseline
+    /// The rules to test: built-in variants, or variant files. --set changes these, and not the baseline
     #[arg(required = true, value_name = "VARIANT")]
     variants: Vec<String>,
-    /// The baseline [default: international]
+    /// The baseline, which is the rules to compare with [default: international]
     #[arg(long, value_name = "VARIANT")]
     against: Option<String>,
-    /// Also play the rule sets in between, and split each difference among the switches
+    /// Find out which rule causes each difference, by also playing mixtures of the two rule sets
     #[arg(long)]
     attribute: bool,
-    /// Give the numbered levels an evaluation that is trained for each rule set, and cached
+    /// Let the players of --levels learn each rule set before they play it
     #[arg(long)]
     train: bool,
-    /// The games of that training
+    /// How many games they learn from
     #[arg(long, value_name = "N", default_value_t = USUAL_GAMES, requires = "train", value_parser = clap::value_parser!(u64).range(super::train::GAMES))]
     train_games: u64,
-    /// Also show which exact endings of up to N pieces change their result
+    /// Also solve the endings of up to N pieces, and show those whose result changes
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=i64::from(MAX_PIECES)))]
     endgames: Option<u32>,
     #[command(flatten)]

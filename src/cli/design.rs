@@ -9,7 +9,7 @@ use crate::lab::spec::{Goals, Player, Spec, Want};
 use crate::support::error::{Error, Result};
 use crate::support::services::Services;
 
-/// Find the smallest change to a game's rules that meets your goals, in about two minutes
+/// Find the smallest change to the rules that meets your goals
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   draughtslab design giant --want \"minutes<10\" --players child

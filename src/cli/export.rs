@@ -11,7 +11,7 @@ use crate::support::error::{Error, Result};
 use crate::support::services::Services;
 use crate::support::text::{counted, grouped};
 
-/// Write the games of any run as CSV, one row a ply
+/// Write the games of a run as CSV, with a row for each move
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  draughtslab export reports/house-rules --out plies.csv")]
 pub struct Args {

@@ -8,7 +8,7 @@ use crate::lab::spec::{Player, Spec};
 use crate::support::error::Result;
 use crate::support::services::Services;
 
-/// Find the odds that make two players even: men off the board, and the first move
+/// Find how many men the stronger of two players must give for an even game
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  draughtslab handicap giant --strong club --weak child")]
 pub struct Args {
@@ -17,7 +17,7 @@ pub struct Args {
     /// Who gives the odds: child, casual, club, master, or a TOML file with one agent's keys
     #[arg(long, value_name = "PLAYER")]
     strong: String,
-    /// Who takes them
+    /// Who receives the odds
     #[arg(long, value_name = "PLAYER")]
     weak: String,
     #[command(flatten)]

@@ -23,7 +23,7 @@ use crate::support::error::{Error, Result};
 use crate::support::rng::Seed;
 use crate::support::services::Services;
 
-/// Serve an agent to other programs over the Hub protocol, on standard input and output
+/// Let other programs use an agent as an engine, over the Hub protocol
 #[derive(clap::Args)]
 #[command(
     after_help = "A `level` command replaces the limits of an alphabeta agent. The named players keep their own.\n\nExample:\n  draughtslab hub international --weights international.eval"

@@ -11,7 +11,7 @@ use crate::host::merge::merge;
 use crate::support::error::Result;
 use crate::support::services::Services;
 
-/// Join the shares of a run, comparison or sweep, and write its report
+/// Join the parts of a run that --shard has split, and write its report
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  draughtslab merge reports/house-rules-*-of-8 --out reports/house-rules")]
 pub struct Args {

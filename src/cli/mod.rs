@@ -10,6 +10,7 @@ mod diff;
 mod export;
 mod fit;
 mod handicap;
+mod help;
 mod hub;
 mod live;
 mod merge;
@@ -34,7 +35,7 @@ mod variants;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::host::engines::process;
 use crate::host::system;
@@ -44,7 +45,7 @@ use output::Output;
 
 /// A laboratory for draughts rules.
 #[derive(Parser)]
-#[command(name = "draughtslab", version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(name = "draughtslab", version, max_term_width = help::WIDTH, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -61,7 +62,8 @@ Examples:
   draughtslab show nigerian
   draughtslab moves english --set kings.flying=true
 
-Exit status: 0 done, 1 the work failed, 2 bad input or usage, 130 interrupted.";
+`draughtslab COMMAND --help` lists the options of a command.
+The exit status is 0 when done, 1 if the work failed, 2 for bad input and 130 after Ctrl-C.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -155,7 +157,8 @@ impl Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = help::grouped(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     if let Ok(program) = std::env::current_exe() {
         process::WATCHDOG.get_or_init(|| program);
     }

@@ -37,10 +37,10 @@ pub struct Players {
     /// Who plays: child, casual, club, master, a TOML file with one agent's keys, or a PDN file to fit a player to
     #[arg(long, value_name = "PLAYER,...", value_delimiter = ',')]
     players: Vec<String>,
-    /// Or strengths to play at, as budgets of nodes a move
+    /// Play with a plain search instead, which looks at so many positions (nodes) for each move
     #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = clap::value_parser!(u64).range(Player::NODES))]
     levels: Vec<u64>,
-    /// How many independent trainings share a fixed number of games, for a player that trains
+    /// With --games, how many times a player that learns the rules is trained afresh
     #[arg(long, value_name = "N", default_value_t = Spec::REPLICATES, value_parser = replicates())]
     replicates: u32,
     #[command(flatten)]
@@ -49,7 +49,7 @@ pub struct Players {
 
 #[derive(clap::Args)]
 pub struct PaceArgs {
-    /// The seconds that people take for a ply, which give `minutes`
+    /// The seconds that a person takes for one move, by which the length of a game is turned into minutes
     #[arg(long, value_name = "SECONDS", default_value_t = Pace::default().seconds_a_ply, value_parser = amount_of("seconds", 1.0))]
     pace: f64,
     /// `finish_rate` is the share of games that end within this many minutes
@@ -88,7 +88,7 @@ impl Players {
 
 #[derive(clap::Args)]
 pub struct Overrides {
-    /// Override a switch, such as board.size=8; may be repeated
+    /// Change one rule, such as board.size=8. It may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]
     pub assignments: Vec<String>,
 }
@@ -236,13 +236,13 @@ pub struct AgentOptions {
     /// child, casual, club or master; random, greedy, alphabeta, mcts or perfect; or a player's TOML file
     #[arg(long, value_name = "KIND", default_value = "alphabeta")]
     agent: String,
-    /// The budget of alphabeta in nodes a move [default: 10000]
+    /// How many positions alphabeta searches for a move [default: 10000]
     #[arg(long, value_name = "N")]
     nodes: Option<i64>,
-    /// Its limit in plies
+    /// The most plies that it looks ahead
     #[arg(long, value_name = "N")]
     depth: Option<i64>,
-    /// Its limit in milliseconds a move
+    /// The most milliseconds that it takes for a move
     #[arg(long, value_name = "N")]
     move_ms: Option<i64>,
     /// A file from `train` for it to evaluate with
@@ -251,7 +251,7 @@ pub struct AgentOptions {
     /// Let it use exact tables of up to N pieces
     #[arg(long, value_name = "N")]
     endgames: Option<i64>,
-    /// The budget of mcts
+    /// How many random games mcts plays for a move
     #[arg(long, value_name = "N")]
     playouts: Option<i64>,
     /// The chance of overlooking a capture, where the rules let it be missed

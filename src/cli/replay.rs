@@ -13,7 +13,7 @@ use crate::report::recorded;
 use crate::support::error::Result;
 use crate::support::text::{counted, grouped, inline_json, printable};
 
-/// Check recorded games, and measure them as the laboratory does
+/// Check that recorded games are legal, and measure them
 #[derive(clap::Args)]
 #[command(after_help = "The exit status is 1 if any game is illegal.
 

@@ -17,7 +17,7 @@ use crate::support::services::Services;
 pub struct Args {
     /// A tournament file, or the name of a built-in tournament
     tournament: String,
-    /// Series for each pairing, in a tournament with best_of; raise it to extend a run
+    /// How many series each pair of agents plays, if the file sets best_of. Raise it to extend a run
     #[arg(long, value_name = "N", conflicts_with = "games", value_parser = clap::value_parser!(u64).range(1..))]
     series: Option<u64>,
     #[command(flatten)]

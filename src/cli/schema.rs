@@ -5,7 +5,7 @@ use crate::lab::spec::schema;
 use crate::lab::tournament_file::TournamentKeys;
 use crate::support::error::Result;
 
-/// Print the JSON Schema with which editors complete and check a kind of file
+/// Print the JSON Schema of variant or tournament files, for an editor
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  draughtslab schema variant > variant.schema.json")]
 pub struct Args {

@@ -28,20 +28,20 @@ pub struct Session {
     /// The folder for the games and the report [default: one under reports/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// The seed of the openings and of every random choice
+    /// The seed of every random choice. Another seed gives other games
     #[arg(long, value_name = "S", value_parser = clap::value_parser!(u64).range(..=Spec::MAX_SEED))]
     seed: Option<u64>,
-    /// Stop within this time, such as 90s, 10m or 2h. With no --games or --shard, a comparison plays whatever settles
-    /// its questions, and a design or a handicap plans for it. The same command goes on from there
+    /// Stop within this time, such as 90s, 10m or 2h. Unless the number of games is fixed, the time is spent on the
+    /// questions that are still open. Give the same command again to go on
     #[arg(long, value_name = "TIME", value_parser = time_limit)]
     time: Option<Duration>,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
-    /// Replace the run that the folder holds; other files there are never touched
+    /// Replace the run that is in the folder. Your own files there are never touched
     #[arg(long)]
     force: bool,
-    /// Keep every line to and from each outside engine, with its time, under logs/ in the folder
+    /// Record the messages to and from each outside engine, under logs/ in the folder
     #[arg(long)]
     log: bool,
     #[command(flatten)]
@@ -51,10 +51,10 @@ pub struct Session {
 /// For the commands whose games can be fixed in advance.
 #[derive(clap::Args, Default)]
 pub struct Extent {
-    /// Games for each pairing or level of each variant, an even number; raise it to extend a run
+    /// How many games each pairing plays under each variant, an even number. Raise it to extend a run
     #[arg(long, value_name = "N")]
     pub games: Option<u64>,
-    /// Play only share I of N, to be joined by `merge`
+    /// Play only part I of N, so that several machines can share the work. `merge` joins the parts
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 }

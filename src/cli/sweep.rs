@@ -14,7 +14,7 @@ const PLAYERS: [Rank; 2] = [Rank::Casual, Rank::Club];
 /// For each point, where the number of games is fixed.
 const PAIRS: u64 = 300;
 
-/// Measure a grid of switch values, rank it, and confirm the winner on fresh games
+/// Try every combination of some rule settings, and rank them
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   draughtslab sweep english --vary board.size=6,8,10 --vary kings.flying=true,false
@@ -25,13 +25,13 @@ pub struct Args {
     /// A switch and the values to try; may be repeated
     #[arg(long, required = true, value_name = "KEY=A,B")]
     vary: Vec<String>,
-    /// What to rank by, for each player and at the highest level
+    /// The metric to rank by
     #[arg(long, default_value = "draw_rate", value_parser = named::<Metric>)]
     metric: Metric,
-    /// lowest, highest, or even (nearest to 50%) [default: what suits the metric]
+    /// Which figure wins: the lowest, the highest, or the most even (nearest to 50%) [default: what suits the metric]
     #[arg(long, value_parser = named::<Best>)]
     best: Option<Best>,
-    /// The baseline of differences.csv [default: VARIANT itself]
+    /// The rules that differences.csv compares each combination with [default: VARIANT itself]
     #[arg(long, value_name = "VARIANT")]
     against: Option<String>,
     #[command(flatten)]

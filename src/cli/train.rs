@@ -19,7 +19,7 @@ use crate::support::text::{counted, grouped};
 
 pub const GAMES: std::ops::RangeInclusive<u64> = 1..=100_000_000;
 
-/// Learn an evaluation by self-play
+/// Train an evaluation for any rules, by self-play
 #[derive(clap::Args)]
 #[command(
     after_help = "An alphabeta agent uses the file through `weights = \"FILE\"`.\n\nExample:\n  draughtslab train nigerian --out nigerian.eval"
