@@ -67,9 +67,16 @@ pub fn name_key(name: &str) -> String {
 /// The candidate that `typed` is most likely a slip for, if any is close.
 pub fn closest<'a>(typed: &str, candidates: &[&'a str]) -> Option<&'a str> {
     let typed = canonical(typed);
-    let likeness = |candidate: &str| strsim::jaro_winkler(&typed, &canonical(candidate));
-    let best = candidates.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
-    (likeness(best) > 0.8).then_some(best)
+    let likeness = |known: &str| strsim::jaro_winkler(&typed, known);
+    // Short words that merely start alike, such as `stack` and `start`, have a high likeness too.
+    let is_near_miss = |known: &str| {
+        let slips = (typed.chars().count().max(known.chars().count()) / 3).max(1);
+        let is_part = known.contains(&typed) || typed.contains(known);
+        likeness(known) > 0.8 && (is_part || strsim::osa_distance(&typed, known) <= slips)
+    };
+    let near =
+        candidates.iter().map(|&candidate| (candidate, canonical(candidate))).filter(|(_, known)| is_near_miss(known));
+    near.max_by(|a, b| likeness(&a.1).total_cmp(&likeness(&b.1))).map(|(candidate, _)| candidate)
 }
 
 /// A hint for a name that is none of `candidates`.

@@ -84,3 +84,11 @@ fn games_in_place_of_a_series_are_announced() {
     contains_all(&sandbox.read("series/run.toml"), &["best_of = 3", "rounds = 1"]);
     sandbox.refuses("run house-rules --series 1", &["best_of", "--games"]);
 }
+
+#[test]
+fn only_a_near_miss_gets_a_suggestion() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("show english --set capture.hufing=true", &["did you mean `capture.huffing`"]);
+    let (_, message) = sandbox.exits(2, "show english --set capture.stack=true");
+    assert!(message.contains("lists every switch") && !message.contains("did you mean"), "{message}");
+}
