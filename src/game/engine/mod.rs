@@ -15,7 +15,7 @@ mod ways;
 
 pub use choices::Steps;
 pub(crate) use mode::fast;
-pub use mode::{GENERAL, Mode, Vectored};
+pub use mode::{GENERAL, Mode, Portable, Vectored};
 pub use moves::{Move, MoveList};
 pub use perft::{MAX_PERFT_DEPTH, divide};
 

@@ -41,14 +41,17 @@ pub trait Mode: Copy {
     }
 }
 
+/// With only the instructions that every processor of its kind has.
 #[derive(Clone, Copy, Debug)]
-pub struct Portable;
+pub struct Portable<const USUAL: bool, const PLAIN: bool>;
 
 /// Right for any rules on any processor.
-pub const GENERAL: Portable = Portable;
+pub const GENERAL: Portable<false, false> = Portable;
 
-impl Mode for Portable {
-    const IS_FALLBACK: bool = cfg!(target_arch = "x86_64");
+impl<const USUAL: bool, const PLAIN: bool> Mode for Portable<USUAL, PLAIN> {
+    const USUAL: bool = USUAL;
+    const PLAIN: bool = PLAIN;
+    const IS_FALLBACK: bool = cfg!(target_arch = "x86_64") && !PLAIN;
     type Ways<W: Word> = Array<W>;
 
     #[inline(always)]
@@ -122,7 +125,7 @@ impl<const USUAL: bool, const PLAIN: bool> Mode for Vectored<USUAL, PLAIN> {
 /// by value, and gains from the processor only in what it calls that is `#[inline(always)]`.
 macro_rules! fast {
     ($engine:expr, $W:ty, |$mode:ident| $body:expr) => {{
-        use $crate::game::engine::{Engine, GENERAL, Vectored};
+        use $crate::game::engine::{Engine, GENERAL, Portable, Vectored};
         let engine: &Engine<$W> = $engine;
         // Each copy costs compile time, so wider words get fewer.
         if const { Engine::<$W>::FITS_A_LANE }
@@ -139,6 +142,10 @@ macro_rules! fast {
             && let Some(cpu) = engine.modern_cpu()
         {
             fast!(@in cpu, $mode, $body)
+        } else if const { Engine::<$W>::HAS_A_PLAIN_COPY } && engine.is_plain() {
+            fast!(@in Portable::<true, true>, $mode, $body)
+        } else if const { Engine::<$W>::HAS_A_USUAL_COPY } && engine.is_usual() {
+            fast!(@in Portable::<true, false>, $mode, $body)
         } else {
             fast!(@in GENERAL, $mode, $body)
         }
@@ -157,6 +164,9 @@ pub(crate) use fast;
 impl<W: Word> Engine<W> {
     pub const FITS_A_LANE: bool = cfg!(target_arch = "x86_64") && W::BITS == 64;
     pub const FITS_TWO_WORDS: bool = cfg!(target_arch = "x86_64") && W::BITS == 128;
+    /// These two are about the portable modes. Few x86 processors need them, so there the second is left out.
+    pub const HAS_A_PLAIN_COPY: bool = W::BITS == 64;
+    pub const HAS_A_USUAL_COPY: bool = !cfg!(target_arch = "x86_64") && W::BITS == 64;
 
     #[inline(always)]
     pub fn modern_cpu(&self) -> Option<Modern> {

@@ -29,6 +29,7 @@ impl<W: Word> Engine<W> {
         if position.own.is_empty() || (!M::USUAL && self.is_decided(position)) {
             return Choices::none(mode);
         }
+        // Each huff gets a fresh survey, since patching one takes more instructions.
         let before_huffs = list.len();
         for square in position.marks.squares() {
             let (start, after_huff) = (list.len(), position.huffed(square));

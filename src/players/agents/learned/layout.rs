@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::game::board::{Geometry, Grid, Position, Side, Square, Word};
 use crate::game::engine::Engine;
 use crate::players::agents::handmade::pursuit;
-use crate::support::cpu::Cpu;
+use crate::support::cpu::{Cpu, Selection};
 
 /// The phase of a full board. That of an empty one is 0.
 pub const PHASES: i32 = 32;
@@ -23,7 +23,7 @@ const MATERIALS: usize = ((MAX_MEN + 1) * (MAX_KINGS + 1)).pow(2) as usize;
 struct Window {
     lowest: u8,
     /// Its squares, counted from `lowest`.
-    mask: u64,
+    squares: Selection,
     first_feature: usize,
 }
 
@@ -196,7 +196,7 @@ impl<W: Word> Layout<W> {
         add(4, skew(men[0]));
         add(5, skew(men[1]));
         for window in &view.windows {
-            let bits = |men: W| cpu.gather(men.upward_of(window.lowest), window.mask) as usize;
+            let bits = |men: W| cpu.gather(men.upward_of(window.lowest), &window.squares) as usize;
             add(view.pattern(window, [bits(men[0]), bits(men[1])]), 1);
         }
     }
@@ -206,5 +206,6 @@ fn window(geometry: &Geometry, (left, top): (i32, i32), side: i32, first_feature
     let squares: Vec<u8> = (top..top + side)
         .flat_map(|row| (left..left + side).filter_map(move |column| geometry.square_at(column, row)))
         .collect();
-    Window { lowest: squares[0], mask: u64::of(squares.iter().map(|square| square - squares[0])), first_feature }
+    let mask = u64::of(squares.iter().map(|square| square - squares[0]));
+    Window { lowest: squares[0], squares: Selection::of(mask), first_feature }
 }
