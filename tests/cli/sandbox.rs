@@ -44,7 +44,11 @@ impl Sandbox {
 
     /// `line` is split at spaces, and `~` stands for a space within an argument.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_draughtslab"));
+        // `.ci/platforms` names a build for another processor, with its emulator.
+        let other = std::env::var("DRAUGHTSLAB_UNDER_TEST").ok().map(|words| shlex::split(&words).unwrap());
+        let program = other.unwrap_or_else(|| vec![env!("CARGO_BIN_EXE_draughtslab").into()]);
+        let mut command = Command::new(&program[0]);
+        command.args(&program[1..]);
         command.args(line.split(' ').map(|argument| argument.replace('~', " "))).current_dir(self.0.path());
         command.env("DRAUGHTSLAB_CACHE", self.path("reports/cache"));
         command

@@ -91,7 +91,8 @@ pub fn move_text<W: Word>(geometry: &Geometry, mv: &Move<W>) -> String {
 
 /// The index of the move that `text` names, with its victims in any order.
 pub fn find_move<W: Word>(geometry: &Geometry, moves: &[Move<W>], text: &str) -> Option<usize> {
-    let mut numbers: Vec<u16> = text.split(['-', 'x']).map(|number| number.parse().ok()).collect::<Option<_>>()?;
+    let mut numbers: Vec<u16> =
+        text.split(['-', 'x']).map(|number| number.parse::<u16>().ok()).collect::<Option<_>>()?;
     numbers.get_mut(2..)?.sort_unstable();
     moves.iter().position(|mv| move_numbers(geometry, mv) == numbers)
 }

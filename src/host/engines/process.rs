@@ -98,12 +98,14 @@ fn end(child: &mut Child) {
 }
 
 /// Puts `command` in the group that `leader` leads, or in a new one if that is 0.
+#[cfg_attr(not(unix), expect(unused_variables))]
 fn in_group(command: &mut Command, leader: u32) -> &mut Command {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, leader as i32);
     command.stdin(Stdio::piped())
 }
 
+#[cfg_attr(not(unix), expect(unused_variables))]
 fn kill_group(leader: u32) {
     #[cfg(unix)]
     if let Some(leader) = rustix::process::Pid::from_raw(leader as i32) {
