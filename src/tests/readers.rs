@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
+use crate::browser::Shell;
 use crate::game::archive;
 use crate::game::config::{Source, Variant};
 use crate::game::notation::hub_text;
@@ -32,7 +33,7 @@ pub struct Reader {
 }
 
 /// All of them.
-pub const READERS: [Reader; 14] = [
+pub const READERS: [Reader; 16] = [
     Reader { name: "variant", seeds: variant_seeds, read: variant },
     Reader { name: "overrides", seeds: override_seeds, read: overrides },
     Reader { name: "tournament", seeds: tournament_seeds, read: tournament },
@@ -43,6 +44,8 @@ pub const READERS: [Reader; 14] = [
     Reader { name: "pdn", seeds: pdn_seeds, read: |input| games(input, None) },
     Reader { name: "pdn-of-known-rules", seeds: known_pdn_seeds, read: pdn_of_known_rules },
     Reader { name: "protocols", seeds: protocol_seeds, read: protocols },
+    Reader { name: "browser", seeds: browser_seeds, read: browser },
+    Reader { name: "results", seeds: results_seeds, read: results },
     Reader { name: "weights", seeds: weights_seeds, read: |input| Weights::from_bytes(input, "").map(drop) },
     Reader { name: "journal", seeds: journal_seeds, read: journal },
     Reader { name: "game", seeds: game_seeds, read: game },
@@ -154,6 +157,7 @@ fn tournament(input: &[u8]) -> Result<()> {
 fn player_seeds() -> Vec<Vec<u8>> {
     texts([
         "kind = 'alphabeta'\nnodes = 50\neval = { king = 200 }\nendgames = 2\noversight = 0.1",
+        "kind = 'human'\ndepth = 2\nnoise = 0.2\nresigns = 0.1\nintervals = { noise = [0.1, 0.3] }",
         "kind = 'json'\ncommand = ['agent', '--fast']\nmove_ms = 10",
     ])
 }
@@ -234,6 +238,36 @@ fn protocols(input: &[u8]) -> Result<()> {
     let position = hub_text::parse_position(game.engine.rules(), line.get("pos").unwrap_or_default());
     let is_read = is_legal(&dxp_move(&text)) || (position.is_ok() && line.get("move").is_some_and(is_legal));
     is_read.then_some(()).ok_or_else(|| Error::input("there is no move"))
+}
+
+fn browser_seeds() -> Vec<Vec<u8>> {
+    let rules = r#"{"name":"Ours","base":"giant-huffing","changes":{"kings.flying":"true","board.rows":"2"},"assumed":["draw"]}"#;
+    let game = format!(r#"{{"rules":{rules},"fen":"W:W22,30:B18,1","moves":["30-26"],"tags":[["Event","x"]]}}"#);
+    let requests = [
+        format!(r#"{{"op":"save","rules":{rules}}}"#),
+        format!(r#"{{"op":"position","game":{game}}}"#),
+        format!(r#"{{"op":"refusal","game":{game},"huffed":22,"path":[1,10]}}"#),
+        format!(r#"{{"op":"reply","game":{game},"player":"child","seed":7}}"#),
+        format!(r#"{{"op":"write-pdn","game":{game},"white":"Ada","black":"Bo"}}"#),
+        format!(r#"{{"op":"read-pdn","rules":{rules},"bytes":[49,46,32,53,45,57,32,42]}}"#),
+        r#"{"op":"load","files":[{"name":"a.toml","bytes":[110,97,109,101,61,39,97,39]}]}"#.into(),
+    ];
+    requests.map(Vec::from).into()
+}
+
+/// A request of the browser lab, whose rules and games come from links and from its storage.
+fn browser(input: &[u8]) -> Result<()> {
+    let answer: serde_json::Value = Shell::new(|_, _| {}).answer(input).parse().expect("an answer is JSON");
+    answer["error"].as_str().map_or(Ok(()), |message| Err(Error::input(message)))
+}
+
+fn results_seeds() -> Vec<Vec<u8>> {
+    texts(["white,black,result\nAda,Bo,1-0\nBo,Zoë,draw\n", "White;Black;Result\r\n\"Ada, B\";Bo;0,5\r\n"])
+}
+
+/// The CSV files that `rate` takes.
+fn results(input: &[u8]) -> Result<()> {
+    archive::results::read_csv(&folder_with(input).join("input.csv"), drop).map(drop)
 }
 
 fn weights_seeds() -> Vec<Vec<u8>> {

@@ -106,3 +106,27 @@ fn level_holds_under_oversight() {
     let arguments = "international --set capture.compulsory=false --oversight 0.5 --depth 64";
     contains_all(&Session::start(arguments, "level depth=1\ngo think\n").answers(1), &["done move="]);
 }
+
+#[test]
+fn every_go_is_answered_among_mangled_requests() {
+    const COMMANDS: [&str; 8] = ["pos", "pos", "level", "level", "set-param", "new-game", "hub", "\"é\0"];
+    const KEYS: [&str; 10] = ["pos", "moves", "nodes", "depth", "time", "inc", "move-time", "infinite", "name", ""];
+    let men = format!("W{}{}{}", "b".repeat(20), "e".repeat(10), "w".repeat(20));
+    let (kings, empty) = (format!("B{}", "WeBe".repeat(12) + "ee"), format!("W{}", "e".repeat(50)));
+    let values =
+        [&*men, &kings, &empty, &men[..50], "\"32-28 19-23\"", "\"32-28", "0x0x0", "0", "-1", "1e999", "nan", ""];
+    let mut state = 1u64;
+    let mut below = |bound: usize| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 33) as usize % bound
+    };
+    let mut input = String::new();
+    for _ in 0..600 {
+        input += COMMANDS[below(COMMANDS.len())];
+        (0..below(4)).for_each(|_| input += &format!(" {}={}", KEYS[below(KEYS.len())], values[below(values.len())]));
+        input += "\ngo think\nstop\n";
+    }
+    let output = Sandbox::new().fed("hub international --nodes 50", &input);
+    let count = |start: &str| output.lines().filter(|line| line.starts_with(start)).count();
+    assert!(count("done") == 600 && count("done move=") > 50 && count("error") > 50, "{output}");
+}
