@@ -4,10 +4,17 @@ use std::sync::{Arc, Mutex};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
+use super::claim::{Aim, Claim, Terms};
+use super::facts::Facts;
+use super::keys::Packing;
 use super::*;
+use crate::game::board::Wide;
 use crate::game::config::Variant;
+use crate::game::engine::MoveList;
 use crate::game::history::Counters;
+use crate::game::history::History;
 use crate::players::solver::facts::Fact;
+use crate::support::rng::Seed;
 use crate::tests::random_rules::{any_rules, seeded};
 
 /// Knows nothing, so that no result can come from a guide.
