@@ -78,8 +78,12 @@ impl<W: Word> History<W> {
         (self.plies().saturating_sub(reach)..self.plies()).filter_map(|ply| self.move_at(engine, ply)).collect()
     }
 
-    /// Copies the missing plies from a history of the same game that uses another word size.
+    /// Becomes a copy of `game`, which uses another word size. If that has only gone on, just the new plies are copied.
     pub fn catch_up<V: Word>(&mut self, engine: &Engine<W>, game: &History<V>) {
+        let has_gone_on = game.plies() > self.plies() && game.position_at(self.plies()).cast() == *self.position();
+        if !has_gone_on {
+            (self.states, self.index) = Default::default();
+        }
         for state in game.states.iter().skip(self.states.len()) {
             self.states.push(State { position: state.position.cast(), counters: state.counters });
             self.index_distant_plies(engine);
@@ -169,5 +173,29 @@ impl<W: Word> History<W> {
             moves.clear();
         }
         Ok(ruling)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::config::Variant;
+
+    #[test]
+    fn a_copy_follows_a_game_through_take_backs() {
+        let rules = Variant::built_in("english").unwrap().rules;
+        let (engine, wide) = (Engine::<u64>::new(&rules), Engine::<u128>::new(&rules));
+        let (mut game, mut copy) = (History::new(&engine, rules.start()), History::new(&wide, rules.start()));
+        let mut moves = MoveList::default();
+        for (kept, choices) in [(0, &[0, 0][..]), (2, &[0, 0]), (2, &[1, 0]), (0, &[2]), (0, &[3, 0, 0])] {
+            game.rewind(kept);
+            for &choice in choices {
+                game.options(&engine, &mut moves).unwrap();
+                game.push(&engine, &moves[choice]);
+            }
+            copy.catch_up(&wide, &game);
+            assert_eq!(copy.plies(), game.plies());
+            assert!((0..=game.plies()).all(|ply| copy.position_at(ply).cast() == *game.position_at(ply)));
+        }
     }
 }

@@ -29,7 +29,7 @@ pub fn perfect_players<W: Word>(
     let proof = Arc::new(Proof::for_play(&engine, || evaluator(&engine).map(judges), services, observer)?);
     Ok(Arc::new(move |_, seed| {
         let player = Perfect::new(proof.clone(), seed.rng(), cancel.clone());
-        Box::new(Narrowed { player, engine: engine.clone() })
+        Box::new(Narrowed { player, engine: engine.clone(), history: None })
     }))
 }
 
@@ -37,6 +37,7 @@ pub fn perfect_players<W: Word>(
 struct Narrowed<W> {
     player: Perfect<W>,
     engine: Arc<Engine<W>>,
+    history: Option<History<W>>,
 }
 
 impl<W: Word> Agent<Wide> for Narrowed<W> {
@@ -46,8 +47,8 @@ impl<W: Word> Agent<Wide> for Narrowed<W> {
         game: &mut History<Wide>,
         moves: &[Move<Wide>],
     ) -> std::result::Result<usize, Fault> {
-        let mut history = History::new(&self.engine, game.position_at(0).cast());
+        let history = self.history.get_or_insert_with(|| History::new(&self.engine, game.position_at(0).cast()));
         history.catch_up(&self.engine, game);
-        Ok(self.player.choose(&self.engine, &history, &moves.iter().map(Move::cast).collect::<Vec<_>>())?)
+        Ok(self.player.choose(&self.engine, history, &moves.iter().map(Move::cast).collect::<Vec<_>>())?)
     }
 }
