@@ -53,8 +53,10 @@ pub fn solve<W: Word>(
     }
     let search = || {
         let proof = Proof::new(engine, root, memory_mb, judges, services, observer)?;
-        proof.extend(engine, &mut solution, true, services, observer)?;
-        Ok::<_, Error>(proof.guide.value(engine, &root).is_some())
+        let extended = proof.extend(engine, &mut solution, true, services, observer);
+        // The result may have been proved before a stop.
+        solution.line = proof.line(engine, &solution)?;
+        extended.map(|()| proof.guide.value(engine, &root).is_some())
     };
     let had_exact_values = match search() {
         Err(error) if error.is_interruption() => return Ok(Solution { stop: Some(Stop::Cancelled), ..solution }),
@@ -71,6 +73,7 @@ pub fn solve<W: Word>(
         };
         let proof = Proof::guided(engine, root, Guide::Census(census), bytes, services, &());
         proof.extend(engine, &mut counted, true, services, &())?;
+        counted.line = proof.line(engine, &counted)?;
         Ok::<_, Error>(Some(counted))
     };
     match count() {
@@ -88,10 +91,10 @@ pub fn solve_quickly(rules: &Rules, services: &Services) -> Result<Option<(Order
     }
     let (engine, root) = (Engine::<u64>::new(rules), rules.start());
     let Some(census) = size::small_census(&engine, &services.cancel)? else { return Ok(None) };
-    let (services, mut solution) = (Services { cache: None, ..services.clone() }, Solution::unknown(&engine, root)?);
+    let mut solution = Solution::unknown(&engine, root)?;
     if solution.result.exact().is_none() {
-        let proof = Proof::guided(&engine, root, Guide::Census(census), 16 * SMALL_CENSUS_BYTES, &services, &());
-        proof.extend(&engine, &mut solution, false, &services, &())?;
+        let proof = Proof::guided(&engine, root, Guide::Census(census), 16 * SMALL_CENSUS_BYTES, services, &());
+        proof.extend(&engine, &mut solution, false, services, &())?;
     }
     Ok(solution.result.exact().map(|result| (result, solution.plies)))
 }

@@ -6,8 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::attempts::{Attempt, Workshop};
 use super::claim::{Aim, Claim, Terms};
 use super::facts::Facts;
-use super::guide::Guide;
-use super::guide::Judges;
+use super::guide::{Guide, Judges};
 use super::keys::Packing;
 use super::prover::{Halt, Prover};
 use super::solution::{Bounds, Solution, Stop};
@@ -146,7 +145,6 @@ impl<W: Word> Proof<W> {
         let done = self.work(engine, solution, with_moves, services, observer, &mut || save(FACTS_WORTH_SAVING));
         if done.as_ref().err().is_none_or(Error::is_interruption) {
             save(0);
-            solution.line = self.line(engine, solution)?;
         }
         done
     }
@@ -236,7 +234,7 @@ impl<W: Word> Proof<W> {
     }
 
     /// A game in which each side keeps to its proof. A drawn one is cut off when a position comes back.
-    fn line(&self, engine: &Engine<W>, solution: &Solution<W>) -> Result<Vec<Move<W>>> {
+    pub(super) fn line(&self, engine: &Engine<W>, solution: &Solution<W>) -> Result<Vec<Move<W>>> {
         let Some(result) = solution.result.exact() else { return Ok(Vec::new()) };
         let all_terms = [(self.root.turn, result), (!self.root.turn, result.reverse())].map(|(side, result)| {
             let aims = if result.is_eq() { &[Aim::Hold, Aim::Outlast][..] } else { &[Aim::Win] };

@@ -308,7 +308,7 @@ impl<'a, W: Word> Prover<'a, W> {
             return Ok(true);
         }
         for child in self.candidates(open)? {
-            if stays(&child) && !self.is_hopeless(&child) {
+            if stays(&child) {
                 circle.depend(Some(number), &self.key(&child));
                 return Ok(true);
             } else if self.prove(&child)?.is_some() {
