@@ -7,7 +7,7 @@ use super::agents::{AlphaBeta, Evaluator, Limits, MAN, Terms};
 use super::named;
 use crate::game::board::{Position, Side, Wide, Word, with_word};
 use crate::game::config::Variant;
-use crate::game::engine::{Engine, GENERAL, Move, MoveList};
+use crate::game::engine::{Engine, General, Move, MoveList};
 use crate::game::history::{History, Outcome};
 use crate::game::notation::move_text;
 use crate::support::error::Result;
@@ -247,7 +247,7 @@ impl<W: Word> Line<W> {
             texts.push(move_text::text(engine, history.position(), &next));
             history.push(engine, &next);
             let (end, outcome) = (*history.position(), history.options(engine, &mut moves)?);
-            let is_settled = engine.is_calm(GENERAL, &end) && engine.is_calm(GENERAL, &end.passed());
+            let is_settled = engine.is_calm(General, &end) && engine.is_calm(General, &end.passed());
             if outcome.is_some() || texts.len() >= *if is_settled { LINE_PLIES.start() } else { LINE_PLIES.end() } {
                 return Ok(Self { first: texts.remove(0), rest: texts, end, outcome });
             }

@@ -38,18 +38,6 @@ impl Cpu {
         }
     }
 
-    /// The bits of `word` that `selection` has, packed together at the bottom.
-    #[inline(always)]
-    pub fn gather(self, word: u64, selection: &Selection) -> u64 {
-        #[cfg(target_arch = "x86_64")]
-        if self.modern {
-            // SAFETY: `modern` is true only if BMI2 was detected.
-            return unsafe { std::arch::x86_64::_pext_u64(word, selection.mask) };
-        }
-        let part = |run: usize| word >> selection.shifts[run] & u64::from(selection.places[run]);
-        part(0) | part(1) | part(2) | part(3)
-    }
-
     /// The place of set bit number `n`, from 0, in a word that has that many.
     #[inline(always)]
     pub fn nth_bit(self, word: u64, n: u32) -> u32 {
@@ -58,32 +46,10 @@ impl Cpu {
             // SAFETY: `modern` is true only if BMI2 was detected.
             return unsafe { std::arch::x86_64::_pdep_u64(1u64.wrapping_shl(n), word) }.trailing_zeros();
         }
-        (0..n).fold(word, |rest, _| rest & rest.wrapping_sub(1)).trailing_zeros()
-    }
-}
-
-/// Up to sixteen bits of a word, in up to four runs of neighbours.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Selection {
-    mask: u64,
-    /// For each run, how far it moves down, and the bits that it then has.
-    shifts: [u8; 4],
-    places: [u16; 4],
-}
-
-impl Selection {
-    pub fn of(mask: u64) -> Self {
-        let (mut selection, mut rest, mut packed) = (Self { mask, ..Self::default() }, mask, 0);
-        for run in 0..4 {
-            let start = rest.trailing_zeros() % 64;
-            let length = (rest >> start).trailing_ones();
-            let ones = (1u64 << length) - 1;
-            (selection.shifts[run], selection.places[run]) =
-                (start.saturating_sub(packed) as u8, (ones << packed) as u16);
-            (rest, packed) = (rest ^ ones << start, packed + length);
-        }
-        debug_assert!(rest == 0 && packed <= 16, "{:b}", selection.mask);
-        selection
+        // `n` is nearly always small, and a fixed number of steps costs less than a loop whose end is not foreseen.
+        const FIXED_STEPS: u32 = 6;
+        let pass = |rest: u64, passed: u32| rest & rest.wrapping_sub(u64::from(passed < n));
+        (FIXED_STEPS..n).fold((0..FIXED_STEPS).fold(word, pass), pass).trailing_zeros()
     }
 }
 

@@ -1,7 +1,7 @@
 //! One position in every word that fits its board, by every route that the engine has to its moves.
 
 use crate::game::board::{Position, Wide, Word};
-use crate::game::engine::{Engine, GENERAL, Mode, Move, MoveList, divide, fast};
+use crate::game::engine::{Engine, General, Mode, Move, MoveList, Paired, divide, fast};
 use crate::game::rules::Rules;
 use crate::support::rng::Seed;
 
@@ -23,7 +23,12 @@ impl Engines {
 
 fn check<W: Word>(engine: &Engine<W>, position: &Position<W>, expected: &[&String], deep: bool, context: &str) {
     let context = format!("in {} bits: {context}", W::BITS);
-    for routes in [fast!(engine, W, |mode| Routes::of(engine, mode, position)), Routes::of(engine, GENERAL, position)] {
+    let fastest = fast!(engine, W, |mode| Routes::of(engine, mode, position));
+    let mut in_each_mode = vec![fastest, Routes::of(engine, General, position)];
+    if const { W::BITS == 64 } && engine.is_usual() {
+        in_each_mode.push(Routes::of(engine, Paired::<false>, position));
+    }
+    for routes in in_each_mode {
         let mut fens: Vec<String> = routes.after.iter().map(|after| after.fen(engine.geometry())).collect();
         fens.sort();
         assert_eq!(fens.iter().collect::<Vec<_>>(), expected, "{context}");

@@ -36,20 +36,21 @@ fn random_variant(rng: &mut Rng) -> Variant {
 
 /// A random game from a few plies in, as moves and as PDN.
 fn random_game(variant: &Variant, rng: &mut Rng) -> (Vec<Move<Wide>>, String) {
-    let (engine, mut scratch) = (Engine::new(&variant.rules), MoveList::default());
+    let (engine, mut scratch) = (Engine::<Wide>::new(&variant.rules), MoveList::default());
     let (mut position, mut start) = (variant.rules.start(), variant.rules.start());
-    let (mut moves, mut texts, skipped) = (Vec::new(), Vec::new(), rng.below(3));
+    let (mut moves, mut texts, mut losses, skipped) = (Vec::new(), Vec::new(), Vec::new(), rng.below(3));
     for ply in 0..120 {
-        let Some(mv) = engine.pick(crate::game::engine::GENERAL, &position, rng, &mut scratch) else { break };
+        let Some(mv) = engine.pick(crate::game::engine::General, &position, rng, &mut scratch) else { break };
         moves.push(mv);
         texts.push(move_text::text(&engine, &position, &mv));
-        let followed = move_text::follow_stored(&engine, &position, &mut texts[texts.len() - 1].as_bytes());
-        assert_eq!(followed, Some(Move { marks: Wide::default(), ..mv }));
-        position = engine.play(&position, &mv);
+        let next = engine.play(&position, &mv);
+        losses.push(position.enemy.count_ones() as i16 - next.own.count_ones() as i16);
+        position = next;
         if ply < skipped {
-            (start, moves, texts) = (position, Vec::new(), Vec::new());
+            (start, moves, texts, losses) = (position, Vec::new(), Vec::new(), Vec::new());
         }
     }
+    assert_eq!(move_text::losses(&texts.join(" ")), losses);
     let mut writer = pdn::Writer::default();
     Style::of(variant).write(&mut writer, Some(&start.fen(engine.geometry())), &texts.join(" "), &[], None);
     (moves, writer.into_text())

@@ -15,7 +15,7 @@ mod ways;
 
 pub use choices::Steps;
 pub(crate) use mode::fast;
-pub use mode::{GENERAL, Mode, Portable, Vectored};
+pub use mode::{General, Mode, Paired, Vectored};
 pub use moves::{Move, MoveList};
 pub use perft::{MAX_PERFT_DEPTH, divide};
 

@@ -1,7 +1,7 @@
 //! Tests a condition once, then enters code that was compiled for the answer.
 
 use super::Engine;
-use super::ways::{Array, Ways};
+use super::ways::{Array, Pairs, Ways};
 use crate::game::board::Word;
 use crate::support::cpu::{Cpu, Modern, call_portable, run_portable};
 #[cfg(target_arch = "x86_64")]
@@ -18,10 +18,18 @@ pub trait Mode: Copy {
     const IS_FALLBACK: bool = false;
     type Ways<W: Word>: Ways<W>;
 
-    fn cpu(self) -> Cpu;
     fn ways<W: Word>(self, sets: [W; 4]) -> Self::Ways<W>;
+
+    #[inline(always)]
+    fn cpu(self) -> Cpu {
+        Cpu::PORTABLE
+    }
+
     /// Calls `work`, which must be `#[inline(always)]`, in a function of its own with this mode's instructions.
-    fn call<A, B, C, R>(self, a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R;
+    #[inline(always)]
+    fn call<A, B, C, R>(self, a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R {
+        call_portable(a, b, c, work)
+    }
 
     /// As [`Self::call`], for work that captures what it needs.
     #[inline(always)]
@@ -41,32 +49,32 @@ pub trait Mode: Copy {
     }
 }
 
-/// With only the instructions that every processor of its kind has.
-#[derive(Clone, Copy, Debug)]
-pub struct Portable<const USUAL: bool, const PLAIN: bool>;
-
 /// Right for any rules on any processor.
-pub const GENERAL: Portable<false, false> = Portable;
+#[derive(Clone, Copy, Debug)]
+pub struct General;
 
-impl<const USUAL: bool, const PLAIN: bool> Mode for Portable<USUAL, PLAIN> {
-    const USUAL: bool = USUAL;
-    const PLAIN: bool = PLAIN;
-    const IS_FALLBACK: bool = cfg!(target_arch = "x86_64") && !PLAIN;
+impl Mode for General {
+    const IS_FALLBACK: bool = cfg!(target_arch = "x86_64");
     type Ways<W: Word> = Array<W>;
-
-    #[inline(always)]
-    fn cpu(self) -> Cpu {
-        Cpu::PORTABLE
-    }
 
     #[inline(always)]
     fn ways<W: Word>(self, sets: [W; 4]) -> Array<W> {
         Array(sets)
     }
+}
+
+/// For usual rules and words of 64 bits, with only the instructions that every processor of its kind has.
+#[derive(Clone, Copy, Debug)]
+pub struct Paired<const PLAIN: bool>;
+
+impl<const PLAIN: bool> Mode for Paired<PLAIN> {
+    const USUAL: bool = true;
+    const PLAIN: bool = PLAIN;
+    type Ways<W: Word> = Pairs;
 
     #[inline(always)]
-    fn call<A, B, C, R>(self, a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R {
-        call_portable(a, b, c, work)
+    fn ways<W: Word>(self, sets: [W; 4]) -> Pairs {
+        Pairs::new(super::each_way!(|way| sets[way].cast()))
     }
 }
 
@@ -125,7 +133,7 @@ impl<const USUAL: bool, const PLAIN: bool> Mode for Vectored<USUAL, PLAIN> {
 /// by value, and gains from the processor only in what it calls that is `#[inline(always)]`.
 macro_rules! fast {
     ($engine:expr, $W:ty, |$mode:ident| $body:expr) => {{
-        use $crate::game::engine::{Engine, GENERAL, Portable, Vectored};
+        use $crate::game::engine::{Engine, General, Paired, Vectored};
         let engine: &Engine<$W> = $engine;
         // Each copy costs compile time, so wider words get fewer.
         if const { Engine::<$W>::FITS_A_LANE }
@@ -143,11 +151,11 @@ macro_rules! fast {
         {
             fast!(@in cpu, $mode, $body)
         } else if const { Engine::<$W>::HAS_A_PLAIN_COPY } && engine.is_plain() {
-            fast!(@in Portable::<true, true>, $mode, $body)
+            fast!(@in Paired::<true>, $mode, $body)
         } else if const { Engine::<$W>::HAS_A_USUAL_COPY } && engine.is_usual() {
-            fast!(@in Portable::<true, false>, $mode, $body)
+            fast!(@in Paired::<false>, $mode, $body)
         } else {
-            fast!(@in GENERAL, $mode, $body)
+            fast!(@in General, $mode, $body)
         }
     }};
     (@in $value:expr, $mode:ident, $body:expr) => {{

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use derive_more::{Deref, DerefMut};
 
-use super::{Engine, GENERAL, Mode, each_way, union};
+use super::{Engine, General, Mode, each_way, union};
 use crate::game::board::{DIRECTIONS, KingRun, Position, Square, Word};
 use crate::support::error::{Error, Result};
 
@@ -132,7 +132,7 @@ impl<W: Word> Engine<W> {
 
     /// The position after the legal move `mv`.
     pub fn play(&self, position: &Position<W>, mv: &Move<W>) -> Position<W> {
-        self.play_in(GENERAL, position, mv)
+        self.play_in(General, position, mv)
     }
 
     /// [`Self::play`], for code that is inside [`fast!`].

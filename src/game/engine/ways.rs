@@ -1,6 +1,8 @@
-//! A set of squares for each of four directions, worked on all at once: in an array, or in a vector register.
+//! A set of squares for each of four directions, worked on all at once: in an array, or in one or two vector registers.
 
 use std::ops::{BitAnd, BitOr};
+
+use wide::u64x2;
 
 use super::{each_way, union};
 use crate::game::board::{Geometry, Word};
@@ -33,7 +35,7 @@ impl Shifts {
 }
 
 pub trait Ways<W: Word>: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
-    /// Whether four sets cost no more than one.
+    /// Whether one instruction shifts several sets, each by its own distance.
     const IS_VECTOR: bool;
 
     fn sets(self) -> [W; 4];
@@ -148,6 +150,100 @@ impl<W: Word> Ways<W> for Array<W> {
     #[inline(always)]
     fn merged(self) -> Self {
         Self([union(self.0); 4])
+    }
+}
+
+/// For words of 64 bits, in the two-word registers that every processor has: NEON, SIMD128 or SSE2.
+#[derive(Clone, Copy, Debug)]
+pub struct Pairs {
+    /// The two directions that lead to higher squares, and their opposites.
+    up: u64x2,
+    down: u64x2,
+}
+
+impl Pairs {
+    #[inline(always)]
+    pub fn new([a, b, c, d]: [u64; 4]) -> Self {
+        Self { up: u64x2::from_array([a, c]), down: u64x2::from_array([b, d]) }
+    }
+}
+
+impl BitAnd for Pairs {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self { up: self.up & other.up, down: self.down & other.down }
+    }
+}
+
+impl BitOr for Pairs {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self { up: self.up | other.up, down: self.down | other.down }
+    }
+}
+
+/// The first word of `left`, and the second of `right`.
+#[inline(always)]
+fn blended(left: u64x2, right: u64x2) -> u64x2 {
+    u64x2::from_array([left.to_array()[0], right.to_array()[1]])
+}
+
+impl<W: Word> Ways<W> for Pairs {
+    const IS_VECTOR: bool = cfg!(target_arch = "aarch64");
+
+    #[inline(always)]
+    fn sets(self) -> [W; 4] {
+        debug_assert_eq!(W::BITS, 64);
+        let ([a, c], [b, d]) = (self.up.to_array(), self.down.to_array());
+        [a.cast(), b.cast(), c.cast(), d.cast()]
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        Self { up: self.up & !other.up, down: self.down & !other.down }
+    }
+
+    /// A shift of 64 or more wraps round. That is harmless, since so many steps lead off the board.
+    #[inline(always)]
+    fn shifted(self, shifts: &Shifts) -> Self {
+        let (Self { up, down }, first, second) = (self, shifts.size(0), shifts.size(2));
+        if <Self as Ways<W>>::IS_VECTOR {
+            let sizes = u64x2::from_array([shifts.up[0], shifts.up[2]]);
+            return Self { up: up << sizes, down: down >> sizes };
+        }
+        Self { up: blended(up << first, up << second), down: blended(down >> first, down >> second) }
+    }
+
+    #[inline(always)]
+    fn shifted_back(self, shifts: &Shifts) -> Self {
+        let reversed = <Self as Ways<W>>::reversed;
+        reversed(Ways::<W>::shifted(reversed(self), shifts))
+    }
+
+    #[inline(always)]
+    fn reversed(self) -> Self {
+        Self { up: self.down, down: self.up }
+    }
+
+    #[inline(always)]
+    fn turned(self) -> Self {
+        let [a, b, c, d]: [u64; 4] = self.sets();
+        Self::new([c, d, a, b])
+    }
+
+    #[inline(always)]
+    fn in_use(self) -> u32 {
+        Array::<W>(self.sets()).in_use()
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        let [first, second] = (self.up | self.down).to_array();
+        first | second != 0
     }
 }
 

@@ -3,7 +3,6 @@
 use super::square::{self, Numbering, Spelling};
 use crate::game::board::{DIRECTIONS, Geometry, Position, Square, Word};
 use crate::game::engine::{Engine, Move, MoveList};
-use crate::game::rules::MidChain;
 use crate::support::error::{Error, Result};
 use crate::support::text::{listed, shortened};
 
@@ -152,44 +151,17 @@ pub fn parse_stored<W: Word>(
     }
 }
 
-/// Takes the next of the moves that this program wrote, with spaces between them, off `text`. It follows
-/// the path and lists no moves, so it is quick, but it trusts the move to be legal and gives it no marks.
-#[inline]
-pub fn follow_stored<W: Word>(engine: &Engine<W>, position: &Position<W>, text: &mut &[u8]) -> Option<Move<W>> {
-    let geometry = engine.geometry();
-    let mut mv = Move::new(0, 0, W::EMPTY);
-    if take_sign(text, b'^') {
-        let huffed = take_square(geometry, text)?;
-        mv = Move { huffed: Some(huffed), ..Move::new(huffed, huffed, W::bit(huffed)) };
+/// For each of `moves`, which this program wrote with spaces between them, the pieces that the opponent lost, less any
+/// that it got back. Every jump, huff and returned man has a sign of its own, so no board is needed.
+pub fn losses(moves: &str) -> Vec<i16> {
+    let (mut losses, mut ply, mut lost) = (vec![0; moves.len()], 0, 0i16);
+    // No branch depends on the text, since the processor cannot foresee where a move ends.
+    for sign in moves.bytes() {
+        lost = lost.wrapping_add(i16::from(sign == b'x' || sign == b'^') - i16::from(sign == b'@'));
+        losses[ply] = lost;
+        ply += usize::from(sign == b' ');
+        lost *= i16::from(sign != b' ');
     }
-    if mv.huffed.is_none() || take_sign(text, b'/') {
-        mv.from = take_square(geometry, text)?;
-        mv.to = if take_sign(text, b'-') { take_square(geometry, text)? } else { mv.from };
-    }
-    while take_sign(text, b'x') {
-        let (landing, far_row) = (take_square(geometry, text)?, engine.crowning_row(position.turn));
-        let may_crown = engine.rules().crowning.mid_chain == MidChain::Continue && !position.kings.has(mv.from);
-        mv.crowned_on_the_way |= may_crown && far_row.has(mv.to);
-        mv.taken |= engine.between(mv.to, landing) & position.enemy;
-        mv.to = landing;
-    }
-    mv.crowned_on_the_way &= !engine.crowning_row(position.turn).has(mv.to);
-    if take_sign(text, b'@') {
-        mv.returned = Some(take_square(geometry, text)?);
-    }
-    (take_sign(text, b' ') || text.is_empty()).then_some(mv)
-}
-
-#[inline(always)]
-fn take_sign(text: &mut &[u8], sign: u8) -> bool {
-    text.strip_prefix(&[sign]).map(|rest| *text = rest).is_some()
-}
-
-#[inline(always)]
-fn take_square(geometry: &Geometry, text: &mut &[u8]) -> Option<Square> {
-    let mut number = 0usize;
-    while let [digit @ b'0'..=b'9', rest @ ..] = *text {
-        (number, *text) = (number.wrapping_mul(10).wrapping_add(usize::from(digit - b'0')), rest);
-    }
-    geometry.squares().get(number.wrapping_sub(1)).copied()
+    losses.truncate(ply + 1);
+    losses
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::game::board::{Position, Wide, Word};
-use crate::game::engine::{Engine, GENERAL, Move, MoveList};
+use crate::game::engine::{Engine, General, Move, MoveList};
 use crate::game::history::{History, Termination};
 use crate::game::notation::move_text;
 use crate::game::rules::Goal;
@@ -156,7 +156,7 @@ impl Features {
 fn settled_material<W: Word>(engine: &Engine<W>, history: &History<W>) -> Vec<[i32; 3]> {
     let first = history.position_at(0).turn;
     let is_settled =
-        |position: &&Position<W>| [**position, position.passed()].iter().all(|side| engine.is_calm(GENERAL, side));
+        |position: &&Position<W>| [**position, position.passed()].iter().all(|side| engine.is_calm(General, side));
     let mut settled: Vec<&Position<W>> =
         (0..history.plies()).map(|ply| history.position_at(ply)).filter(is_settled).collect();
     settled.dedup_by_key(|position| [position.pieces(first), position.pieces(!first), position.kings].map(Word::count));

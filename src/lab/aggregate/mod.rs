@@ -35,6 +35,7 @@ use crate::game::board::{Word, with_word};
 use crate::game::config::Variant;
 use crate::game::engine::Engine;
 use crate::game::history::Termination;
+use crate::game::rules::Rules;
 use crate::players::agents::human::Judgement;
 use crate::players::training::Shipped;
 use crate::support::cancel::Cancel;
@@ -62,20 +63,25 @@ type Examiner = Box<dyn Fn(&Record, Opponent) -> Result<Examined> + Send + Sync>
 
 fn examiner<W: Word>(variant: &Variant, trials: &[SwitchTrial], pace: Pace) -> Examiner {
     let engine = Engine::<W>::new(&variant.rules);
-    let others: Vec<Engine<W>> = trials.iter().map(|trial| Engine::new(&trial.rules.rules)).collect();
+    // Many variants differ from a baseline in the same way, and each way is followed only once.
+    let tried = || trials.iter().map(|trial| &*trial.rules.rules);
+    let distinct = tried().unique_by(|rules| rules.fingerprint).collect_vec();
+    let place = |rules: &Rules| distinct.iter().position(|other| other.fingerprint == rules.fingerprint);
+    let places = tried().filter_map(place).collect_vec();
+    let others: Vec<Engine<W>> = distinct.into_iter().map(Engine::new).collect();
     Box::new(move |record, opponent| {
+        let start = record.start(engine.rules())?;
+        let material = Material::of(&start, &record.moves);
         if opponent != Opponent::Itself {
             let features =
                 if opponent == Opponent::Adjudicated { Features::of_adjudicated(record) } else { Features::default() };
-            return Ok(Examined { material: Material::of(&engine, record)?, features, impacts: Vec::new() });
+            return Ok(Examined { material, features, impacts: Vec::new() });
         }
-        let start = record.start(engine.rules())?.cast();
-        let (mut material, mut shadows) = (Material::at(&start), Shadows::new(&engine, &others, start));
-        let (features, history) = Features::of(&engine, record, pace, |history, legal, mv| {
-            material.add(mv);
-            shadows.step(history, legal, mv);
-        })?;
-        Ok(Examined { material, features, impacts: shadows.finish(&history)? })
+        let mut shadows = Shadows::new(&engine, &others, start.cast());
+        let (features, history) =
+            Features::of(&engine, record, pace, |history, legal, mv| shadows.step(history, legal, mv))?;
+        let impacts = shadows.finish(&history)?;
+        Ok(Examined { material, features, impacts: places.iter().map(|&place| impacts[place]).collect() })
     })
 }
 
@@ -382,7 +388,7 @@ impl Aggregator {
             let treatment = match is_tournament {
                 true => "They count as losses, and as games of the length that they had reached",
                 false => {
-                    "The rest of that agent's games are no fair sample, since long ones are forfeited more often, so they give no figures"
+                    "The rest of that agent's games are not a fair sample, since long ones are forfeited more often, so they give no figures"
                 }
             };
             cautions.push(format!(

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::game::board::{Position, Word};
-use crate::game::engine::{Engine, Move};
+use crate::game::board::{Position, Wide, Word};
 use crate::game::history::Termination;
 use crate::game::notation::move_text;
 use crate::game::rules::Goal;
 use crate::lab::record::{Grounds, Record, Winner};
-use crate::support::error::{Error, Result};
 use crate::support::stats::{Estimate, Sample};
 
 #[derive(Clone, Debug)]
@@ -184,25 +182,9 @@ pub struct Material {
 }
 
 impl Material {
-    pub fn at<W: Word>(start: &Position<W>) -> Self {
-        Self { start: [start.own, start.enemy].map(|pieces| pieces.count() as i32), losses: Vec::with_capacity(128) }
-    }
-
-    pub fn add<W: Word>(&mut self, mv: &Move<W>) {
-        self.losses.push(mv.taken.count() as i16 - i16::from(mv.returned.is_some()));
-    }
-
-    /// This is much quicker than a replay, since it lists no legal moves.
-    pub fn of<W: Word>(engine: &Engine<W>, record: &Record) -> Result<Self> {
-        let mut position: Position<W> = record.start(engine.rules())?.cast();
-        let (mut material, mut rest) = (Self::at(&position), record.moves.as_bytes());
-        while !rest.is_empty() {
-            let mv: Move<W> = move_text::follow_stored(engine, &position, &mut rest)
-                .ok_or_else(|| Error::input(format!("game {}: a stored move is not a move", record.game)))?;
-            material.add(&mv);
-            position = engine.play(&position, &mv);
-        }
-        Ok(material)
+    /// `moves` are those of a record.
+    pub fn of(start: &Position<Wide>, moves: &str) -> Self {
+        Self { start: [start.own, start.enemy].map(|pieces| pieces.count() as i32), losses: move_text::losses(moves) }
     }
 }
 

@@ -85,7 +85,7 @@ impl Collection {
         let (engine, rules, has_moves) = (&reading.engine, &reading.variant.rules, !game.moves.is_empty());
         // Two bare results look alike, yet they are different games.
         let is_copy = has_moves && !self.seen.insert(record.line_of_play());
-        let (material, block) = (Material::of(engine, record)?, Block::new(0, 0, 0));
+        let (material, block) = (Material::of(&game.start, &record.moves), Block::new(0, 0, 0));
         for summary in [&mut self.results].into_iter().chain(has_moves.then_some(&mut self.played)) {
             summary.add(record, &material, rules.win.goal);
             summary.end_cluster(is_copy);

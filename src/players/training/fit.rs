@@ -8,7 +8,6 @@ use crate::game::engine::Engine;
 use crate::players::agents::learned::network::{HIDDEN, HIDDEN_ONE, Network, OUTPUT_ONE, kinds, stage};
 use crate::players::agents::learned::{GRAIN, Layout, PHASES, Parameters, SCORE_PER_LOGIT, expected_score};
 use crate::support::cancel::Cancel;
-use crate::support::cpu::Cpu;
 use crate::support::rng::Rng;
 
 const BATCH: usize = 256;
@@ -45,9 +44,9 @@ impl<'a, W: Word> Fit<'a, W> {
             let batch: Vec<Example<W>> = (0..BATCH).map(|_| examples[rng.below(examples.len())]).collect();
             engine.native(
                 #[inline(always)]
-                |cpu| {
+                |_| {
                     for Example { position, target } in &batch {
-                        let logits = self.tables.predict(cpu, engine, position) + self.network.predict(position);
+                        let logits = self.tables.predict(engine, position) + self.network.predict(position);
                         let error = target - expected_score(logits);
                         self.tables.correct(error, [rate_scale, rate_scale * epoch.boldness]);
                         self.network.correct(error);
@@ -118,11 +117,10 @@ impl<'a, W: Word> TableFit<'a, W> {
 
     /// The tables' part of the logits of `position`.
     #[inline(always)]
-    pub fn predict(&mut self, cpu: Cpu, engine: &Engine<W>, position: &Position<W>) -> f32 {
+    pub fn predict(&mut self, engine: &Engine<W>, position: &Position<W>) -> f32 {
         let (layout, active) = (self.layout, &mut self.active);
         active.clear();
         layout.features(
-            cpu,
             engine,
             position,
             #[inline(always)]

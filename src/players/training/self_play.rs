@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::game::board::{Position, Side, Word};
-use crate::game::engine::{Engine, GENERAL, MoveList};
+use crate::game::engine::{Engine, General, MoveList};
 use crate::game::history::History;
 use crate::players::agents::learned::{SCORE_PER_LOGIT, expected_score};
 use crate::players::agents::{AlphaBeta, Evaluator, Limits};
@@ -117,7 +117,7 @@ impl<W: Word> SelfPlay<'_, W> {
             for Turn { position, value, explored } in turns.into_iter().rev() {
                 // What follows a random move says nothing about the position before it.
                 target = value.map_or(target, |value| if explored { value } else { value + lambda * (target - value) });
-                let is_calm = self.engine.is_calm(GENERAL, &position);
+                let is_calm = self.engine.is_calm(General, &position);
                 examples.extend(is_calm.then(|| Example { position, target: for_side(target, position.turn) }));
             }
             observer.advanced(1);

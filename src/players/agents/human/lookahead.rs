@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::game::board::{Position, Side, Square, Word};
-use crate::game::engine::{Engine, GENERAL, Mode, Move, MoveList, fast};
+use crate::game::engine::{Engine, General, Mode, Move, MoveList, fast};
 use crate::game::history::Outcome;
 use crate::players::agents::evaluator::Evaluator;
 use crate::players::agents::handmade::MAN;
@@ -75,7 +75,7 @@ impl<W: Word> Lookahead<W> {
 
     /// The easiest to see of the captures that the opponent has in `next`.
     pub fn threat(&mut self, engine: &Engine<W>, next: &Position<W>) -> Option<Capture> {
-        if engine.is_calm(GENERAL, next) {
+        if engine.is_calm(General, next) {
             return None;
         }
         engine.generate(next, &mut self.moves);

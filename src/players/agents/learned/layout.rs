@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use itertools::{Itertools, iproduct};
+
 use crate::game::board::{Geometry, Grid, Position, Side, Square, Word};
 use crate::game::engine::Engine;
 use crate::players::agents::handmade::pursuit;
-use crate::support::cpu::{Cpu, Selection};
+use crate::support::rng::Seed;
 
 /// The phase of a full board. That of an empty one is 0.
 pub const PHASES: i32 = 32;
@@ -21,18 +23,67 @@ const MATERIALS: usize = ((MAX_MEN + 1) * (MAX_KINGS + 1)).pow(2) as usize;
 /// A small rectangle of the board, whose every arrangement of men is a feature.
 #[derive(Clone, Copy, Debug)]
 struct Window {
-    lowest: u8,
-    /// Its squares, counted from `lowest`.
-    squares: Selection,
+    lowest: Square,
     first_feature: usize,
+}
+
+/// Which squares a window has, counted from its lowest, and how the men on them are numbered.
+#[derive(Debug)]
+struct Shape {
+    squares: u64,
+    /// A "magic" number: multiplying by it takes each set of those squares to a slot of its own.
+    multiplier: u64,
+    /// By slot, the set read as the digits of a number in base three.
+    ternary: [u16; Self::SLOTS],
+}
+
+impl Shape {
+    /// Twice the sets of the largest window. With that much room, a few hundred tries find a multiplier.
+    const SLOTS: usize = 1 << 10;
+
+    /// `digit` gives the worth of a man on each of `squares`, by its place among them.
+    fn new(squares: u64, digit: impl Fn(u32) -> u16) -> Self {
+        let (mut shape, mut rng) = (Self { squares, multiplier: 0, ternary: [0; Self::SLOTS] }, Seed(squares).rng());
+        while !shape.has_no_collision() {
+            shape.multiplier = rng.bits() & rng.bits() & rng.bits();
+        }
+        for men in shape.sets() {
+            let digits = squares.squares().zip(0..).filter(|&(square, _)| men.has(square));
+            shape.ternary[shape.slot(men)] = digits.map(|(_, place)| digit(place)).sum();
+        }
+        shape
+    }
+
+    /// Every set of its squares.
+    fn sets(&self) -> impl Iterator<Item = u64> + Clone + use<> {
+        let squares = self.squares;
+        std::iter::successors(Some(squares), move |set| Some(set.checked_sub(1)? & squares))
+    }
+
+    fn has_no_collision(&self) -> bool {
+        let mut is_taken = [false; Self::SLOTS];
+        self.sets().all(|set| !std::mem::replace(&mut is_taken[self.slot(set)], true))
+    }
+
+    #[inline(always)]
+    fn slot(&self, men: u64) -> usize {
+        ((men & self.squares).wrapping_mul(self.multiplier) >> (u64::BITS - Self::SLOTS.ilog2())) as usize
+    }
+
+    /// The feature of `window` when it holds these own and enemy men, which are counted from its lowest square.
+    #[inline(always)]
+    fn pattern(&self, window: &Window, [own, enemy]: [u64; 2]) -> usize {
+        window.first_feature
+            + usize::from(self.ternary[self.slot(own)])
+            + 2 * usize::from(self.ternary[self.slot(enemy)])
+    }
 }
 
 /// The board as one side sees it.
 #[derive(Debug)]
 struct View {
-    windows: Vec<Window>,
-    /// The bits of a window, read as the digits of a number in base three.
-    ternary: Box<[u16; 512]>,
+    /// In runs of one shape. A board with even sides has only one run.
+    windows: Vec<(Shape, Vec<Window>)>,
     /// By square, its place among all that the two views tell apart.
     places: Box<[u16; 256]>,
 }
@@ -44,10 +95,8 @@ impl View {
         COUNTS + MATERIALS + 2 * usize::from(self.places[usize::from(square)])
     }
 
-    /// The feature of `window` when it holds these own and enemy men, a bit for each of its squares.
-    #[inline(always)]
-    fn pattern(&self, window: &Window, [own, enemy]: [usize; 2]) -> usize {
-        window.first_feature + usize::from(self.ternary[own % 512]) + 2 * usize::from(self.ternary[enemy % 512])
+    fn shaped_windows(&self) -> impl Iterator<Item = (&Shape, &Window)> {
+        self.windows.iter().flat_map(|(shape, windows)| windows.iter().map(move |window| (shape, window)))
     }
 }
 
@@ -101,9 +150,11 @@ impl<W: Word> Layout<W> {
                 places[usize::from(square)] =
                     (copy * squares + if turned { squares - 1 - place } else { place }) as u16;
             }
-            let ternary =
-                Box::new(std::array::from_fn(|bits| (0..digits).filter(|bit| bits >> bit & 1 == 1).map(digit).sum()));
-            View { windows: corners.iter().enumerate().map(window).collect(), ternary, places }
+            let runs = corners.iter().enumerate().map(window).chunk_by(|&(squares, _)| squares);
+            let runs = runs
+                .into_iter()
+                .map(|(squares, run)| (Shape::new(squares, digit), run.map(|(_, window)| window).collect()));
+            View { windows: runs.collect(), places }
         };
         let full = engine.rules().start::<W>().occupied().count() as usize;
         Self {
@@ -126,21 +177,18 @@ impl<W: Word> Layout<W> {
 
     /// `table`, whose features `other` numbers for the same board, as this layout numbers them.
     pub fn renumbered(&self, other: &Self, table: &[[i16; 2]]) -> Arc<[[i16; 2]]> {
-        let (mut renumbered, sets) = (table.to_vec(), 1 << self.patterns_per_window.ilog(3));
+        let mut renumbered = table.to_vec();
         for (ours, theirs) in self.views.iter().zip(&other.views) {
             for &square in &self.squares {
                 let [to, from] = [ours, theirs].map(|view| view.king_feature(square));
                 renumbered[to..to + 2].copy_from_slice(&table[from..from + 2]);
             }
-            let patterns = || {
-                (0..sets)
-                    .flat_map(|own| (0..sets).map(move |enemy| [own, enemy]))
-                    .filter(|[own, enemy]| own & enemy == 0)
-            };
-            for window in &ours.windows {
-                let Some(same) = theirs.windows.iter().find(|other| other.lowest == window.lowest) else { continue };
-                for men in patterns() {
-                    renumbered[ours.pattern(window, men)] = table[theirs.pattern(same, men)];
+            for (shape, window) in ours.shaped_windows() {
+                let same = theirs.shaped_windows().find(|(_, other)| other.lowest == window.lowest);
+                let Some((their_shape, their_window)) = same else { continue };
+                for (own, enemy) in iproduct!(shape.sets(), shape.sets()).filter(|(own, enemy)| own & enemy == 0) {
+                    renumbered[shape.pattern(window, [own, enemy])] =
+                        table[their_shape.pattern(their_window, [own, enemy])];
                 }
             }
         }
@@ -165,7 +213,7 @@ impl<W: Word> Layout<W> {
 
     /// Calls `add` with each feature of `position` and its amount, for the side to move.
     #[inline(always)]
-    pub fn features(&self, cpu: Cpu, engine: &Engine<W>, position: &Position<W>, mut add: impl FnMut(usize, i32)) {
+    pub fn features(&self, engine: &Engine<W>, position: &Position<W>, mut add: impl FnMut(usize, i32)) {
         let Position { own, enemy, kings, .. } = *position;
         let (view, men) = (&self.views[position.turn as usize], [own & !kings, enemy & !kings]);
         let [own_men, enemy_men, own_kings, enemy_kings] =
@@ -195,17 +243,19 @@ impl<W: Word> Layout<W> {
         let skew = |men: W| (men & left).count().abs_diff((men & right).count()) as i32;
         add(4, skew(men[0]));
         add(5, skew(men[1]));
-        for window in &view.windows {
-            let bits = |men: W| cpu.gather(men.upward_of(window.lowest), &window.squares) as usize;
-            add(view.pattern(window, [bits(men[0]), bits(men[1])]), 1);
+        for (shape, windows) in &view.windows {
+            for window in windows {
+                add(shape.pattern(window, [men[0].upward_of(window.lowest), men[1].upward_of(window.lowest)]), 1);
+            }
         }
     }
 }
 
-fn window(geometry: &Geometry, (left, top): (i32, i32), side: i32, first_feature: usize) -> Window {
+/// The squares of its shape, and the window.
+fn window(geometry: &Geometry, (left, top): (i32, i32), side: i32, first_feature: usize) -> (u64, Window) {
     let squares: Vec<u8> = (top..top + side)
         .flat_map(|row| (left..left + side).filter_map(move |column| geometry.square_at(column, row)))
         .collect();
     let mask = u64::of(squares.iter().map(|square| square - squares[0]));
-    Window { lowest: squares[0], squares: Selection::of(mask), first_feature }
+    (mask, Window { lowest: squares[0], first_feature })
 }

@@ -51,7 +51,6 @@ impl<W: Word> Learned<W> {
     pub fn score(&mut self, cpu: Cpu, engine: &Engine<W>, position: &Position<W>) -> i32 {
         let (mut early, mut late) = (0, 0);
         self.layout.features(
-            cpu,
             engine,
             position,
             #[inline(always)]
@@ -64,6 +63,6 @@ impl<W: Word> Learned<W> {
         let phase = self.layout.phase(position);
         let score = (early * phase + late * (PHASES - phase)) / (PHASES * GRAIN);
         let Some((network, accumulator)) = &mut self.network else { return score };
-        score + network.output(accumulator, position, phase) * SCORE_PER_LOGIT as i32 / (HIDDEN_ONE * OUTPUT_ONE)
+        score + network.output(cpu, accumulator, position, phase) * SCORE_PER_LOGIT as i32 / (HIDDEN_ONE * OUTPUT_ONE)
     }
 }

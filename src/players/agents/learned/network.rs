@@ -3,8 +3,11 @@
 //! Each side sees the board from its own end through the same weights. The two sets of hidden units,
 //! the mover's first, feed one output, whose weights depend on how many pieces are left.
 
+use wide::{i16x8, i32x4};
+
 use super::layout::{Layout, PHASES};
 use crate::game::board::{Position, Side, Word};
+use crate::support::cpu::Cpu;
 
 /// Hidden units for each side.
 pub const HIDDEN: usize = 64;
@@ -79,7 +82,13 @@ impl Network {
 
     /// The output for the side to move, in logits times `HIDDEN_ONE * OUTPUT_ONE`.
     #[inline(always)]
-    pub fn output<W: Word>(&self, accumulator: &mut Accumulator<W>, position: &Position<W>, phase: i32) -> i32 {
+    pub fn output<W: Word>(
+        &self,
+        cpu: Cpu,
+        accumulator: &mut Accumulator<W>,
+        position: &Position<W>,
+        phase: i32,
+    ) -> i32 {
         let (now, mut units) = (kinds(position), accumulator.units.0);
         for (kind, table) in self.pieces.iter().enumerate().take(4) {
             for square in (now[kind] ^ accumulator.pieces[kind]).squares() {
@@ -91,12 +100,26 @@ impl Network {
             }
         }
         (accumulator.pieces, accumulator.units.0) = (now, units);
-        let (weights, mut sum) = (&self.outputs[stage(phase)][position.turn as usize].0, 0i32);
+        activated_sum(cpu, &units, &self.outputs[stage(phase)][position.turn as usize].0) / HIDDEN_ONE
+    }
+}
+
+/// The weighted sum of the units' activations. An activation is the square of the clipped unit.
+#[inline(always)]
+fn activated_sum(cpu: Cpu, units: &[i16; 2 * HIDDEN], weights: &[i16; 2 * HIDDEN]) -> i32 {
+    // `wide` is fixed at build time to NEON, SIMD128 or SSE2. Where there is AVX2, the compiler's own vectors are faster.
+    if cpu.modern().is_some() {
+        let mut sum = 0i32;
         for (&unit, &weight) in units.iter().zip(weights) {
-            // The activation is the square of the clipped unit.
             let clipped = unit.clamp(0, HIDDEN_ONE as i16);
             sum = sum.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped));
         }
-        sum / HIDDEN_ONE
+        return sum;
     }
+    let mut sums = i32x4::ZERO;
+    for (&units, &weights) in units.as_chunks().0.iter().zip(weights.as_chunks().0) {
+        let clipped = i16x8::from_array(units).max(i16x8::ZERO).min(i16x8::splat(HIDDEN_ONE as i16));
+        sums += (clipped * i16x8::from_array(weights)).dot(clipped);
+    }
+    sums.reduce_add()
 }
