@@ -1,11 +1,13 @@
 //! How often a switch makes any difference: games are replayed with that one switch set the other way.
 
+use itertools::Itertools;
+
 use super::features::replay;
 use crate::game::board::{Position, Word};
 use crate::game::config::Variant;
 use crate::game::engine::{Engine, Move, MoveList};
 use crate::game::history::{History, Outcome};
-use crate::game::rules::differences;
+use crate::game::rules::{Switches, differences};
 use crate::lab::record::Record;
 use crate::lab::spec::{Spec, Task};
 use crate::support::error::Result;
@@ -178,25 +180,31 @@ pub fn impacts<W: Word>(engine: &Engine<W>, others: &[Engine<W>], record: &Recor
 pub struct Shadows<'a, W> {
     engine: &'a Engine<W>,
     shadows: Vec<Shadow<'a, W>>,
-    sorted: Vec<Move<W>>,
     scratch: MoveList<W>,
 }
 
 impl<'a, W: Word> Shadows<'a, W> {
     pub fn new(engine: &'a Engine<W>, others: &'a [Engine<W>], start: Position<W>) -> Self {
-        let shadow = |engine| Shadow { engine, history: History::new(engine, start), impact: Impact::default() };
-        Self { engine, shadows: others.iter().map(shadow).collect(), sorted: Vec::new(), scratch: MoveList::default() }
+        let shadow = |other: &'a Engine<W>| {
+            let (ours, theirs) = (engine.rules().resolved(), other.rules().resolved());
+            let differs_only_in_draws = Switches { draw: theirs.draw.clone(), ..ours.clone() } == *theirs;
+            Shadow {
+                engine: other,
+                differs_only_in_draws,
+                history: History::new(other, start),
+                impact: Impact::default(),
+            }
+        };
+        Self { engine, shadows: others.iter().map(shadow).collect(), scratch: MoveList::default() }
     }
 
     pub fn step(&mut self, history: &History<W>, legal: &[Move<W>], mv: &Move<W>) {
         if self.shadows.is_empty() {
             return;
         }
-        legal.clone_into(&mut self.sorted);
-        self.sorted.sort_unstable();
         let next = self.engine.play(history.position(), mv);
         for shadow in &mut self.shadows {
-            shadow.step(&self.sorted, mv, next, &mut self.scratch);
+            shadow.step(legal, mv, next, &mut self.scratch);
         }
     }
 
@@ -213,26 +221,35 @@ impl<'a, W: Word> Shadows<'a, W> {
     }
 }
 
+/// Two rule sets nearly always list the same moves in the same order, so sorting is the last resort.
+fn are_same_moves<W: Word>(ours: &[Move<W>], theirs: &[Move<W>]) -> bool {
+    ours.len() == theirs.len() && (ours == theirs || ours.iter().sorted().eq(theirs.iter().sorted()))
+}
+
 /// The same game as another rule set sees it.
 struct Shadow<'a, W> {
     engine: &'a Engine<W>,
+    /// Its moves then need no listing.
+    differs_only_in_draws: bool,
     history: History<W>,
     impact: Impact,
 }
 
 impl<W: Word> Shadow<'_, W> {
     fn step(&mut self, legal: &[Move<W>], mv: &Move<W>, next: Position<W>, scratch: &mut MoveList<W>) {
-        // Too many captures to list are other moves than the game had.
-        let outcome = self.history.options(self.engine, scratch).unwrap_or_else(|_| {
-            *scratch = MoveList::default();
-            None
-        });
+        let outcome = match self.differs_only_in_draws {
+            true => self.history.ruling(self.engine),
+            // Too many captures to list are other moves than the game had.
+            false => self.history.options(self.engine, scratch).unwrap_or_else(|_| {
+                *scratch = MoveList::default();
+                None
+            }),
+        };
         if outcome.is_some() {
             self.impact.notice(Showing::Ending, self.history.plies());
             self.impact.cut_at.get_or_insert(self.history.plies() as u32);
-        } else {
-            scratch.sort_unstable();
-            let differs = scratch[..] != *legal;
+        } else if !self.differs_only_in_draws {
+            let differs = !are_same_moves(scratch, legal);
             self.impact.plies += u32::from(differs);
             self.impact.plies_after_cut += u32::from(differs && self.impact.cut_at.is_some());
             let is_same = |other: &Move<W>| Move { marks: mv.marks, ..*other } == *mv;
