@@ -61,7 +61,8 @@ impl Args {
                     games.push(game);
                 }
                 (Err(problem @ Problem { line, ply, message }), _) => {
-                    let sentence = format!("Game {} is left out, for line {line}, ply {ply}: {message}.", entry.number);
+                    let sentence =
+                        format!("Game {} is left out, because of line {line}, ply {ply}: {message}.", entry.number);
                     if !self.json {
                         out.wrapped("", &printable(&sentence));
                     }

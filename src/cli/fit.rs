@@ -133,7 +133,9 @@ fn page_beside(file: &Path) -> PathBuf {
 /// Refuses, before the work, a place where the player could not be written or read back.
 fn check_room(file: &Path) -> Result<()> {
     if !file.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("toml")) {
-        return Err(Error::input(format!("{} is no name for a player file", file.display())).help("end it in .toml"));
+        return Err(
+            Error::input(format!("{} cannot be the name of a player's file", file.display())).help("end it in .toml")
+        );
     }
     [file.to_owned(), page_beside(file)]
         .iter()

@@ -94,7 +94,7 @@ impl Session {
         let share = shard.map(|shard| format!("-{}-of-{}", shard.index, shard.count)).unwrap_or_default();
         let path = self.out.clone().unwrap_or_else(|| Path::new("reports").join(folder_name(id) + &share));
         if self.log && !spec.players.iter().any(|player| player.agent.is_outside()) {
-            out.warn("--log keeps the lines of outside engines, and none plays here");
+            out.warn("--log records the messages of outside engines, and this run has none");
         }
         let folder =
             Folder { keeps_logs: self.log, ..Folder::prepare(&path, spec, shard, self.force, &services.cancel)? };

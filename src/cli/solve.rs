@@ -24,6 +24,7 @@ use crate::players::named::club_evaluator;
 use crate::players::solver;
 use crate::report::endings;
 use crate::report::proof::{ProofReport, line_text};
+use crate::support::cancel::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::observer::Observer;
 use crate::support::services::Services;
@@ -75,15 +76,10 @@ impl Args {
         self.jobs.start()?;
         catch_interrupts(&services.cancel);
         let (began, time) = (Instant::now(), self.time.unwrap_or(Duration::MAX));
-        let cancel = if self.time.is_some() {
-            services.cancel.or_when(move || began.elapsed() >= time)
-        } else {
-            services.cancel.clone()
-        };
-        let timed = Services { cancel, ..services.clone() };
+        let timed = Services { cancel: services.cancel.or_when(move || began.elapsed() >= time), ..services.clone() };
         let done = match self.pieces {
             Some(pieces) => self.build_tables(out, &variant.rules, pieces, &timed),
-            None => self.prove(out, &variant, &timed),
+            None => self.prove(out, &variant, &timed, &services.cancel),
         };
         match done {
             Err(error) if error.is_interruption() && !services.cancel.is_requested() => {
@@ -94,7 +90,7 @@ impl Args {
         }
     }
 
-    fn prove(&self, out: &Output, variant: &Variant, services: &Services) -> Result<()> {
+    fn prove(&self, out: &Output, variant: &Variant, services: &Services, interrupt: &Cancel) -> Result<()> {
         let (rules, game) = (&*variant.rules, self.fen.game(variant)?);
         let player = |reference: &String| Player::load(reference, &disk::here()).map(|player| player.agent);
         let players = self.players.iter().map(player).collect::<Result<Vec<_>>>()?;
@@ -118,8 +114,8 @@ impl Args {
             out.warn("the players were not tested, since the result is not proved");
         }
         // The proof is worth printing even if the players could not be tested.
-        let tested = (audits.as_deref().unwrap_or_default(), self.games);
-        let report = ProofReport { engine: &game.engine, root, solution: &solution, audits: tested };
+        let (tested, is_interrupted) = ((audits.as_deref().unwrap_or_default(), self.games), interrupt.is_requested());
+        let report = ProofReport { engine: &game.engine, root, solution: &solution, audits: tested, is_interrupted };
         if self.json {
             out.line(report.json())
         } else {

@@ -564,7 +564,7 @@ impl FromStr for Shard {
             .and_then(|(index, count)| Some((index.trim().parse().ok()?, count.trim().parse().ok()?)));
         match numbers {
             Some((index, count)) if (1..=count).contains(&index) && count <= MAX_COUNT => Ok(Self { index, count }),
-            _ => Err(format!("a shard is I/N with I from 1 to N, and N at most {MAX_COUNT}, such as 2/8")),
+            _ => Err(format!("write a shard as I/N, with I from 1 to N, and N at most {MAX_COUNT}, such as 2/8")),
         }
     }
 }

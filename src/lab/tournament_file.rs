@@ -218,12 +218,14 @@ fn read_settings(table: &Table, given: &TournamentKeys, schedule: &str, agents: 
     for (key, owner) in [("challengers", GAUNTLET), ("rounds", SWISS), ("tiebreaks", KNOCKOUT)] {
         if let Some(item) = table.get(key).filter(|_| schedule != owner) {
             let help = format!("set schedule = \"{owner}\", or remove `{key}`");
-            return Err(item.error(format!("`{key}` means nothing to a {schedule} tournament")).help(help));
+            return Err(item.error(format!("`{key}` does not apply to a {schedule} tournament")).help(help));
         }
     }
     let count = agents.len();
     if let Some(item) = table.get("challengers").filter(|_| given.challengers >= Some(count)) {
-        return Err(item.refusal(format!("with {count} agents, so many challengers have nobody to play"), [count - 1]));
+        return Err(
+            item.refusal(format!("with {count} agents, that many challengers would have nobody to play"), [count - 1])
+        );
     }
     let most_rounds = count.next_multiple_of(2) as u32 - 1;
     if let Some(item) = table.get("rounds").filter(|_| given.rounds > Some(most_rounds)) {
@@ -234,7 +236,7 @@ fn read_settings(table: &Table, given: &TournamentKeys, schedule: &str, agents: 
         if schedule == SELF_PLAY {
             return Err(item.error("self-play has no ratings to anchor").help("remove `anchor`"));
         } else if !names.contains(&anchor.agent.as_str()) {
-            let error = item.error(format!("the anchor `{}` is none of the agents", anchor.agent));
+            let error = item.error(format!("the anchor `{}` is not one of the agents", anchor.agent));
             return Err(error.help(suggestion(&anchor.agent, &names)));
         }
     }

@@ -19,6 +19,8 @@ pub struct ProofReport<'a> {
     pub solution: &'a Solution<Wide>,
     /// With the games in each seat.
     pub audits: (&'a [Audit], u64),
+    /// Whether the user stopped the search, and not its time limit.
+    pub is_interrupted: bool,
 }
 
 /// `line` as text, from `position`.
@@ -32,8 +34,8 @@ pub fn line_text(engine: &Engine<Wide>, mut position: Position<Wide>, line: &[Mo
 }
 
 /// Completes "with perfect play, …".
-pub fn outcome_words(result: Ordering, plies: Option<u16>, winners: [&str; 2]) -> String {
-    let length = plies.map(|plies| format!(" in {plies} {}", if plies == 1 { "ply" } else { "plies" }));
+pub fn outcome_words(result: Ordering, length: Option<String>, winners: [&str; 2]) -> String {
+    let length = length.map(|length| format!(" in {length}"));
     match result {
         Ordering::Equal => "the game is a draw".into(),
         _ => format!("{} wins{}", winners[usize::from(result.is_lt())], length.unwrap_or_default()),
@@ -56,7 +58,9 @@ impl ProofReport<'_> {
                 format!("No move is left to play: {}.", outcome_words(result, None, winners))
             }
             (Some(result), _) => {
-                format!("Proved: with perfect play, {}.", outcome_words(result, solution.plies, winners))
+                let length =
+                    solution.plies.map(|plies| format!("{plies} {}", if plies == 1 { "ply" } else { "plies" }));
+                format!("Proved: with perfect play, {}.", outcome_words(result, length, winners))
             }
             (None, Some(known)) => format!("The result is not proved. It is proved that {known}."),
             (None, None) => "The result is not proved.".into(),
@@ -138,6 +142,7 @@ impl ProofReport<'_> {
             json!({ "player": audit.player, "games": self.audits.1, "first": first, "second": second })
         };
         let stopped = solution.stop.map(|stop| match stop {
+            Stop::Cancelled if self.is_interrupted => "interrupt",
             Stop::Cancelled => "time",
             Stop::Memory => "memory",
             Stop::Counters => "draw-rules",

@@ -91,7 +91,7 @@ fn bad_goals_and_other_peoples_folders_are_refused() {
     sandbox.refuses("design english --want draw_rate<35", &["35%"]);
     sandbox.refuses("design english --want draw_rate", &["in quotes"]);
     sandbox.refuses("design english --want plies<50 --allow kings.flyng", &["kings.flying"]);
-    sandbox.refuses("design english --want plies<50 --allow kings.landing", &["no switch"]);
+    sandbox.refuses("design english --want plies<50 --allow kings.landing", &["none of the allowed switches"]);
     sandbox.write("mine/design-1.toml", "name = 'mine'");
     sandbox.refuses("design english --want plies<50 --out mine --force", &["design-1.toml"]);
     designed(&sandbox, "--want plies>5 --players child");

@@ -99,7 +99,7 @@ fn an_anchor_shifts_every_table() {
     let elos = |agent| rows.iter().filter(move |row| row["agent"] == agent).map(|row| number(row, "elo"));
     assert!(elos("greedy").eq([1500.0; 3]) && elos("searcher").all(|elo| elo > 1500.0));
     sandbox.write("t.toml", tournament(&keys.replace("greedy", "gredy"), &[GREEDY, RANDOM]));
-    sandbox.refuses("run t.toml", &["none of the agents", "greedy"]);
+    sandbox.refuses("run t.toml", &["not one of the agents", "greedy"]);
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn any_agent_from_a_file_plays_a_comparison_and_a_sweep() {
     sandbox.write("tree.toml", "kind = 'mcts'\nplayouts = 8");
     let text = sandbox.ok(&format!("{SHORT_KINGS} --players agents/rash.toml,tree.toml,child --games 20 --out out"));
     assert_eq!(levels(&sandbox, "out"), ["child", "rash", "tree"]);
-    contains_all(&text, &["not measured", "no budget to cut"]);
+    contains_all(&text, &["not measured", "version that thinks less"]);
     find(&sandbox.rows("out/metrics.csv"), &[("level", "tree"), ("metric", "skill")]);
     sandbox.ok("sweep small.toml --vary kings.flying=true,false --players agents/rash.toml --games 10 --out grid");
     assert!(sandbox.rows("grid/sweep.csv").iter().all(|row| row["level"] == "rash" && !row["fresh"].is_empty()));

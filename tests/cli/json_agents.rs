@@ -61,7 +61,7 @@ fn a_json_agent_that_misbehaves_loses_that_game_and_is_told_why() {
         sandbox.write("mine.toml", AGENT.1.replace("; ", "\n"));
         contains_all(
             &sandbox.exits(0, "compare russian --players mine.toml --games 2 --out out --force").1,
-            &["no fair sample"],
+            &["not a fair sample"],
         );
         assert!(sandbox.rows("out/metrics.csv").is_empty());
     }

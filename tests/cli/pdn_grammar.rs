@@ -52,7 +52,7 @@ fn tags_are_read_in_any_quotes() {
 fn a_wrong_separator_is_not_a_wrong_move() {
     let result = legal("[GameType \"21\"] 1. 10x14 23-19 *", "", &["10x14 captures nothing"]);
     assert_eq!((&result["warnings"][0]["game"], &result["warnings"][0]["ply"]), (&json!(1), &json!(1)));
-    legal(international("3228 19−23 28-19 *"), "", &["looks like", "four digits", "read as the capture"]);
+    legal(international("3228 19−23 28-19 *"), "", &["looks like", "four digits", "read as a capture"]);
     legal("[GameType \"31\"] [FEN \"W:W10:B15,32\"] 10-19 *", "", &[]);
     contains_all(&problem(&international("32-28 19-23 37x32 *"), ""), &["37x32 is illegal"]);
 }
@@ -61,9 +61,9 @@ fn a_wrong_separator_is_not_a_wrong_move() {
 fn results_are_read_as_meant() {
     let moves = "1. 32-28 19-23";
     for (result, winner, warnings) in [
-        ("4-6", "second", &["no scale"][..]),
-        ("10-0", "first", &["no scale"]),
-        ("5-5", "draw", &["no scale"]),
+        ("4-6", "second", &["not a standard PDN result"][..]),
+        ("10-0", "first", &["not a standard PDN result"]),
+        ("5-5", "draw", &["not a standard PDN result"]),
         ("2–0", "first", &["looks like"]),
         ("½-½", "draw", &[]),
         ("1+ - 1-", "draw", &[]),

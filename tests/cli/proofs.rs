@@ -109,7 +109,7 @@ fn a_comparison_and_show_say_what_is_known_of_a_small_game() {
         );
     }
     let text = sandbox.ok("compare russian.toml --against english.toml --players child --games 20 --out out");
-    let clauses = ["the first player wins in 13 plies under Small russian", "second player wins in 26 plies"];
+    let clauses = ["the first player wins in 7 moves under Small russian", "second player wins in 13 moves"];
     contains_all(&text.split_whitespace().collect::<Vec<_>>().join(" "), &clauses);
     contains_all(&sandbox.read("out/report.html"), &clauses);
     contains_all(&sandbox.ok("show english.toml"), &["reach 9,376 positions", "game tree"]);

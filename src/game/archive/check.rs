@@ -302,7 +302,7 @@ impl<'a> Line<'a> {
         } else if meaning.written.is_capture && !captures {
             replay.warn(step, format!("{} captures nothing, and is read as a plain move", shortened(&step.text, 60)));
         } else if captures && step.text.contains(STEP_SIGNS) && !self.options.dash_captures {
-            replay.warn(step, "a move that is written with a dash is read as the capture that it is");
+            replay.warn(step, "a capture is written with a dash, and is read as a capture");
         }
         replay.advance(meaning.steps, self.options.engine.play(&replay.position, &mv));
         replay.moves.push(mv);
@@ -370,7 +370,7 @@ fn meaning(options: ReadOptions, score: Score) -> String {
 fn disagreement(options: ReadOptions, game: &RawGame) -> Option<Remark> {
     let (tag, tag_line) = game.tag("Result").filter(|&(tag, _)| tag != "*")?;
     let Some(tagged) = Score::parse(tag) else {
-        let message = format!("Result \"{}\" is not a score, and is passed over", shortened(tag, 40));
+        let message = format!("Result \"{}\" is not a score, and is ignored", shortened(tag, 40));
         return Some(Remark::new(tag_line, 0, message));
     };
     let (score, text, line) = game.result()?;
@@ -383,7 +383,7 @@ fn disagreement(options: ReadOptions, game: &RawGame) -> Option<Remark> {
 fn odd_scale(options: ReadOptions, game: &RawGame) -> Option<Remark> {
     let (score, text, line) = game.result().filter(|(score, ..)| !score.is_standard())?;
     let meaning = meaning(options, score);
-    Some(Remark::new(line, 0, format!("the result {text} is on no scale of PDN's, and is read as {meaning}")))
+    Some(Remark::new(line, 0, format!("the result {text} is not a standard PDN result, and is read as {meaning}")))
 }
 
 /// Between the result and a last position that leaves no move.

@@ -78,7 +78,7 @@ impl Declaration {
                 (Some(named), Some(warning))
             }
             (typed, None) => {
-                let warning = name.map(|_| format!("Variant \"{}\" is not known, and is passed over", shown(name)));
+                let warning = name.map(|_| format!("Variant \"{}\" is not known, and is ignored", shown(name)));
                 (typed.transpose()?, warning)
             }
         })
@@ -162,7 +162,7 @@ fn parse_game_type(text: &str) -> Result<(Variant, Numbering)> {
     let fault = |fault: &str| Error::input(format!("GameType \"{}\" {fault}", shortened(text, 40)));
     let malformed = || fault("is neither a number nor of the form 20,W,10,10,N2,0");
     let GameType { id, mut notation, .. } =
-        by_number(&capitals).ok_or_else(|| fault("is not a kind of draughts that is known"))?;
+        by_number(&capitals).ok_or_else(|| fault("is not a known kind of draughts"))?;
     let mut variant = Variant::built_in(id)?;
     match fields[1..] {
         [] => {}

@@ -70,9 +70,11 @@ impl Source {
         }
         let source = Self::text(origin, text.replace("\r\n", "\n").replace('\r', "\n"));
         match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| str::from_utf8(bytes).is_err()) {
-            Some(offset) => Err(Error::input("this file is in a legacy encoding, which cannot be told from others")
-                .at(source.location(offset))
-                .help("save it as UTF-8")),
+            Some(offset) => {
+                Err(Error::input("this file is in a legacy encoding, which cannot be identified for certain")
+                    .at(source.location(offset))
+                    .help("save it as UTF-8"))
+            }
             None => Ok(source),
         }
     }

@@ -45,7 +45,7 @@ pub enum Failure {
 impl Failure {
     pub fn reason(self) -> &'static str {
         match self {
-            Self::Forfeit => "the agent forfeited some games, and the rest are no fair sample",
+            Self::Forfeit => "the agent forfeited some games, and the rest are not a fair sample",
             Self::Unplayable => "its games reach positions with too many captures to list",
         }
     }
@@ -301,7 +301,7 @@ impl CellSums {
             }
             Metric::Minutes => Ok(self.figure(Metric::Plies, spec, player)?.scaled(spec.pace.seconds_a_ply / 60.0)),
             _ => self.whole.figure(metric).map(|figure| self.with_adjudicated(figure, metric)).ok_or(match metric {
-                Metric::KingValue => "the games are too few or too one-sided to fix it",
+                Metric::KingValue => "the games are too few or too one-sided to measure it",
                 Metric::FirstKingPly | Metric::EndgamePlies => "no game had a king",
                 Metric::OpeningVariety => "the players drew no openings",
                 _ => "every game ended within its opening",
@@ -378,11 +378,11 @@ fn why_meaningless(metric: Metric, player: &Player, rules: &Rules) -> Option<&'s
             Some("the game starts with kings")
         }
         Metric::Skill if player.weaker().is_none() => {
-            Some("this player has no budget to cut, and so no weaker form to play")
+            Some("skill is measured against a version that thinks less, and this player has none")
         }
         // It would move blindly, and so lose nearly every game whatever the rules do for skill.
         Metric::Skill if rules.capture.huffing && player.is_starved_by_huffs() => {
-            Some("huffing gives more moves than this player's weaker form can look at")
+            Some("with huffing, a version of this player that thinks less cannot look at every move")
         }
         _ => None,
     }

@@ -31,7 +31,7 @@ const COMMON_KEYS: [&str; 2] = ["name", "kind"];
 #[serde(deny_unknown_fields)]
 pub struct AgentKeys {
     name: Option<String>,
-    #[schemars(with = "Option<String>", extend("enum" = Kind::names()))]
+    #[schemars(with = "Option<String>", extend("enum" = offered().map(Kind::name).collect::<Vec<_>>()))]
     kind: Option<Kind>,
     /// In a tournament, a player's file that gives all the other keys.
     file: Option<String>,
@@ -110,6 +110,11 @@ pub fn defaults_schema(generator: &mut schemars::SchemaGenerator) -> schemars::S
     schemars::json_schema!({ "allOf": [generator.subschema_for::<AgentKeys>()] })
 }
 
+/// The kinds that a file may name. Only a program can supply a custom agent.
+fn offered() -> impl Iterator<Item = Kind> {
+    Kind::ALL.iter().copied().filter(|&kind| kind != Kind::Custom)
+}
+
 /// The keys of a kind, beside `name` and `kind`.
 pub fn keys(kind: Kind) -> &'static [&'static str] {
     match kind {
@@ -152,7 +157,7 @@ pub fn read(table: &Table, folder: &FilePath, outer: &[&str]) -> Result<AgentSpe
     let foreign = |key: &str| !takes(kind, key) && Kind::ALL.iter().any(|&other| takes(other, key));
     if let Some((key, item)) = table.entries().find(|(key, _)| foreign(key)) {
         let help = format!("remove `{key}`; this kind takes: {}", keys(kind).join(", "));
-        return Err(item.error(format!("`{key}` means nothing to an agent of kind \"{kind}\"")).help(help));
+        return Err(item.error(format!("`{key}` does not apply to an agent of kind \"{kind}\"")).help(help));
     }
     table.allow(&[&COMMON_KEYS, keys(kind)].concat(), outer)?;
     if let Some(item) = table.get("name").filter(|item| item.as_text().is_some_and(|name| name.trim().is_empty())) {
@@ -238,8 +243,6 @@ fn read_kind(table: &Table, outer: &[&str]) -> Result<Kind> {
         return Ok(kind);
     }
     table.allow(&schema::keys(&schema::of::<AgentKeys>()), outer)?;
-    // Only a program can supply a custom agent.
-    let offered = || Kind::ALL.iter().copied().filter(|&kind| kind != Kind::Custom);
     let fits = |kind: &Kind| {
         let lacks_command = matches!(kind, Kind::Hub | Kind::Json) && table.get("command").is_none();
         table.entries().all(|(key, _)| takes(*kind, key)) && !lacks_command

@@ -80,7 +80,7 @@ impl Player {
         }
         if path.path.extension().is_some_and(|kind| !kind.eq_ignore_ascii_case("toml")) {
             return Err(Error::input(format!("{reference} is not a TOML file")).help(
-                "a program plays by way of one, with kind = \"json\" and command = [\"python3\", \"agent.py\"]",
+                "to enter a program, write a TOML file with kind = \"json\" and command = [\"python3\", \"agent.py\"]",
             ));
         }
         let agent = Document::read(&Source::read(&path)?, |table| {
@@ -122,9 +122,8 @@ impl Player {
         nodes.sort_unstable();
         nodes.dedup();
         if let Some(level) = nodes.iter().find(|level| !Self::NODES.contains(level)) {
-            return Err(
-                Error::input(format!("{level} nodes a move is no level")).help("give from 2 to a million million")
-            );
+            return Err(Error::input(format!("a level cannot have {level} nodes a move"))
+                .help("give from 2 to a million million"));
         }
         let named = others.into_iter().filter(|other| other.nodes.is_none());
         let players: Vec<Self> = nodes.into_iter().map(Self::of_nodes).chain(named).collect();

@@ -27,6 +27,7 @@ use crate::lab::run::Findings;
 use crate::lab::spec::{Spec, Task};
 use crate::lab::statistics::{ComparisonFindings, Subject};
 use crate::support::error::Result;
+use crate::support::text::counted;
 
 /// The terminal spells out the rules that differ if they take no more letters than these.
 const LONGEST_CHANGES: usize = 190;
@@ -135,7 +136,8 @@ impl ComparisonReport<'_> {
     fn perfect_play(&self, subject: &Subject) -> Option<String> {
         let clause = |variant: &Variant| {
             let &(result, plies) = self.comparison.perfect_play.get(&variant.id)?;
-            let outcome = outcome_words(result, plies, ["the first player", "the second player"]);
+            let length = plies.map(|plies| counted(plies.div_ceil(2).into(), "move"));
+            let outcome = outcome_words(result, length, ["the first player", "the second player"]);
             Some(format!("{outcome} under {}", self.name(variant)))
         };
         let clauses = [&subject.variant, &self.comparison.baseline].into_iter().filter_map(clause).join(", and ");

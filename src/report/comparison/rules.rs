@@ -30,19 +30,19 @@ const MOST_EFFECTS: usize = 3;
 /// The baseline's rule is quoted too, if it takes no more letters than these.
 const LONGEST_OTHER_RULE: usize = 90;
 
-/// A `change` of `metric` as something that a rule "brings".
+/// A `change` of `metric` as something that a rule does.
 fn effect_in_words(metric: Metric, change: f64) -> String {
     let pick = |higher, lower| if change > 0.0 { higher } else { lower };
     let (size, moves) = (Shown::of(metric).bare(change.abs()), counted((change.abs() / 2.0).round() as u64, "move"));
     match metric {
-        Metric::DecisiveRate => format!("{size} {} undecided games in 100", pick("fewer", "more")),
-        Metric::Plies => format!("games {moves} {}", pick("longer", "shorter")),
-        Metric::FirstScore => format!("{size} points {} for the first player", pick("more", "less")),
-        Metric::FirstKingPly => format!("the first king {moves} {}", pick("later", "sooner")),
-        Metric::EndgamePlies => format!("endings {moves} {}", pick("longer", "shorter")),
-        Metric::KingValue => format!("kings worth {size} men {}", pick("more", "less")),
-        Metric::Branching => format!("{} {} legal moves in each turn", fixed(change.abs(), 1), pick("more", "fewer")),
-        _ => format!("{} reward for skill", pick("more", "less")),
+        Metric::DecisiveRate => format!("gives {size} {} undecided games in 100", pick("fewer", "more")),
+        Metric::Plies => format!("makes games {moves} {}", pick("longer", "shorter")),
+        Metric::FirstScore => format!("{} the first player's score by {size} points", pick("raises", "lowers")),
+        Metric::FirstKingPly => format!("makes the first king come {moves} {}", pick("later", "sooner")),
+        Metric::EndgamePlies => format!("makes endings {moves} {}", pick("longer", "shorter")),
+        Metric::KingValue => format!("{} a king's worth by {size} men", pick("raises", "lowers")),
+        Metric::Branching => format!("gives {} {} legal moves a turn", fixed(change.abs(), 1), pick("more", "fewer")),
+        _ => format!("rewards skill {}", pick("more", "less")),
     }
 }
 
@@ -107,10 +107,10 @@ impl ComparisonReport<'_> {
         let effects = EFFECTS.into_iter().filter_map(largest).take(MOST_EFFECTS).collect_vec();
         let for_one_player = |whom: &String| {
             let own = effects.iter().filter(|(other, _)| other == whom).map(|(_, effect)| effect);
-            format!("{} {whom}", listed(own, "and"))
+            sentence(&format!("{whom}, it {}", listed(own, "and")))
         };
-        let told = effects.iter().map(|(whom, _)| whom).unique().map(for_one_player).join(", and ");
-        (!told.is_empty()).then(|| format!("It {}brings {told}.", if is_alone { "also " } else { "" }))
+        let told = effects.iter().map(|(whom, _)| whom).unique().map(for_one_player).join(" ");
+        Some(told).filter(|told| !told.is_empty())
     }
 
     pub(super) fn rule_card(&self, subject: &Subject, switch: &Switch) -> Markup {

@@ -1,6 +1,7 @@
 //! Each answer in full sentences, with the detail that the scorecard has no room for.
 
 use super::ComparisonReport;
+use super::scorecard::{in_plain_units, plain_figure};
 use super::wording::{Shown, capitalised, terms, whom};
 use crate::game::rules::Switch;
 use crate::lab::aggregate::NO_GAMES;
@@ -129,10 +130,12 @@ impl ComparisonReport<'_> {
                 };
                 format!("A game lasts {ours} plies (moves by one side), against {theirs} in {id}.{floor}")
             }
-            _ if level.agent.model().is_some() => {
-                format!("Slipping half as often gains {ours} rating points, against {theirs} in {id}.")
+            _ => {
+                let [ours, theirs] = values.map(|elo| plain_figure(Metric::Skill, elo));
+                let edge =
+                    if level.agent.model().is_some() { "makes half as many mistakes" } else { "thinks twice as long" };
+                format!("A player who {edge} scores {ours}, against {theirs} in {id}.")
             }
-            _ => format!("Thinking twice as long gains {ours} rating points, against {theirs} in {id}."),
         }
     }
 
@@ -151,7 +154,12 @@ impl ComparisonReport<'_> {
             Metric::DecisiveRate => format!("{} fewer wins and {above} more", points(below)),
             Metric::FirstScore => format!("{} less for the first player and {above} more", points(below)),
             Metric::Plies => format!("{below} plies shorter and {above} longer"),
-            _ => format!("{below} rating points less and {above} more"),
+            _ => {
+                let score = |change: f64| in_plain_units(Metric::Skill, difference.baseline.value + change);
+                let [below, above] =
+                    [joint.low, joint.high].map(|end| (100.0 * (score(end) - score(0.0)).abs()).ceil());
+                format!("{} less for the better player and {above} more", points(below))
+            }
         };
         format!("The truth lies between {range}.")
     }

@@ -96,7 +96,7 @@ pub fn terms(metric: Metric) -> (&'static str, &'static str) {
         Metric::Plies => ("Length", "Plies in a game. A ply is a move by one side."),
         Metric::Skill => (
             "Reward for thinking",
-            "The rating points (Elo) that a player gains by thinking twice as long, or slipping half as often.",
+            "The rating points (Elo) that a player gains by thinking twice as long, or by making half as many mistakes.",
         ),
         Metric::Branching => ("Moves to choose from", "The legal moves in an average position."),
         Metric::KingValue => ("A king's worth", "How many men raise the chance of winning as much as one king does."),

@@ -66,7 +66,7 @@ pub fn single_changes(spec: &Spec, goals: &Goals) -> Result<Vec<Candidate>> {
     let singles =
         distinct(spec, Change::all(base, goals).into_iter().filter_map(|change| Candidate::new(base, vec![change])));
     if singles.is_empty() {
-        let message = format!("no switch that may change makes another game of {} for this player", base.id);
+        let message = format!("none of the allowed switches changes how this player plays {}", base.id);
         let help = "give --allow other keys, or a player whose weights are not tied to these rules";
         return Err(Error::input(message).help(help));
     }

@@ -117,7 +117,7 @@ fn race_step(plan: &mut Plan, search: &Search, budget: Budget) -> Option<Step> {
     let race = Race { costs: Costs { plan, cells: &Cells::default() }, budget, limits: RACE, games: &games };
     // A probe has a batch to itself.
     let Some(first) = plan.batches.iter().find(|batch| batch.rounds.len() > 1) else {
-        let purpose = format!("Racing {} of giving the odds.", counted(contenders.len() as u64, "way"));
+        let purpose = format!("Comparing {} of giving the odds.", counted(contenders.len() as u64, "way"));
         let targets = race.first_round(&contenders);
         let is_needed = contenders.len() > 1 && plan.batch_for(targets.clone()).is_some();
         return is_needed.then(|| Step::new(race.costs, targets, purpose));

@@ -44,7 +44,7 @@ fn assert_fix_is_accepted(entry: &str, help: &str) {
 fn the_fix_for_a_bad_value_of_any_key_is_accepted() {
     let values = ["-1", "0", "5000", "99999999999999", "1.5", "'7'", "'a b'", "''", "true", "[]", "[1]", "{}"];
     let mut fixes = 0;
-    for &kind in Kind::ALL {
+    for kind in offered() {
         // Only the user knows the path that corrects `weights`.
         for key in keys(kind).iter().chain(&["name"]).filter(|&&key| key != "weights") {
             let mut start = format!("kind = '{kind}'");
