@@ -218,6 +218,16 @@ fn a_fitted_player_still_plays_and_its_comparison_gives_the_same_figures() {
     contains_all(&sandbox.fed("play english --agent fitted.toml --side white", ""), &["Black plays"]);
 }
 
+#[test]
+fn a_perfect_players_games_and_stored_books_still_open() {
+    let sandbox = thawed("format-3-proofs");
+    assert_tables_come_back(&sandbox);
+    for book in ["pdn", "fen"] {
+        sandbox.ok(&format!("run book-{book}.toml --out {book}"));
+        assert_eq!(sandbox.rows(&format!("{book}/games.csv")).len(), 6);
+    }
+}
+
 fn assert_tables_come_back(sandbox: &Sandbox) {
     for folder in commands(sandbox).keys() {
         // Otherwise a report that wrote nothing would pass.
