@@ -83,7 +83,7 @@ fn check_tournament(file: &str, out: &Output) -> Result<String> {
     let (_, spec) = tournament_file::load(&disk::at(file), &[])?;
     spec.warnings.iter().for_each(|warning| out.warn(warning));
     Ok(match with_fixed_games(Plan::new(spec, Vec::new())?)?.last_game() {
-        0 => "a tournament whose results choose its games".into(),
+        0 => "a tournament whose number of games depends on its results".into(),
         games => format!("a tournament of up to {}", counted(games, "game")),
     })
 }

@@ -59,13 +59,14 @@ impl Args {
         let seed = Seed(self.seed.unwrap_or_else(clock));
         let side = self.side.unwrap_or(Side::BOTH[seed.named("lot").rng().below(2)]);
         let opponent = prepared(&agent, &variant, services, &Progress::new(out, "games"))?;
+        let player = opponent.enter(&variant, &game.engine, services, &())?.player(&game.engine, seed);
         let chosen = if self.side.is_some() { "You play" } else { "The lot gives you" };
         let sides = format!("{chosen} {}, and {} starts.", side.title(), game.turn().title());
         out.wrapped("", &format!("{}, against {}. {sides}", variant.name, agent.describe()));
         let mut terminal = TerminalGame {
             out,
             services,
-            opponent: opponent.enter(&variant, &game.engine, services, &())?.player(&game.engine, seed),
+            opponent: player,
             file,
             variant,
             agent,
@@ -149,6 +150,7 @@ impl TerminalGame<'_> {
             }
             "undo" if plies < 2 => self.out.line("You have no move to take back."),
             "undo" => {
+                self.out.line("Your last move and the reply are taken back.");
                 self.played.truncate(plies - 2);
                 self.game.rewind(plies - 2)?;
                 self.save()?;

@@ -74,6 +74,9 @@ impl Findings {
     }
 }
 
+const CANNOT_BE_PAIRED: &str = "This tournament has fewer rounds than were asked for, because the next one would need a rematch or a \
+    second bye. If you raised `rounds` afterwards, start again with another --out, and the pairings will leave room for every round.";
+
 /// Stores a plan.
 pub type Save<'a> = &'a mut dyn FnMut(&Plan) -> Result<()>;
 
@@ -204,10 +207,12 @@ impl Run {
         let (plan, statistics, left) = (&self.plan, &self.statistics, self.all_games_left());
         let share = self.shard.map(|shard| format!("This is only share {shard} of the run. `merge` joins the shares."));
         let details = self.scheduler.details(plan, statistics, services)?;
-        let has_rounds_left =
-            matches!(&details, Details::Tournament(found) if found.courses.iter().any(|course| !course.is_over));
+        let courses = if let Details::Tournament(found) = &details { &found.courses[..] } else { &[] };
+        let has_rounds_left = courses.iter().any(|course| !course.is_over);
+        let wanted_rounds = plan.spec.tournament().and_then(|tournament| tournament.rounds);
         let rest = match left {
             _ if has_rounds_left => Some("This tournament is incomplete: it has matches still to be played.".into()),
+            _ if courses.iter().any(|course| Some(course.rounds()) < wanted_rounds) => Some(CANNOT_BE_PAIRED.into()),
             // An adaptive run has no size to fall short of.
             1.. if plan.spec.size != Size::Adaptive => {
                 Some(format!("This run is incomplete: {} of its games are still to be played.", grouped(left)))

@@ -229,7 +229,10 @@ fn read_settings(table: &Table, given: &TournamentKeys, schedule: &str, agents: 
     }
     let most_rounds = count.next_multiple_of(2) as u32 - 1;
     if let Some(item) = table.get("rounds").filter(|_| given.rounds > Some(most_rounds)) {
-        return Err(item.refusal(format!("{count} agents have all met after {most_rounds} rounds"), [most_rounds]));
+        return Err(item.refusal(
+            format!("{count} agents can play at most {most_rounds} rounds without meeting twice"),
+            [most_rounds],
+        ));
     }
     if let Some((item, anchor)) = table.get("anchor").zip(given.anchor.as_ref()) {
         let names: Vec<&str> = agents.iter().map(|agent| agent.name.as_str()).collect();

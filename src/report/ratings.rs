@@ -113,7 +113,7 @@ pub fn notes(sections: &[Section]) -> Vec<String> {
             sections.iter().filter(|section| applies(section.league)).map(|section| section.title).collect();
         (!titles.is_empty()).then(|| format!("In {}, {text}", listed(titles, "and")))
     };
-    let swept = "some agents won every game against the rest, or lost every one. The gap shown to them is a floor: the true one may be larger.";
+    let swept = "one agent or a group of them won every game against all the others, or lost every one. The true gap between the two groups may be larger than the ratings show.";
     let apart = "no chain of games links some agents to the rest, so their ratings cannot be compared.";
     [note(|league| league.swept, swept), note(|league| !league.is_connected, apart)].into_iter().flatten().collect()
 }

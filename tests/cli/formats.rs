@@ -39,7 +39,7 @@ fn a_swiss_tournament_repeats_no_pairing_and_no_bye() {
     sandbox.ok("run t.toml --out out");
     assert_eq!(sandbox.rows("out/games.csv")[..24], games);
     sandbox.write("t.toml", sandbox.read("t.toml").replace("rounds = 4", "rounds = 6"));
-    sandbox.refuses("check t.toml", &["all met after 5 rounds"]);
+    sandbox.refuses("check t.toml", &["at most 5 rounds"]);
 }
 
 #[test]
@@ -138,4 +138,24 @@ fn a_trained_agent_reports_its_scores_in_men() {
     sandbox.ok("export out --out plies.csv");
     let scores: Vec<f64> = sandbox.rows("plies.csv").iter().map(|ply| number(ply, "eval")).collect();
     assert!(scores.len() == 2 && scores.iter().all(|score| (60.0..160.0).contains(score)), "{scores:?}");
+}
+
+#[test]
+fn a_swiss_round_that_is_added_too_late_to_be_paired_is_a_warning() {
+    let agents = ["a", "b", "c", "d", "e"].map(|name| (name, "kind = 'random'"));
+    let is_warned = |seed: &u32| {
+        let file = |rounds| {
+            tournament(
+                &format!("variants = ['english']; schedule = 'swiss'; games = 2; seed = {seed}; rounds = {rounds}"),
+                &agents,
+            )
+        };
+        let sandbox = Sandbox::with("t.toml", file(3));
+        sandbox.ok("run t.toml --out out");
+        sandbox.write("t.toml", file(4));
+        let is_warned = sandbox.ok("run t.toml --out out --json").contains("a rematch or a second bye");
+        assert_eq!(sandbox.rows("out/games.csv").len(), if is_warned { 12 } else { 16 });
+        is_warned
+    };
+    assert!((1..20).any(|seed| is_warned(&seed)));
 }

@@ -378,7 +378,7 @@ fn why_meaningless(metric: Metric, player: &Player, rules: &Rules) -> Option<&'s
             Some("the game starts with kings")
         }
         Metric::Skill if player.weaker().is_none() => {
-            Some("skill is measured against a version that thinks less, and this player has none")
+            Some("this player has no version that thinks less, against which to measure skill")
         }
         // It would move blindly, and so lose nearly every game whatever the rules do for skill.
         Metric::Skill if rules.capture.huffing && player.is_starved_by_huffs() => {

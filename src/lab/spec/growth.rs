@@ -51,7 +51,8 @@ impl Spec {
         let changes = [("agents", self.players.len() != asked.players.len()), ("games", self.size != asked.size)];
         match changes.into_iter().find(|&(_, is_changed)| is_changed) {
             Some((key, _)) => Some(format!("it differs in `{key}`, on which the pairings of its rounds depend")),
-            None => (tournament.rounds < stored.rounds).then(|| "it has more `rounds`".into()),
+            None => (tournament.rounds < stored.rounds)
+                .then(|| "it was planned with more `rounds`, and their number cannot be lowered".into()),
         }
     }
 

@@ -51,7 +51,8 @@ pub trait Launcher: Sync {
 /// For a host that has no processes, and for work that needs none.
 impl Launcher for () {
     fn launch(&self, _: &str, _: &Outside, _: &Variant) -> Result<Arc<Make>> {
-        Err(Error::input("an outside engine cannot be started here").help("use a built-in agent"))
+        Err(Error::input("an outside engine cannot be started here")
+            .help("use a built-in agent: outside engines play only in `run`, `compare` and the like"))
     }
 }
 

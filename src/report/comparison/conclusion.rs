@@ -52,7 +52,9 @@ impl ComparisonReport<'_> {
         let mut changes = changes.into_iter().flatten();
         let first = match changes.next() {
             Some(change) => format!("Compared with {theirs}, {ours} has {change}."),
-            None => format!("These games show no sure difference between {ours} and {theirs}."),
+            None => format!(
+                "These games show no sure difference between {ours} and {theirs} in draws, length, fairness or skill."
+            ),
         };
         let second = Some(changes.join(", and ")).filter(|changes| !changes.is_empty());
         [first].into_iter().chain(second.map(|changes| format!("It has {changes}."))).chain(rest).join(" ")

@@ -65,9 +65,12 @@ impl ComparisonReport<'_> {
             let of = |id| self.comparison.cells.get(id, &level.name)?.omitted.get(&metric).copied();
             of(subject.id()).or(of(self.baseline())).unwrap_or(NO_GAMES)
         };
-        let reasons =
-            iproduct!(&self.comparison.levels, Metric::QUESTIONS).filter(is_blank).map(reason).unique().join("; or ");
-        let blanks = (!reasons.is_empty()).then(|| format!("Where nothing was measured, {reasons}."));
+        let reasons = iproduct!(&self.comparison.levels, Metric::QUESTIONS)
+            .filter(is_blank)
+            .map(reason)
+            .unique()
+            .join(", or because ");
+        let blanks = (!reasons.is_empty()).then(|| format!("Some figures are not measured, because {reasons}."));
         self.assumed_note(subject)
             .into_iter()
             .chain(blanks)

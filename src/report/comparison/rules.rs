@@ -82,7 +82,12 @@ impl ComparisonReport<'_> {
             && own().any(|found| found.games_used.value > 0.0);
         let used = span(own(), |found| found.games_used.value).filter(|_| is_seldom_used);
         let used = used
-            .map(|used| format!(", and a move that only it allows is played in {}", used.trim_end_matches(" of games")))
+            .map(|used| {
+                format!(
+                    ", and a move that would otherwise be illegal is played in {}",
+                    used.trim_end_matches(" of games")
+                )
+            })
             .unwrap_or_default();
         Some(format!("It {how} {}{used}.", span(own(), in_play)?))
     }

@@ -94,8 +94,14 @@ impl ComparisonReport<'_> {
         let is_own = |activity: &&Activity| [&activity.variant, &activity.against].contains(&&subject.variant.id);
         let mut rows: Vec<&Activity> = self.comparison.activity.iter().filter(is_own).collect();
         rows.sort_by_key(|activity| activity.switch);
-        let mut table =
-            Table::new(&["Switch", "In games of", "Players", ">Changes the choice", ">Is used", ">Moves the end"]);
+        let mut table = Table::new(&[
+            "Switch",
+            "In games of",
+            "Players",
+            ">Other legal moves",
+            ">An illegal move",
+            ">Another ending",
+        ]);
         for Activity { switch, variant, level, games_changed, games_used, endings_changed, .. } in &rows {
             let shares = [games_changed, games_used, endings_changed];
             let shares = shares.map(|&share| Shown::of(Metric::DrawRate).value_with_interval(share));

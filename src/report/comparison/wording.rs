@@ -95,7 +95,7 @@ pub fn terms(metric: Metric) -> (&'static str, &'static str) {
         }
         Metric::Plies => ("Length", "Plies in a game. A ply is a move by one side."),
         Metric::Skill => (
-            "Reward for thinking",
+            "Reward for skill",
             "The rating points (Elo) that a player gains by thinking twice as long, or by making half as many mistakes.",
         ),
         Metric::Branching => ("Moves to choose from", "The legal moves in an average position."),

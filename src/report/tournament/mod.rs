@@ -85,7 +85,7 @@ impl<'a> TournamentReport<'a> {
         }
         if !self.has_series() && self.test().is_none() {
             let pairs = listed(pairing.pentanomial.map(grouped), "and");
-            text += &format!(" The pairs of games in which {agent} scored 0, ½, 1, 1½ and 2 points number {pairs}.");
+            text += &format!(" In the pairs of games, {agent} scored 0, ½, 1, 1½ and 2 points {pairs} times.");
         }
         Some(text)
     }

@@ -59,14 +59,11 @@ impl<'a> TournamentReport<'a> {
             true => format!("ahead of {} only on tie-breaks", listed(tied, "and")),
             false => format!("ahead of {} with {}", self.name(second.player), points(second.points)),
         };
-        let wanted = self.spec.tournament().and_then(|tournament| tournament.rounds);
-        let is_cut_short = course.is_over && Some(course.rounds()) < wanted;
         format!(
-            "{} {} with {} from {rounds}, {margin}.{}",
+            "{} {} with {} from {rounds}, {margin}.",
             self.name(first.player),
             if course.is_over { "won" } else { "leads" },
             points(first.points) + if first.points > 1.0 { " points" } else { " point" },
-            if is_cut_short { " No further round was found in which nobody meets an opponent again." } else { "" }
         )
     }
 
