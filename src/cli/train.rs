@@ -53,11 +53,11 @@ impl Args {
         if let Some(error) = self.obstacle(&self.out) {
             return Err(error);
         }
+        self.jobs.start()?;
+        catch_interrupts(&services.cancel);
         // A place that cannot be written, or that another training has, should fail before the work.
         files::create_folder_of(&self.out)?;
         let claim = Replacement::create(&self.out)?;
-        self.jobs.start()?;
-        catch_interrupts(&services.cancel);
         let training = Training { variant: &variant, games: self.games, seed: self.seed, from: from.as_ref() };
         let (weights, curve) = training.run(services, &Progress::new(out, "games"))?;
         let is_finished = curve.last().is_some_and(|last| last.games == self.games);

@@ -45,7 +45,7 @@ fn an_interrupted_or_killed_run_resumes_and_keeps_others_out() {
     let sandbox = sandbox();
     let command = "run t.toml --games 400 --out";
     sandbox.ok(&format!("{command} whole"));
-    let size = || sandbox.path("broken/games.jsonl").metadata().map_or(0, |file| file.len());
+    let size = || sandbox.size("broken/games.jsonl");
     for signal in ["INT", "KILL"] {
         let (before, run) = (
             size(),

@@ -93,7 +93,7 @@ fn a_run_whose_folder_was_replaced_leaves_the_new_one_alone() {
     let sandbox = sandbox();
     sandbox.write("long.toml", tournament("variants = ['english']; games = 100000", &[RANDOM, SEARCHER]));
     let first = spawn(&sandbox, "run long.toml --out out");
-    wait_until(|| sandbox.path("out/games.jsonl").exists());
+    wait_until(|| sandbox.size("out/games.jsonl") > 0);
     crate::sandbox::signal(&first, "STOP");
     fs::remove_dir_all(sandbox.path("out")).unwrap();
     sandbox.ok("run t.toml --out out");
@@ -116,7 +116,7 @@ fn a_hang_up_stops_a_run_unless_it_is_ignored() {
             .current_dir(sandbox.path(""))
             .spawn()
             .unwrap();
-        let size = || sandbox.path(out).join("games.jsonl").metadata().map_or(0, |file| file.len());
+        let size = || sandbox.size(&format!("{out}/games.jsonl"));
         wait_until(|| size() > 0);
         crate::sandbox::signal(&run, "HUP");
         if !trap.is_empty() {
@@ -157,8 +157,11 @@ fn interrupted_training_keeps_the_finished_weights() {
     let sandbox = Sandbox::new();
     sandbox.ok("train english --games 20 --out w/w.eval");
     let before = sandbox.files("w");
+    // A draft exists a moment before it is locked, but an old one is emptied only under the lock.
+    let draft = "w/.w.eval.draughtslab.part";
+    sandbox.write(draft, "left by a killed training");
     let run = spawn(&sandbox, "train english --games 100000 --out w/w.eval --force");
-    wait_until(|| sandbox.files("w").len() > before.len());
+    wait_until(|| sandbox.size(draft) == 0);
     sandbox.refuses("train english --games 1 --out w/w.eval --force", &["in use"]);
     crate::sandbox::signal(&run, "INT");
     let output = run.wait_with_output().unwrap();
@@ -320,7 +323,7 @@ fn the_cache_is_the_users_and_work_goes_on_without_it() {
 fn the_command_that_is_suggested_after_an_interruption_quotes_its_path() {
     let sandbox = Sandbox::with("t.toml", tournament("variants = ['english']; games = 100000", &[RANDOM, SEARCHER]));
     let run = spawn(&sandbox, "run t.toml --out my~games;x");
-    wait_until(|| sandbox.path("my games;x/games.jsonl").exists());
+    wait_until(|| sandbox.size("my games;x/games.jsonl") > 0);
     crate::sandbox::signal(&run, "INT");
     let output = run.wait_with_output().unwrap();
     assert!(String::from_utf8_lossy(&output.stdout).contains("draughtslab report 'my games;x'"));

@@ -80,6 +80,11 @@ impl Sandbox {
         contains_all(&self.exits(2, line).1, parts);
     }
 
+    /// The bytes in a file, or 0 if there is none.
+    pub fn size(&self, name: &str) -> u64 {
+        self.path(name).metadata().map_or(0, |file| file.len())
+    }
+
     /// Every file under `folder`, by its path from there.
     pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
         fn walk(root: &Path, folder: &Path, files: &mut BTreeMap<PathBuf, Vec<u8>>) {
