@@ -71,8 +71,13 @@ impl Training<'_> {
         let decode = |bytes: &[u8]| Weights::from_bytes(bytes, &key).ok();
         services.cached(&key, decode, Weights::to_bytes, || {
             services.cancel.check()?;
-            let from = self.from.map_or("nothing".into(), |from| format!("the evaluation of {}", from.variant));
-            observer.noted(&format!("Training for {}, from {from}. The weights are kept for later.", self.variant.id));
+            let id = &self.variant.id;
+            let work = match self.from.map(|from| &from.variant) {
+                Some(from) if from == id => format!("Training the evaluation of {id} further"),
+                Some(from) => format!("Training for {id}, from the evaluation of {from}"),
+                None => format!("Training for {id}, from nothing"),
+            };
+            observer.noted(&format!("{work}. The weights are kept for later."));
             let (weights, _) = self.run(services, observer)?;
             services.cancel.check().map(|()| weights)
         })
