@@ -145,7 +145,7 @@ fn a_weaker_player_that_huffing_blinds_is_no_measure_of_skill() {
     let metrics = sandbox.rows("out/metrics.csv");
     let measured: Vec<_> = metrics.iter().filter(|row| row["metric"] == "skill").map(|row| &row["variant"]).collect();
     assert_eq!(measured, ["giant"]);
-    contains_all(&text, &["with huffing"]);
+    contains_all(&text, &["with huffing, a version of this player that thinks less cannot look at every move"]);
 }
 
 #[test]
