@@ -28,16 +28,6 @@ impl Cpu {
         self.modern.then_some(Modern(()))
     }
 
-    /// Calls `work`, which is compiled twice and must be `#[inline(always)]` to gain anything.
-    /// Its argument is a constant in each copy.
-    #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce(Self) -> R) -> R {
-        match self.modern() {
-            Some(modern) => modern.run(work),
-            None => run_portable(work),
-        }
-    }
-
     /// The place of set bit number `n`, from 0, in a word that has that many.
     #[inline(always)]
     pub fn nth_bit(self, word: u64, n: u32) -> u32 {
@@ -58,19 +48,8 @@ impl Cpu {
 pub struct Modern(());
 
 impl Modern {
-    /// As [`Cpu::run`], with only the one copy of `work`.
-    #[inline(always)]
-    pub fn run<R>(self, work: impl FnOnce(Cpu) -> R) -> R {
-        self.call(
-            work,
-            (),
-            (),
-            #[inline(always)]
-            |work, (), ()| work(self.into()),
-        )
-    }
-
-    /// The same with arguments, which are passed in registers, unlike what a closure captures.
+    /// Calls `work`, which must be `#[inline(always)]`, with those instructions. Its arguments are passed in registers,
+    /// unlike what a closure captures.
     #[inline(always)]
     pub fn call<A, B, C, R>(self, a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R {
         #[cfg(target_arch = "x86_64")]
@@ -128,10 +107,4 @@ fn call_modern<A, B, C, R>(a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) ->
 #[inline(never)]
 pub fn call_portable<A, B, C, R>(a: A, b: B, c: C, work: impl FnOnce(A, B, C) -> R) -> R {
     work(a, b, c)
-}
-
-/// Calls `work` with no instruction that an old processor lacks.
-#[inline(never)]
-pub fn run_portable<R>(work: impl FnOnce(Cpu) -> R) -> R {
-    work(Cpu::PORTABLE)
 }

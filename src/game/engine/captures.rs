@@ -196,7 +196,7 @@ impl<W: Word> Engine<W> {
     pub(super) fn list_captures(&self, position: &Position<W>, pieces: W, priority: &Priority, list: &mut MoveList<W>) {
         self.native(
             #[inline(always)]
-            move |_| {
+            move || {
                 let start = list.len();
                 let crowning_row = self.crowning_row(position.turn);
                 let men_only = (pieces & position.kings).is_empty() && self.eventful_landings[0].is_empty();

@@ -223,7 +223,7 @@ impl<'a, W: Word, C: Collector<W>> Walk<'a, W, C> {
                     let walk = &mut *self;
                     walk.engine.native(
                         #[inline(always)]
-                        move |_| walk.land(next, direction),
+                        move || walk.land(next, direction),
                     );
                 }
             }

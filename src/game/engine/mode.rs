@@ -3,7 +3,7 @@
 use super::Engine;
 use super::ways::{Array, Pairs, Ways};
 use crate::game::board::Word;
-use crate::support::cpu::{Cpu, Modern, call_portable, run_portable};
+use crate::support::cpu::{Cpu, Modern, call_portable};
 #[cfg(target_arch = "x86_64")]
 use crate::support::lanes::Lanes;
 
@@ -193,8 +193,14 @@ impl<W: Word> Engine<W> {
 
     /// Calls `work` with this processor's instructions, for code that has nothing to gain from a mode.
     #[inline(always)]
-    pub fn native<R>(&self, work: impl FnOnce(Cpu) -> R) -> R {
-        if const { W::BITS > 128 } { run_portable(work) } else { self.cpu.run(work) }
+    pub fn native<R>(&self, work: impl FnOnce() -> R) -> R {
+        if const { W::BITS <= 128 }
+            && let Some(modern) = self.cpu.modern()
+        {
+            modern.apart(work)
+        } else {
+            General.apart(work)
+        }
     }
 
     /// Calls `work` in place, but for the widest word and old processors, which are not worth the compile time of each copy.

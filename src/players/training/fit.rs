@@ -44,7 +44,7 @@ impl<'a, W: Word> Fit<'a, W> {
             let batch: Vec<Example<W>> = (0..BATCH).map(|_| examples[rng.below(examples.len())]).collect();
             engine.native(
                 #[inline(always)]
-                |_| {
+                || {
                     for Example { position, target } in &batch {
                         let logits = self.tables.predict(engine, position) + self.network.predict(position);
                         let error = target - expected_score(logits);
